@@ -1,0 +1,63 @@
+//! Places in the input, and what is wrong there.
+
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// A range of bytes in the source text. For a binary file, that text is its disassembly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// Where `part`, which must be a slice of `text`, lies in it.
+    pub fn of(part: &str, text: &str) -> Self {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        debug_assert!(start + part.len() <= text.len());
+        (start..start + part.len()).into()
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    /// The line and column of the start, both from 1. Columns count characters.
+    pub fn line_and_column(self, text: &str) -> (usize, usize) {
+        let before = &text[..self.start as usize];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let newlines = memchr::memchr_iter(b'\n', before.as_bytes()).count();
+        (newlines + 1, before[line_start..].chars().count() + 1)
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+/// Why some input is refused, where, and what to change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Diagnostic {
+    pub message: String,
+    pub help: String,
+    pub span: Option<Span>,
+}
+
+impl Diagnostic {
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), help: help.into(), span: None }
+    }
+
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
+        Self { span: Some(span), ..self }
+    }
+}

@@ -1,0 +1,19 @@
+//! What every reader produces and every pass consumes.
+
+mod builder;
+mod diagnostic;
+mod function;
+mod graph;
+mod id;
+mod lists;
+
+pub use builder::{FunctionBuilder, Label, Undefined};
+pub use diagnostic::{Diagnostic, Span};
+pub use function::{Block, Function, Instruction, Module, Text};
+pub use graph::{BlockId, Edge, Exit, Graph};
+pub(crate) use id::id;
+pub use id::{Id, IdVec};
+pub use lists::Lists;
+
+/// The most blocks that one function may have.
+pub const MAX_BLOCKS: usize = 1_000_000;
