@@ -1,5 +1,6 @@
 //! Turns control-flow graphs into nested `if`s and `loop`s, and explains each step.
 
+pub mod analysis;
 pub mod draw;
 pub mod ir;
 pub mod layout;
