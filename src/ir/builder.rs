@@ -1,7 +1,9 @@
 //! Builds a function from blocks that name each other, in any order.
 
+use super::naming::Naming;
 use super::{
-    Block, BlockId, Diagnostic, Exit, Function, Id, IdVec, Instruction, MAX_BLOCKS, Span, id,
+    Block, BlockId, Diagnostic, Exit, Function, Id, IdVec, Instruction, MAX_BLOCKS, Span, Text,
+    Value, id,
 };
 use foldhash::HashMap;
 use std::borrow::Cow;
@@ -28,11 +30,14 @@ struct Mention<'a> {
 /// Call [`begin`](Self::begin) and [`end`](Self::end) around each block's contents.
 #[derive(Default)]
 pub struct FunctionBuilder<'a> {
-    /// Until `finish`, its graph's targets hold label indexes.
+    /// Until `finish`, its blocks' targets hold label indexes.
     function: Function,
     labels: HashMap<Cow<'a, str>, Label>,
     mentions: IdVec<Label, Mention<'a>>,
     instructions: Vec<Instruction>,
+    naming: Naming<'a>,
+    /// The latest instruction or condition: its address in the caller's memory, and our copy.
+    latest: (usize, Text),
 }
 
 impl<'a> FunctionBuilder<'a> {
@@ -66,11 +71,44 @@ impl<'a> FunctionBuilder<'a> {
     }
 
     pub fn instruction(&mut self, text: &str, span: Span) {
-        self.instructions.push(Instruction { text: self.function.keep(text), span });
+        let text = self.keep_latest(text);
+        self.instructions.push(Instruction { text, span });
     }
 
     pub fn condition(&mut self, text: &str) {
-        self.open_block().condition = Some(self.function.keep(text));
+        self.open_block().condition = Some(self.keep_latest(text));
+    }
+
+    /// Says that `name` holds something on entry, so that an assignment makes no value of it.
+    pub fn parameter(&mut self, name: &str) {
+        self.naming.parameters.push(self.function.keep(name));
+    }
+
+    /// Says that the latest instruction defines `name`, which is a slice of its text.
+    pub fn defines(&mut self, name: &str) {
+        let block = BlockId::new(self.function.blocks.len() - 1);
+        let instruction = self.instructions.len() as u32 - 1;
+        self.naming.definitions.push(Value { name: self.place(name), block, instruction });
+    }
+
+    /// Says that the latest instruction or condition reads `name`, which is its next such slice.
+    /// Names that turn out to be no values are passed over.
+    pub fn reads(&mut self, name: &str) {
+        self.naming.uses.push(self.place(name));
+    }
+
+    /// Makes a phi of the latest definition, which takes `operand`, a slice of its instruction,
+    /// after the block `from`. Call [`reads`](Self::reads) for the operand too.
+    pub fn phi_source(&mut self, operand: &str, from: impl Into<Cow<'a, str>>) {
+        let phi = self.naming.definitions.len() - 1;
+        self.naming.phi_sources.push((phi, self.place(operand), from.into()));
+    }
+
+    /// Records the merge and continue targets that the open block declares.
+    pub fn declares(&mut self, merge_target: Label, continue_target: Option<Label>) {
+        let block = self.open_block();
+        block.merge_target = Some(BlockId::new(merge_target.index()));
+        block.continue_target = continue_target.map(|label| BlockId::new(label.index()));
     }
 
     /// Gives the next case of a switch its value.
@@ -109,13 +147,27 @@ impl<'a> FunctionBuilder<'a> {
                 }
             });
         }
-        let graph = &mut self.function.graph;
-        for block in graph.blocks() {
-            for target in graph.targets_mut(block) {
+        let function = &mut self.function;
+        for block in function.graph.blocks() {
+            let Block { merge_target, continue_target, .. } = &mut function.blocks[block];
+            let targets = function.graph.targets_mut(block).iter_mut();
+            for target in targets.chain(merge_target).chain(continue_target) {
                 *target = blocks[target.index()];
             }
         }
+        let block = |name: &str| Some(blocks[self.labels.get(name)?.index()]);
+        function.values = self.naming.link(function, block);
         Ok(self.function)
+    }
+
+    fn keep_latest(&mut self, text: &str) -> Text {
+        self.latest = (text.as_ptr().addr(), self.function.keep(text));
+        self.latest.1
+    }
+
+    fn place(&self, slice: &str) -> Text {
+        let start = slice.as_ptr().addr() - self.latest.0;
+        self.latest.1.part(start..start + slice.len())
     }
 
     fn open_block(&mut self) -> &mut Block {

@@ -1,7 +1,8 @@
 //! Functions as read: a graph, with the names and instructions of its blocks.
 
-use super::{BlockId, Diagnostic, Graph, IdVec, Lists, Span};
+use super::{BlockId, Diagnostic, Graph, IdVec, Lists, Log, Span, Values};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// Everything that one file holds.
 #[derive(Clone, Debug, Default)]
@@ -18,16 +19,76 @@ impl From<Function> for Module {
     }
 }
 
+impl Extend<Result<Function, Diagnostic>> for Module {
+    fn extend<Results: IntoIterator<Item = Result<Function, Diagnostic>>>(
+        &mut self,
+        results: Results,
+    ) {
+        for result in results {
+            match result {
+                Ok(function) => self.functions.push(function),
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+    }
+}
+
 /// A string kept by a [`Function`]; [`Function::text`] gives it back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Text(Span);
 
+impl Text {
+    /// Where this lies in `whole`, of which it is a part.
+    pub fn within(self, whole: Self) -> Range<usize> {
+        (self.0.start - whole.0.start) as usize..(self.0.end - whole.0.start) as usize
+    }
+
+    pub(super) fn part(self, range: Range<usize>) -> Self {
+        let start = self.0.start as usize;
+        debug_assert!(start + range.end <= self.0.end as usize);
+        Self((start + range.start..start + range.end).into())
+    }
+
+    /// Which of `items`, whose texts are in order, are parts of this.
+    pub(super) fn covers<T>(self, items: &[T], text: impl Fn(&T) -> Self) -> Range<usize> {
+        let first = items.partition_point(|item| text(item).0.start < self.0.start);
+        let inside = items[first..].iter().take_while(|item| text(item).0.end <= self.0.end);
+        first..first + inside.count()
+    }
+}
+
+/// The part that a function plays in a hull shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    ControlPoint,
+    PatchConstant,
+    Fork,
+    Join,
+}
+
+impl Phase {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ControlPoint => "control-point",
+            Self::PatchConstant => "patch-constant",
+            Self::Fork => "fork",
+            Self::Join => "join",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Function {
     pub name: String,
+    pub phase: Option<Phase>,
     pub graph: Graph,
     pub blocks: IdVec<BlockId, Block>,
     pub instructions: Lists<BlockId, Instruction>,
+    pub values: Values,
+    /// vkd3d's own results, if the function comes from a log. They can be huge, so they stay
+    /// where the file was read.
+    #[serde(skip)]
+    pub log: Option<Log>,
     /// What the reader ignored or had to choose, as sentences for the user.
     pub notes: Vec<String>,
     strings: String,
@@ -41,9 +102,13 @@ pub struct Block {
     pub condition: Option<Text>,
     /// The value of each case of a switch, where the input says. The default has none.
     pub cases: Vec<Text>,
+    /// Where the input declares that this block's construct ends, as SPIR-V does. It is no edge.
+    pub merge_target: Option<BlockId>,
+    /// Where the input declares that this block's loop continues. It is no edge.
+    pub continue_target: Option<BlockId>,
 }
 
-/// One line of a block, other than its final jump.
+/// One line of a block. The final jump is one only if it does more, such as return a value.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Instruction {
     pub text: Text,

@@ -6,14 +6,19 @@ mod function;
 mod graph;
 mod id;
 mod lists;
+mod log;
+mod naming;
+mod values;
 
 pub use builder::{FunctionBuilder, Label, Undefined};
 pub use diagnostic::{Diagnostic, Span};
-pub use function::{Block, Function, Instruction, Module, Text};
+pub use function::{Block, Function, Instruction, Module, Phase, Text};
 pub use graph::{BlockId, Edge, Exit, Graph};
 pub(crate) use id::id;
 pub use id::{Id, IdVec};
 pub use lists::Lists;
+pub use log::{Log, LogEnd};
+pub use values::{Phi, PhiSource, Use, Value, ValueId, Values};
 
 /// The most blocks that one function may have.
 pub const MAX_BLOCKS: usize = 1_000_000;
