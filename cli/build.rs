@@ -1,0 +1,25 @@
+//! Builds the page, which `structurize view` serves.
+
+#[cfg(feature = "page")]
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    use std::path::PathBuf;
+    use std::{env, fs};
+    use structurizer_pack::{Build, SITE, SOURCES, site};
+
+    let workspace = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for source in SOURCES {
+        println!("cargo::rerun-if-changed=../{source}");
+    }
+    // Clippy makes no program, so it needs the files only to exist.
+    if env::var_os("CLIPPY_ARGS").is_some() {
+        return Ok(SITE.iter().try_for_each(|file| fs::write(out.join(file), ""))?);
+    }
+    let release = env::var("PROFILE")? == "release";
+    Ok(site(&Build { workspace, target_dir: out.join("target"), release }, &out)?)
+}
+
+#[cfg(not(feature = "page"))]
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+}

@@ -1,0 +1,78 @@
+//! One crate of the workspace to a WebAssembly module and its JavaScript bindings.
+
+use anyhow::{Context, Result, ensure};
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+use wasm_bindgen_cli_support::Bindgen;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+pub struct Build {
+    pub workspace: PathBuf,
+    /// Cargo's target directory. A build script needs one of its own: the outer one is locked.
+    pub target_dir: PathBuf,
+    /// Small and fast, or else quick to build.
+    pub release: bool,
+}
+
+pub struct Module {
+    pub wasm: Vec<u8>,
+    pub bindings: String,
+}
+
+impl Build {
+    pub(crate) fn module(
+        &self,
+        package: &str,
+        flavour: impl FnOnce(&mut Bindgen) -> Result<&mut Bindgen>,
+    ) -> Result<Module> {
+        let mut bindgen = Bindgen::new();
+        flavour(&mut bindgen)?
+            .input_path(self.compile(package)?)
+            .out_name("structurizer")
+            .remove_name_section(self.release)
+            .remove_producers_section(true);
+        let mut output = bindgen.generate_output()?;
+        let wasm = output.wasm_mut().emit_wasm();
+        let wasm = if self.release { self.shrink(wasm)? } else { wasm };
+        Ok(Module { wasm, bindings: output.js().into() })
+    }
+
+    fn compile(&self, package: &str) -> Result<PathBuf> {
+        let (profile, folder) = if self.release { ("page", "page") } else { ("dev", "debug") };
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo
+            .current_dir(&self.workspace)
+            .args(["build", "--package", package, "--target", TARGET, "--profile", profile])
+            .arg("--target-dir")
+            .arg(&self.target_dir)
+            // An outer build's flags are meant for the host.
+            .env_remove("CARGO_ENCODED_RUSTFLAGS")
+            .env_remove("RUSTFLAGS");
+        ensure!(
+            cargo.status().context("cannot run cargo")?.success(),
+            "the page did not compile. If the target is missing, run `rustup target add {TARGET}`, \
+             or leave the page out with `--no-default-features`"
+        );
+        let file = format!("{}.wasm", package.replace('-', "_"));
+        Ok(self.target_dir.join(TARGET).join(folder).join(file))
+    }
+
+    /// Runs Binaryen's optimiser where it is installed. The module works the same without it.
+    fn shrink(&self, wasm: Vec<u8>) -> Result<Vec<u8>> {
+        let path = self.target_dir.join("shrunk.wasm");
+        fs::write(&path, &wasm)?;
+        let features = ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types"];
+        let mut optimiser = Command::new("wasm-opt");
+        optimiser.args(features.map(|feature| format!("--enable-{feature}")));
+        match optimiser.arg("-Os").arg(&path).arg("-o").arg(&path).status() {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(wasm),
+            status => {
+                ensure!(status?.success(), "wasm-opt failed: update Binaryen or take it off PATH");
+                Ok(fs::read(path)?)
+            }
+        }
+    }
+}
