@@ -2,8 +2,12 @@
 
 mod depth_first;
 mod dominators;
+mod intervals;
 mod loops;
+mod order;
 
 pub use depth_first::DepthFirst;
 pub use dominators::Dominators;
+pub use intervals::{Interval, IntervalId, Intervals, Service};
 pub use loops::{Loop, LoopId, Loops};
+pub use order::Order;

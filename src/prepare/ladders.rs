@@ -1,0 +1,43 @@
+//! Each switch becomes a ladder of two-way branches, one rung per case.
+
+use super::{Origin, Prepared, Repairs};
+use crate::ir::{BlockId, Exit, Graph, Id, IdVec};
+use crate::steps::{Event, Observer};
+
+pub fn lower_switches(input: &Graph, observer: &mut impl Observer) -> Prepared {
+    // Room for every rung: a switch has more targets than it needs new blocks.
+    let capacity = input.len() + input.target_count();
+    let mut graph = Graph::with_capacity(capacity, 2 * input.target_count());
+    let mut origins = IdVec::with_capacity(capacity);
+    let mut later_rungs = Vec::new();
+    for block in input.blocks() {
+        let mut origin = Origin::Input;
+        match (input.exit(block), input.targets(block)) {
+            (Exit::Switch, &[default, ref cases @ ..]) => {
+                let first_new = input.len() + later_rungs.len();
+                let mut rungs = cases.iter().enumerate().map(|(case, &target)| {
+                    let is_last = case + 1 == cases.len();
+                    let next = if is_last { default } else { BlockId::new(first_new + case) };
+                    (Origin::Rung { switch: block, case: case as u32 }, [target, next])
+                });
+                match rungs.next() {
+                    Some((first, targets)) => {
+                        origin = first;
+                        graph.push(Exit::Branch, targets)
+                    }
+                    None => graph.push(Exit::Jump, [default]),
+                };
+                later_rungs.extend(rungs);
+                observer.record(Event::Ladder { switch: block });
+            }
+            (exit, targets) => _ = graph.push(exit, targets.iter().copied()),
+        }
+        origins.push(origin);
+    }
+    let mut prepared =
+        Prepared { graph, origins, repairs: Repairs::default(), input_blocks: input.len() };
+    for (origin, targets) in later_rungs {
+        prepared.invent(origin, &targets);
+    }
+    prepared
+}

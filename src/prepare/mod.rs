@@ -1,0 +1,116 @@
+//! Brings any graph into the shape that structurizing needs, without copying a block.
+//!
+//! Ladders and dispatchers add latches, so the order of these changes matters.
+
+mod dispatchers;
+mod ladders;
+mod latches;
+
+use crate::analysis::Loops;
+use crate::ir::{BlockId, Exit, Graph, Id, IdVec};
+use crate::steps::{Event, Observer};
+use serde::{Deserialize, Serialize};
+
+/// Why a block of the prepared graph exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Input,
+    /// Tests one case of a switch. The switch block itself is the rung of case 0.
+    Rung {
+        switch: BlockId,
+        case: u32,
+    },
+    /// Stands on the edge from `from` to `entry`, and stores that entry's index.
+    Store {
+        from: BlockId,
+        entry: BlockId,
+        index: u32,
+    },
+    /// Tests for one entry of a cycle. The cycle's new header tests for entry 0.
+    Dispatch {
+        header: BlockId,
+        index: u32,
+    },
+    /// Takes the place of a header's several latches.
+    Latch {
+        header: BlockId,
+    },
+}
+
+/// The changes that were made because vkd3d would have refused the graph.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Repairs {
+    pub unreachable_blocks: usize,
+    pub dispatchers: usize,
+    pub merged_latches: usize,
+}
+
+impl Repairs {
+    pub fn count(self) -> usize {
+        usize::from(self.unreachable_blocks > 0) + self.dispatchers + self.merged_latches
+    }
+}
+
+/// A reducible graph with one latch per loop.
+///
+/// The input's blocks keep their ids and the invented ones follow. Unreachable blocks keep their
+/// edges too, and [`Loops::reaches`] tells them apart.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Prepared {
+    pub graph: Graph,
+    pub origins: IdVec<BlockId, Origin>,
+    pub repairs: Repairs,
+    input_blocks: usize,
+}
+
+impl Prepared {
+    pub fn is_input(&self, block: BlockId) -> bool {
+        block.index() < self.input_blocks
+    }
+
+    /// The blocks that the input does not have.
+    pub fn invented(&self) -> impl ExactSizeIterator<Item = BlockId> + Clone + use<> {
+        (self.input_blocks..self.graph.len()).map(BlockId::new)
+    }
+
+    /// The entries that a dispatcher chooses between, by index.
+    pub fn entries(&self, header: BlockId) -> Vec<BlockId> {
+        let (mut entries, mut next) = (Vec::new(), header);
+        while matches!(self.origins[next], Origin::Dispatch { header: own, .. } if own == header) {
+            entries.push(self.graph.targets(next)[0]);
+            next = self.graph.targets(next)[1];
+        }
+        entries.push(next);
+        entries
+    }
+
+    /// The dispatcher that an [`Origin::Store`] leads to, perhaps by way of a new latch.
+    pub fn dispatcher_after(&self, store: BlockId) -> BlockId {
+        let next = self.graph.targets(store)[0];
+        if let Origin::Latch { header } = self.origins[next] { header } else { next }
+    }
+
+    fn invent(&mut self, origin: Origin, targets: &[BlockId]) -> BlockId {
+        self.origins.push(origin);
+        self.graph.push(Exit::with_targets(targets.len()), targets.iter().copied())
+    }
+}
+
+/// Turns switches into ladders, then repairs what vkd3d would refuse.
+pub fn prepare(input: &Graph, observer: &mut impl Observer) -> (Prepared, Loops) {
+    let mut prepared = ladders::lower_switches(input, observer);
+    let mut loops = Loops::find(&prepared.graph);
+    if loops.reachable().len() < prepared.graph.len() {
+        let dead = input.blocks().filter(|&block| !loops.reaches(block));
+        prepared.repairs.unreachable_blocks = dead.count();
+        observer.record(Event::Unreachable);
+    }
+    if !loops.is_reducible() {
+        dispatchers::add(&mut prepared, observer);
+        loops = Loops::find(&prepared.graph);
+    }
+    if latches::merge(&mut prepared, &loops, observer) {
+        loops = Loops::find(&prepared.graph);
+    }
+    (prepared, loops)
+}

@@ -1,0 +1,163 @@
+//! The decisions that the passes report.
+
+use crate::analysis::{IntervalId, LoopId, Service};
+use crate::ir::{BlockId, Edge};
+use crate::structure::{ItemId, Rewrite};
+use serde::{Deserialize, Serialize};
+
+/// Hears each decision as it is made. `()` hears nothing, and compiles away.
+pub trait Observer {
+    fn record(&mut self, event: Event);
+}
+
+impl Observer for () {
+    #[inline]
+    fn record(&mut self, _: Event) {}
+}
+
+impl Observer for Vec<Event> {
+    fn record(&mut self, event: Event) {
+        self.push(event);
+    }
+}
+
+/// The parts of a run, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Stage {
+    Read,
+    Prepare,
+    Dominators,
+    Loops,
+    Order,
+    Intervals,
+    Build,
+    Optimise,
+    Trampolines,
+    Launchers,
+    Lower,
+}
+
+impl Stage {
+    pub const ALL: [Self; 11] = [
+        Self::Read,
+        Self::Prepare,
+        Self::Dominators,
+        Self::Loops,
+        Self::Order,
+        Self::Intervals,
+        Self::Build,
+        Self::Optimise,
+        Self::Trampolines,
+        Self::Launchers,
+        Self::Lower,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Read => "Read",
+            Self::Prepare => "Prepare",
+            Self::Dominators => "Dominators",
+            Self::Loops => "Loops",
+            Self::Order => "Order",
+            Self::Intervals => "Intervals",
+            Self::Build => "Build",
+            Self::Optimise => "Optimise",
+            Self::Trampolines => "Trampolines",
+            Self::Launchers => "Launchers",
+            Self::Lower => "Lower",
+        }
+    }
+}
+
+/// One step. It holds only what was decided; reasons and witnesses are derived when it is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Event {
+    /// Stands in for a stage that has no other step.
+    Idle(Stage),
+    Read,
+    Ladder {
+        switch: BlockId,
+    },
+    Unreachable,
+    Dispatcher {
+        header: BlockId,
+    },
+    MergedLatches {
+        latch: BlockId,
+    },
+    Dominator {
+        block: BlockId,
+    },
+    /// A loop's back edge, and so its blocks.
+    BackEdge {
+        natural: LoopId,
+    },
+    Placed {
+        block: BlockId,
+    },
+    NaturalInterval {
+        natural: LoopId,
+    },
+    /// A forward edge skips a position.
+    Skip {
+        edge: Edge,
+        service: Service,
+    },
+    /// A block is written, after the loops that open at it.
+    Written {
+        item: ItemId,
+    },
+    Jumped {
+        item: ItemId,
+    },
+    FellThrough {
+        edge: Edge,
+    },
+    Rewrote(Rewrite),
+    KeptLoop {
+        end_loop: ItemId,
+    },
+    /// `jump` is the one that leaves `crossed` for the outermost loop.
+    Trampoline {
+        crossed: IntervalId,
+        jump: ItemId,
+    },
+    Launcher {
+        jump: ItemId,
+        innermost: IntervalId,
+    },
+    Lowered,
+}
+
+impl Event {
+    pub fn stage(self) -> Stage {
+        match self {
+            Self::Idle(stage) => stage,
+            Self::Read => Stage::Read,
+            Self::Ladder { .. }
+            | Self::Unreachable
+            | Self::Dispatcher { .. }
+            | Self::MergedLatches { .. } => Stage::Prepare,
+            Self::Dominator { .. } => Stage::Dominators,
+            Self::BackEdge { .. } => Stage::Loops,
+            Self::Placed { .. } => Stage::Order,
+            Self::NaturalInterval { .. } | Self::Skip { .. } => Stage::Intervals,
+            Self::Written { .. } | Self::Jumped { .. } | Self::FellThrough { .. } => Stage::Build,
+            Self::Rewrote(_) | Self::KeptLoop { .. } => Stage::Optimise,
+            Self::Trampoline { .. } => Stage::Trampolines,
+            Self::Launcher { .. } => Stage::Launchers,
+            Self::Lowered => Stage::Lower,
+        }
+    }
+
+    /// Whether the step changes nothing, so that a reader may skip it.
+    pub fn is_quiet(self) -> bool {
+        matches!(
+            self,
+            Self::Idle(_)
+                | Self::Skip { service: Service::Served, .. }
+                | Self::FellThrough { .. }
+                | Self::KeptLoop { .. }
+        )
+    }
+}

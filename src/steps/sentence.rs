@@ -1,0 +1,127 @@
+//! Prose in which blocks, loops and jumps can be clicked.
+
+use super::Subject;
+use crate::analysis::IntervalId;
+use crate::ir::{BlockId, Edge, Id};
+use crate::listing::{Line, Names};
+use crate::structure::{ItemId, Jump};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The most entries of a list that a sentence names.
+const NAMED: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phrase {
+    Text(String),
+    Code(String),
+    Subject(String, Subject),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sentence(pub Vec<Phrase>);
+
+/// Plain text, with names and code in backticks.
+impl fmt::Display for Sentence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|phrase| match phrase {
+            Phrase::Text(text)
+            | Phrase::Subject(text, Subject::Loop(_) | Subject::Trampoline(_)) => f.write_str(text),
+            Phrase::Code(text) | Phrase::Subject(text, _) => write!(f, "`{text}`"),
+        })
+    }
+}
+
+/// Joins [`Part`]s into a [`Sentence`]. The first argument is the [`Names`].
+macro_rules! say {
+    ($names:expr $(, $part:expr)* $(,)?) => {{
+        let mut sentence = $crate::steps::Sentence::default();
+        $($crate::steps::sentence::Part::add_to($part, &mut sentence, $names);)*
+        sentence
+    }};
+}
+pub(crate) use say;
+
+pub(crate) trait Part {
+    fn add_to(self, sentence: &mut Sentence, names: Names);
+}
+
+impl Part for Phrase {
+    fn add_to(self, sentence: &mut Sentence, _: Names) {
+        match (sentence.0.last_mut(), self) {
+            (Some(Self::Text(text)), Self::Text(more)) => text.push_str(&more),
+            (_, phrase) => sentence.0.push(phrase),
+        }
+    }
+}
+
+impl Part for Sentence {
+    fn add_to(self, sentence: &mut Sentence, names: Names) {
+        self.0.into_iter().for_each(|phrase| phrase.add_to(sentence, names));
+    }
+}
+
+impl<P: Part> Part for Option<P> {
+    fn add_to(self, sentence: &mut Sentence, names: Names) {
+        self.into_iter().for_each(|part| part.add_to(sentence, names));
+    }
+}
+
+macro_rules! parts {
+    ($($kind:ty: |$value:pat_param, $names:pat_param| $phrase:expr;)*) => {$(
+        impl Part for $kind {
+            fn add_to(self, sentence: &mut Sentence, names: Names) {
+                let ($value, $names) = (self, names);
+                $phrase.add_to(sentence, names);
+            }
+        }
+    )*};
+}
+
+parts! {
+    &str: |text, _| Phrase::Text(text.into());
+    String: |text, _| Phrase::Text(text);
+    u32: |number, _| Phrase::Text(number.to_string());
+    BlockId: |block, names| Phrase::Subject(names.block(block).into(), Subject::Block(block));
+    IntervalId: |id, _| Phrase::Subject(format!("loop {}", id.index()), Subject::Loop(id));
+    Edge: |edge, names| {
+        let text = format!("{} → {}", names.block(edge.from), names.block(edge.to));
+        Phrase::Subject(text, Subject::Edge(edge))
+    };
+    (ItemId, Jump): |(id, jump), names| {
+        let line = Line::Jump { kind: jump.kind, target: Some(jump.target), test: None };
+        Phrase::Subject(names.line(line), Subject::Item(id))
+    };
+}
+
+/// Reads as "a, b and c", cut short if it is long.
+impl<P: Part + Copy> Part for &[P] {
+    fn add_to(self, sentence: &mut Sentence, names: Names) {
+        let named = if self.len() > NAMED { NAMED - 1 } else { self.len() };
+        for (index, &part) in self[..named].iter().enumerate() {
+            let separator = match index {
+                0 => None,
+                _ if index + 1 == self.len() => Some(" and "),
+                _ => Some(", "),
+            };
+            separator.add_to(sentence, names);
+            part.add_to(sentence, names);
+        }
+        (named < self.len())
+            .then(|| format!(" and {} more", self.len() - named))
+            .add_to(sentence, names);
+    }
+}
+
+pub(crate) fn code(text: impl Into<String>) -> Phrase {
+    Phrase::Code(text.into())
+}
+
+/// "no jump", "1 jump", "2 jumps".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    match number {
+        0 => format!("no {noun}"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    }
+}

@@ -1,0 +1,84 @@
+//! One function's run, recorded.
+
+use super::{Event, Stage};
+use crate::analysis::{Dominators, IntervalId};
+use crate::ir::{BlockId, Edge, Function};
+use crate::listing::Names;
+use crate::structure::{Strategy, Structure, structurize};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// The final results and the steps that led to them. [`Story::moment`] gives the state between.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Story {
+    pub function: Function,
+    pub strategy: Strategy,
+    pub structure: Structure,
+    /// Those of the prepared graph.
+    pub dominators: Dominators,
+    events: Vec<Event>,
+}
+
+impl Story {
+    pub fn record(function: Function, strategy: Strategy) -> Self {
+        let mut events = vec![Event::Read, Event::Lowered];
+        let structure = structurize(&function.graph, strategy, &mut events);
+        let dominators = Dominators::find(&structure.prepared.graph);
+        // In this order, each block's reason rests only on blocks that came before.
+        events.extend(structure.order.blocks().iter().map(|&block| Event::Dominator { block }));
+        events.extend(
+            structure.loops_by_latch().into_iter().map(|natural| Event::BackEdge { natural }),
+        );
+        let mut has_steps = [false; Stage::ALL.len()];
+        events.iter().for_each(|event| has_steps[event.stage() as usize] = true);
+        events.extend(
+            Stage::ALL.into_iter().filter(|&stage| !has_steps[stage as usize]).map(Event::Idle),
+        );
+        events.sort_by_key(|event| event.stage());
+        Self { function, strategy, structure, dominators, events }
+    }
+
+    /// One per step. There is always a first and a last.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub fn last_step(&self) -> usize {
+        self.events.len() - 1
+    }
+
+    /// The stages that this run goes through.
+    pub fn stages(&self) -> impl Iterator<Item = Stage> {
+        Stage::ALL.into_iter().filter(|&stage| !self.steps_of(stage).is_empty())
+    }
+
+    pub fn steps_of(&self, stage: Stage) -> Range<usize> {
+        let start = self.events.partition_point(|event| event.stage() < stage);
+        start..self.events.partition_point(|event| event.stage() <= stage)
+    }
+
+    pub fn names(&self) -> Names<'_> {
+        Names { function: &self.function, structure: &self.structure }
+    }
+
+    /// The input's blocks that no path reaches.
+    pub fn unreachable(&self) -> impl Iterator<Item = BlockId> {
+        self.function.graph.blocks().filter(|&block| !self.structure.loops.reaches(block))
+    }
+
+    /// The edges of the prepared graph that lead to a block from reachable ones, each once.
+    pub fn edges_to(&self, to: BlockId) -> Vec<Edge> {
+        let graph = &self.structure.prepared.graph;
+        let sources = graph.blocks().filter(|&from| graph.targets(from).contains(&to));
+        sources
+            .filter(|&from| self.structure.loops.reaches(from))
+            .map(|from| Edge { from, to })
+            .collect()
+    }
+
+    /// The interval that an edge of an [`Event::Skip`] breaks out of.
+    pub fn interval_for(&self, edge: Edge) -> IntervalId {
+        let Structure { order, intervals, .. } = &self.structure;
+        intervals.ending_at(order.position(edge.to)).expect("a skipping edge has an interval")
+    }
+}

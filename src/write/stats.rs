@@ -1,0 +1,23 @@
+//! One line of counts per function.
+
+use crate::listing::Names;
+use std::io::{self, Write};
+
+pub fn write(out: &mut impl Write, Names { function, structure }: Names) -> io::Result<()> {
+    let counts = structure.counts();
+    write!(out, "{}:", function.name)?;
+    for (name, number) in [
+        ("blocks", function.graph.len()),
+        ("repairs", structure.prepared.repairs.count()),
+        ("natural", counts.natural_loops),
+        ("synthetic", counts.synthetic_loops),
+        ("trampolines", counts.trampolines),
+        ("stores", counts.stores),
+        ("tests", counts.tests),
+        ("overhead", counts.overhead()),
+        ("depth", counts.depth),
+    ] {
+        write!(out, " {name}={number}")?;
+    }
+    writeln!(out)
+}

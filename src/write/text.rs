@@ -1,0 +1,25 @@
+//! The structured program, for people.
+
+use crate::listing::{Line, Names, Row};
+use std::io::{self, Write};
+
+/// Rows nested deeper than this are indented no further, so that output stays linear.
+pub const MAX_INDENT: u32 = 32;
+
+pub fn write(out: &mut impl Write, names: Names, rows: &[Row]) -> io::Result<()> {
+    writeln!(out, "function {} {{", names.function.name)?;
+    for row in rows {
+        let depth =
+            row.depth.min(MAX_INDENT) + 1 + u32::from(matches!(row.line, Line::Instruction(..)));
+        write!(out, "{:1$}", "", 2 * depth as usize)?;
+        names.tokens(row.line).iter().try_for_each(|token| out.write_all(token.text.as_bytes()))?;
+        match (row.line, row.mark) {
+            (_, Some(mark)) => writeln!(out, "  // {}", mark.name())?,
+            (Line::Loop(id), _) if names.structure.intervals[id].natural.is_none() => {
+                writeln!(out, "  // synthetic")?
+            }
+            _ => writeln!(out)?,
+        }
+    }
+    writeln!(out, "}}")
+}
