@@ -105,9 +105,9 @@ impl<'a> FunctionBuilder<'a> {
     }
 
     /// Records the merge and continue targets that the open block declares.
-    pub fn declares(&mut self, merge_target: Label, continue_target: Option<Label>) {
+    pub fn declares(&mut self, merge_target: Option<Label>, continue_target: Option<Label>) {
         let block = self.open_block();
-        block.merge_target = Some(BlockId::new(merge_target.index()));
+        block.merge_target = merge_target.map(|label| BlockId::new(label.index()));
         block.continue_target = continue_target.map(|label| BlockId::new(label.index()));
     }
 
@@ -131,6 +131,10 @@ impl<'a> FunctionBuilder<'a> {
     }
 
     pub fn finish(mut self, undefined: Undefined) -> Result<Function, Diagnostic> {
+        if self.function.blocks.is_empty() {
+            let message = format!("function `{}` has no block", self.function.name);
+            return Err(Diagnostic::new(message, "give it a body"));
+        }
         let mut blocks = Vec::with_capacity(self.mentions.len());
         for label in self.mentions.ids() {
             let Mention { ref name, span, block } = self.mentions[label];

@@ -8,7 +8,7 @@ const FORM: &str = "write a block as `name -> target`, `name -> yes, no` or `nam
 /// Whether `line` starts as a block's line does.
 pub fn is_block_line(line: &str) -> bool {
     let name = line.split_once("->").map(|(name, _)| name.trim_end());
-    name.is_some_and(|name| !name.contains([' ', '\t', '{', '(', '"']))
+    name.is_some_and(|name| !name.contains([' ', '\t', '{', '(', '"', ';']))
 }
 
 pub fn read(text: &str) -> Result<Module, Diagnostic> {
@@ -85,7 +85,7 @@ fn check_name(name: &str, input: Input) -> Result<(), Diagnostic> {
     if !name.bytes().any(suspect) {
         return Ok(());
     }
-    let unprintable = name.matches(|c: char| c.is_control() || c == '\u{fffd}').next();
+    let unprintable = name.matches(char::is_control).next();
     let (at, message, help) = if let Some(arrow) = name.matches("->").next() {
         (arrow, "this line has a second `->`", "start a new line for each block")
     } else if name.ends_with(';') {
@@ -93,9 +93,9 @@ fn check_name(name: &str, input: Input) -> Result<(), Diagnostic> {
     } else if name.starts_with("//") {
         (&name[..2], "`//` starts no comment here", "start a comment with `#`")
     } else if let Some(at) = unprintable {
-        (at, "this name holds a byte that is no UTF-8 text", "save the file as UTF-8")
+        (at, "this name holds a control character", "remove it")
     } else {
-        return Ok(());
+        return input.check_encoding(name);
     };
     Err(input.error(at, message, help))
 }

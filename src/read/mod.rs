@@ -1,8 +1,15 @@
 //! Bytes to functions. Each format has one reader, and the content says which.
 
+mod bitcode;
+mod branches;
+mod bril;
 mod cfg;
 mod detect;
+mod dot;
+mod foreign;
+mod llvm;
 mod log;
+mod spirv;
 mod text;
 
 use crate::ir::{Diagnostic, Function, Module};
@@ -17,6 +24,14 @@ pub const MAX_INPUT: usize = 256 << 20;
 pub enum Format {
     Cfg,
     Log,
+    Dot,
+    Dxil,
+    Llvm,
+    Spirv,
+    SpirvText,
+    Bril,
+    BrilJson,
+    Branches,
 }
 
 impl Format {
@@ -25,7 +40,20 @@ impl Format {
         match self {
             Self::Cfg => "graph notation",
             Self::Log => "vkd3d log",
+            Self::Dot => "Graphviz DOT",
+            Self::Dxil => "DXIL",
+            Self::Llvm => "LLVM text",
+            Self::Spirv => "SPIR-V",
+            Self::SpirvText => "SPIR-V assembly",
+            Self::Bril => "Bril",
+            Self::BrilJson => "Bril JSON",
+            Self::Branches => "dxil-spirv test notation",
         }
+    }
+
+    /// Whether the source text is a disassembly rather than the file itself.
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Dxil | Self::Spirv)
     }
 }
 
@@ -38,18 +66,38 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn decode(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         check_size(bytes.len() as u64)?;
+        if spirv::is_spirv(bytes) {
+            return Ok(Self { format: Format::Spirv, text: spirv::disassemble(bytes)?.into() });
+        }
+        let is_text =
+            str::from_utf8(&bytes[..bytes.len().min(16)]).is_ok() && !detect::is_binary(bytes);
+        if bitcode::is_wrapped_or_bare(bytes) && !is_text {
+            return Ok(Self { format: Format::Dxil, text: bitcode::disassemble(bytes)?.into() });
+        }
+        foreign::by_magic_number(bytes).map_or(Ok(()), Err)?;
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        if detect::is_binary(text.as_bytes()) && !log::has_prefixed_graph(&text) {
+            return Err(foreign::binary(bytes));
+        }
         Ok(Self { format: detect::text_format(&text), text })
     }
 
     /// Reads the functions. On success there is at least one, and each has a block.
     pub fn parse(&self) -> Result<Module, Diagnostic> {
+        let text = &*self.text;
         let mut module = match self.format {
-            Format::Cfg => cfg::read(&self.text),
-            Format::Log => log::read(&self.text),
+            Format::Cfg => cfg::read(text).map_err(|error| foreign::text(text).unwrap_or(error)),
+            Format::Log => log::read(text),
+            Format::Dot => dot::read(text),
+            Format::Dxil | Format::Llvm => llvm::read(text),
+            Format::Spirv | Format::SpirvText => spirv::read(text),
+            Format::Bril => bril::text::read(text),
+            Format::BrilJson => bril::json::read(text),
+            Format::Branches => branches::read(text),
         }?;
         if module.functions.is_empty() {
-            let message = format!("this {} holds no function with a body", self.format.name());
+            let message =
+                format!("this file of {} holds no function with a body", self.format.name());
             let none = Diagnostic::new(message, "open a file that defines one");
             return Err(module.problems.into_iter().next().unwrap_or(none));
         }

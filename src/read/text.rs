@@ -3,7 +3,7 @@
 use crate::ir::{Diagnostic, Span};
 
 /// The lines of `text`, whichever way they end. A CRLF gives an empty line too.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut start = 0;
     let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
     ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
@@ -27,11 +27,18 @@ pub fn quote(part: &str) -> String {
     }
 }
 
+const CORRUPT: &str = "<corrupt: ";
+
+/// The line that a disassembly has in place of what could not be decoded.
+pub fn corrupt_line(how: &str) -> String {
+    format!("{CORRUPT}{how}>\n")
+}
+
 /// A whole source text, which gives its slices their places.
 #[derive(Clone, Copy)]
 pub struct Input<'a>(pub &'a str);
 
-impl Input<'_> {
+impl<'a> Input<'a> {
     pub fn span(self, slice: &str) -> Span {
         Span::of(slice, self.0)
     }
@@ -43,5 +50,39 @@ impl Input<'_> {
         help: impl Into<String>,
     ) -> Diagnostic {
         Diagnostic::new(message, help).at(self.span(at))
+    }
+
+    /// The text from the start of `first` to the end of `last`.
+    pub fn join(self, first: &str, last: &str) -> &'a str {
+        &self.0[self.span(first).to(self.span(last)).range()]
+    }
+
+    /// Refuses a name with bytes that were lost in decoding, since two such names could become one.
+    pub fn check_encoding(self, name: &str) -> Result<(), Diagnostic> {
+        if name.is_ascii() || !name.contains(char::REPLACEMENT_CHARACTER) {
+            return Ok(());
+        }
+        Err(self.error(
+            name,
+            format!("{} has a letter that is not UTF-8", quote(name)),
+            "save the file as UTF-8",
+        ))
+    }
+
+    /// Refuses a [`corrupt_line`].
+    pub fn check_intact(self, line: &str) -> Result<(), Diagnostic> {
+        line.strip_prefix(CORRUPT).map_or(Ok(()), |how| {
+            let message =
+                format!("the file is cut short or corrupt here: {}", how.trim_end_matches('>'));
+            Err(self.error(line, message, "compile it again, or copy it again in binary mode"))
+        })
+    }
+
+    pub fn cut_short(self, last: &str) -> Diagnostic {
+        self.error(
+            last,
+            "this function stops here, before its end",
+            "if the file is cut short, save it again",
+        )
     }
 }

@@ -1,7 +1,13 @@
 //! The readers.
 
+mod branches;
+mod bril;
+mod bytes;
 mod cfg;
+mod dot;
+mod llvm;
 mod log;
+mod spirv;
 
 use structurizer::ir::{Diagnostic, Function, Module};
 use structurizer::read::Source;

@@ -1,0 +1,109 @@
+//! Bril's JSON form. Each instruction is shown as the text form has it.
+
+use super::blocks::{self, Item};
+use crate::ir::{Diagnostic, Function, Module, Span};
+use crate::read::text::Input;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+
+/// A program, a function, a parameter, a label or an instruction. One type serves for all, which
+/// keeps the page small.
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an object")]
+struct Object<'a> {
+    #[serde(borrow)]
+    functions: Option<Vec<&'a RawValue>>,
+    instrs: Option<Vec<&'a RawValue>>,
+    args: Vec<&'a RawValue>,
+    funcs: Vec<&'a RawValue>,
+    labels: Vec<&'a RawValue>,
+    name: Option<&'a RawValue>,
+    label: Option<&'a RawValue>,
+    op: Option<&'a RawValue>,
+    dest: Option<&'a RawValue>,
+    r#type: Option<&'a RawValue>,
+    value: Option<&'a RawValue>,
+}
+
+const HELP: &str = "the JSON that can be read is a Bril program, as `bril2json` prints it";
+
+pub fn read(text: &str) -> Result<Module, Diagnostic> {
+    let input = Input(text);
+    let program: Object = parse(text, input)?;
+    let functions =
+        program.functions.ok_or_else(|| missing(text.trim_start(), "functions", input))?;
+    let mut module = Module::default();
+    module.extend(functions.iter().map(|json| function(json.get(), input)));
+    Ok(module)
+}
+
+fn function(json: &str, input: Input) -> Result<Function, Diagnostic> {
+    let object: Object = parse(json, input)?;
+    let name = object.name.ok_or_else(|| missing(json, "name", input))?;
+    let instructions = object.instrs.ok_or_else(|| missing(json, "instrs", input))?;
+    let items =
+        instructions.iter().map(|json| Ok((item(json.get(), input)?, input.span(json.get()))));
+    let items = items.collect::<Result<Vec<_>, _>>()?;
+    let mut parameters = Vec::new();
+    for json in object.args {
+        parameters.extend(parse(json.get(), input)?.name.map(string));
+    }
+    blocks::function(
+        &string(name),
+        input.span(name.get()),
+        parameters.iter().map(|name| &**name),
+        &items,
+    )
+}
+
+fn item<'a>(json: &'a str, input: Input) -> Result<Item<'a>, Diagnostic> {
+    let object: Object = parse(json, input)?;
+    if let Some(label) = object.label {
+        return Ok(Item::Label(string(label)));
+    }
+    let mut text = String::with_capacity(32);
+    if let Some(result) = object.dest {
+        text += &string(result);
+        object.r#type.iter().for_each(|json| text.extend([": ", &type_name(json)]));
+        text += " = ";
+    }
+    text += &string(object.op.ok_or_else(|| missing(json, "op", input))?);
+    for (sign, names) in [(" @", &object.funcs), (" ", &object.args), (" .", &object.labels)] {
+        names.iter().for_each(|name| text.extend([sign, &string(name)]));
+    }
+    object.value.iter().for_each(|value| text.extend([" ", value.get()]));
+    Ok(Item::Instruction(text.into()))
+}
+
+fn string(json: &RawValue) -> Cow<'_, str> {
+    let json = json.get();
+    let escaped = json.contains('\\').then(|| serde_json::from_str::<String>(json).ok()).flatten();
+    escaped.map_or(json.trim_matches('"').into(), Cow::Owned)
+}
+
+/// `ptr<int>` of `{"ptr": "int"}`.
+fn type_name(json: &RawValue) -> Cow<'_, str> {
+    if !json.get().starts_with('{') {
+        return string(json);
+    }
+    let words: Vec<_> = json.get().split('"').skip(1).step_by(2).collect();
+    (words.join("<") + &">".repeat(words.len().saturating_sub(1))).into()
+}
+
+fn parse<'a>(json: &'a str, input: Input) -> Result<Object<'a>, Diagnostic> {
+    serde_json::from_str(json).map_err(|error| {
+        let lines = json.split_inclusive('\n').take(error.line().saturating_sub(1));
+        let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let offset =
+            (0..=offset.min(json.len())).rfind(|&at| json.is_char_boundary(at)).unwrap_or(0);
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line").map_or(&*message, |(message, _)| message);
+        let span: Span = input.span(&json[offset..offset]);
+        Diagnostic::new(format!("this JSON cannot be read: {message}"), HELP).at(span)
+    })
+}
+
+fn missing(json: &str, key: &str, input: Input) -> Diagnostic {
+    input.error(json.get(..1).unwrap_or(json), format!("this object has no `{key}`"), HELP)
+}

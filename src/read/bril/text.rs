@@ -1,0 +1,146 @@
+//! Bril's text form.
+
+use super::blocks::{self, Item};
+use crate::ir::{Diagnostic, Function, Module};
+use crate::read::text::{Input, lines};
+
+/// Whether `line` starts a function or an import.
+pub fn is_heading(line: &str) -> bool {
+    let after_name =
+        line.strip_prefix('@').map(|rest| rest.trim_start_matches(is_in_name).trim_start());
+    after_name.is_some_and(|rest| {
+        rest.starts_with([':', '{'])
+            || rest.starts_with('(') && (rest.contains(':') || rest.starts_with("()"))
+            || rest.is_empty() && line.len() > 1
+    }) || line.starts_with("from \"") && line.contains("import")
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '%') || !c.is_ascii() && !c.is_whitespace()
+}
+
+pub fn read(text: &str) -> Result<Module, Diagnostic> {
+    let mut reader = Reader { input: Input(text), rest: text };
+    let mut module = Module::default();
+    while reader.skip_comments() {
+        let start = reader.rest;
+        let result = match reader.until(b"{;}") {
+            (heading, Some(b'{')) if heading.starts_with('@') => reader.function(heading).map(Some),
+            (heading, Some(b'{')) if heading.starts_with("struct") => {
+                Ok(_ = reader.until(b"}")).map(|()| None)
+            }
+            (import, Some(b';')) if import.starts_with("from") => Ok(None),
+            _ => {
+                let line = lines(start).next().unwrap_or(start);
+                Err(reader.input.error(
+                    line,
+                    "no function starts here",
+                    "write one as `@main(n: int) { ... }`",
+                ))
+            }
+        };
+        if result.is_err() {
+            reader.rest = start.find("\n@").map_or("", |next| &start[next..]);
+        }
+        module.extend(result.transpose());
+    }
+    Ok(module)
+}
+
+struct Reader<'a> {
+    input: Input<'a>,
+    rest: &'a str,
+}
+
+impl<'a> Reader<'a> {
+    fn function(&mut self, heading: &'a str) -> Result<Function, Diagnostic> {
+        let name = heading[1..].split(|c| !is_in_name(c)).next().unwrap_or_default();
+        let mut items = Vec::new();
+        loop {
+            if !self.skip_comments() || self.rest.starts_with('@') {
+                return Err(self.input.error(name, "this function has no closing `}`", "add it"));
+            }
+            let is_label = self.rest.starts_with('.');
+            match self.until(if is_label { b":;{}" } else { b";{}" }) {
+                ("", Some(b'}')) => break,
+                (label, Some(b':')) if label.chars().all(is_in_name) => {
+                    self.input.check_encoding(label)?;
+                    items.push((Item::Label(label[1..].into()), self.input.span(label)));
+                }
+                (label, _) if is_label => {
+                    let line = lines(label).next().unwrap_or(label);
+                    return Err(self.input.error(
+                        line,
+                        "this label has no `:`",
+                        "write it as `.name:`",
+                    ));
+                }
+                (text, end) => items.push((self.instruction(text, end)?, self.input.span(text))),
+            }
+        }
+        let parameters = heading
+            .split(['(', ','])
+            .skip(1)
+            .filter_map(|typed| Some(typed.split_once(':')?.0.trim()));
+        blocks::function(name, self.input.span(name), parameters, &items)
+    }
+
+    fn instruction(&self, text: &'a str, end: Option<u8>) -> Result<Item<'a>, Diagnostic> {
+        if end == Some(b';') && memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_none() {
+            return Ok(Item::Instruction(text.into()));
+        }
+        let code = lines(text).map(|line| line.split('#').next().unwrap_or_default().trim());
+        let code: Vec<_> = code.filter(|line| !line.is_empty()).collect();
+        // An instruction may span lines, but must not swallow a label or another instruction.
+        let is_own = |line: &&str| {
+            !line.contains([':', '='])
+                && !matches!(line.split(' ').next(), Some("jmp" | "br" | "ret"))
+        };
+        if end != Some(b';') || !code.iter().skip(1).all(is_own) {
+            return Err(self.input.error(
+                code.first().unwrap_or(&text),
+                "this instruction has no `;`",
+                "end it with one",
+            ));
+        }
+        Ok(Item::Instruction(code.join(" ").into()))
+    }
+
+    /// Says whether any text is left.
+    fn skip_comments(&mut self) -> bool {
+        loop {
+            self.rest = self.rest.trim_start();
+            if !self.rest.starts_with('#') {
+                return !self.rest.is_empty();
+            }
+            self.rest = &self.rest[comment_length(self.rest)..];
+        }
+    }
+
+    /// Takes the text up to one of `ends` that is in no comment or character, and that end.
+    fn until(&mut self, ends: &[u8]) -> (&'a str, Option<u8>) {
+        let (text, bytes, mut at) = (self.rest, self.rest.as_bytes(), 0);
+        let is_special =
+            |byte: &u8| matches!(byte, b'#' | b'\'' | b':' | b';' | b'{' | b'}' | b'\n');
+        while let Some(skipped) = bytes[at..].iter().position(is_special) {
+            at += skipped;
+            at += match bytes[at..] {
+                [b'#', ..] => comment_length(&text[at..]),
+                [b'\'', _, b'\'', ..] => 3,
+                [b'\n', b'@', ..] => break,
+                [end, ..] if ends.contains(&end) => {
+                    self.rest = &text[at + 1..];
+                    return (text[..at].trim_end(), Some(end));
+                }
+                _ => 1,
+            };
+        }
+        let end = if bytes.get(at) == Some(&b'\n') { at } else { text.len() };
+        self.rest = &text[end..];
+        (&text[..end], None)
+    }
+}
+
+fn comment_length(text: &str) -> usize {
+    memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
+}

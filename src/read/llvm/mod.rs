@@ -1,0 +1,99 @@
+//! LLVM text, from DXC's dialect of 3.7 to today's. Only the functions' bodies are read.
+
+mod body;
+mod phases;
+mod statements;
+mod syntax;
+
+pub use syntax::is_name_byte;
+
+use super::text::{Input, first_word, is_number};
+use crate::ir::{Diagnostic, Function, FunctionBuilder, Module, Undefined};
+use body::Body;
+use syntax::{find_outside, items, name, plain};
+
+/// Whether only LLVM text could hold `line`.
+pub fn is_llvm_line(line: &str) -> bool {
+    let starts = [
+        "target datalayout",
+        "target triple",
+        "source_filename ",
+        "; ModuleID",
+        "br label %",
+        "br i1 ",
+        "ret void",
+    ];
+    starts.iter().any(|start| line.starts_with(start))
+        || matches!(first_word(line).0, "define" | "declare") && line.contains('@')
+}
+
+pub fn read(text: &str) -> Result<Module, Diagnostic> {
+    let input = Input(text);
+    let is_definition = |&start: &usize| {
+        let before = text[..start].trim_end_matches([' ', '\t', '\u{feff}']);
+        (before.is_empty() || before.ends_with(['\n', '\r']))
+            && text[start + 6..].starts_with([' ', '\t'])
+    };
+    let starts: Vec<_> =
+        memchr::memmem::find_iter(text.as_bytes(), "define").filter(is_definition).collect();
+    let mut module = Module::default();
+    if starts.is_empty() && (text.contains("br label %") || text.contains("br i1 ")) {
+        module.extend([blocks_alone(input)]);
+    }
+    let phases = phases::phases(text);
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    module.extend(starts.iter().zip(ends).map(|(&start, end)| {
+        let (symbol, mut function) = function(&text[start..end], input)?;
+        function.phase = phases.get(symbol).copied();
+        Ok(function)
+    }));
+    Ok(module)
+}
+
+/// Reads the function that `text` starts with, and gives its name as written.
+fn function<'a>(text: &'a str, input: Input<'a>) -> Result<(&'a str, Function), Diagnostic> {
+    let keyword = &text[.."define".len()];
+    let (symbol, parameters, body) = heading(text).ok_or_else(|| {
+        input.error(
+            keyword,
+            "this function's heading is incomplete",
+            "write `define void @name() {`",
+        )
+    })?;
+    let is_unnamed = |parameter: &&str| match syntax::locals(parameter).last() {
+        Some((before, local, "")) if !before.is_empty() => is_number(&local[1..]),
+        _ => *parameter != "...",
+    };
+    let next_number = items(parameters).filter(is_unnamed).count() as u32;
+    let mut builder = FunctionBuilder::new(short_name(&plain(symbol)));
+    if !(Body { input, builder: &mut builder, next_number }).read(body)? {
+        return Err(input.error(
+            keyword,
+            "this function has no closing `}`",
+            "if the file is cut short, save it again",
+        ));
+    }
+    Ok((symbol, builder.finish(Undefined::Refused)?))
+}
+
+/// The name, and the text from the parameters and from the first block on.
+fn heading(text: &str) -> Option<(&str, &str, &str)> {
+    let rest = &text[find_outside(text, |byte| byte == b'@')? + 1..];
+    let symbol = name(rest);
+    let rest = rest[symbol.len()..].trim_start();
+    let parameters = rest.strip_prefix('(')?;
+    Some((symbol, parameters, &rest[find_outside(rest, |byte| byte == b'{')? + 1..]))
+}
+
+/// Blocks pasted with no `define` around them.
+fn blocks_alone(input: Input) -> Result<Function, Diagnostic> {
+    let mut builder = FunctionBuilder::new("main");
+    Body { input, builder: &mut builder, next_number: 0 }.read(input.0)?;
+    builder.finish(Undefined::Refused)
+}
+
+/// `Shade` of DXC's `\01?Shade@@YAXXZ`.
+fn short_name(symbol: &str) -> &str {
+    let mangled = symbol.strip_prefix("\\01?").and_then(|rest| rest.split_once('@'));
+    mangled.map_or(symbol, |(name, _)| name)
+}

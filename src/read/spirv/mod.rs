@@ -1,0 +1,9 @@
+//! SPIR-V. A binary is disassembled, and then read as text.
+
+mod binary;
+mod enumerants;
+mod names;
+mod text;
+
+pub use binary::{disassemble, is_spirv};
+pub use text::{is_spirv_line, read};

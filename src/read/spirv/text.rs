@@ -1,0 +1,244 @@
+//! SPIR-V assembly, as `spirv-dis` prints it.
+
+use crate::ir::{Diagnostic, Exit, Function, FunctionBuilder, Module, Undefined};
+use crate::read::text::{Input, first_word, quote};
+use foldhash::HashMap;
+
+#[derive(Clone, Copy)]
+struct Instruction<'a> {
+    text: &'a str,
+    /// With its `%`, or empty.
+    result: &'a str,
+    opcode: &'a str,
+    operands: &'a str,
+}
+
+impl<'a> Instruction<'a> {
+    fn new(text: &'a str) -> Self {
+        let assigned = text.starts_with('%').then(|| text.split_once('=')).flatten();
+        let (result, operation) = assigned.unwrap_or(("", text));
+        let (opcode, operands) = first_word(operation.trim_ascii_start());
+        Self { text, result: result.trim_ascii_end(), opcode, operands }
+    }
+
+    fn string(self) -> Option<&'a str> {
+        self.operands.split('"').nth(1)
+    }
+}
+
+/// Whether only SPIR-V assembly could hold `line`.
+pub fn is_spirv_line(line: &str) -> bool {
+    let opcode = Instruction::new(line).opcode;
+    line == "; SPIR-V"
+        || matches!(opcode, "OpCapability" | "OpMemoryModel" | "OpFunction" | "OpLabel")
+}
+
+pub fn read(text: &str) -> Result<Module, Diagnostic> {
+    let input = Input(text);
+    let mut module = Module::default();
+    let mut names = HashMap::default();
+    let mut instructions = instructions(text).peekable();
+    while let Some(instruction) = instructions.peek().copied() {
+        if matches!(instruction.opcode, "OpFunction" | "OpLabel") {
+            let id = instructions
+                .next_if(|first| first.opcode == "OpFunction")
+                .map(|first| first.result);
+            let name =
+                id.map_or("main", |id| names.get(id).copied().unwrap_or(&id[id.len().min(1)..]));
+            let mut body =
+                std::iter::from_fn(|| instructions.next_if(|next| next.opcode != "OpFunction"));
+            module.extend(function(name, instruction, &mut body, input).transpose());
+            module.problems.extend(body.filter_map(|rest| input.check_intact(rest.text).err()));
+            continue;
+        }
+        instructions.next();
+        module.problems.extend(input.check_intact(instruction.text).err());
+        if matches!(instruction.opcode, "OpName" | "OpEntryPoint") {
+            let id =
+                instruction.operands.split_ascii_whitespace().find(|word| word.starts_with('%'));
+            // glslang appends the parameters' types, as in `shade(vf3;`.
+            let name = instruction.string().and_then(|name| name.split('(').next());
+            names.extend(
+                id.zip(name.filter(|name| !name.is_empty() && !name.contains(char::is_control))),
+            );
+        }
+    }
+    Ok(module)
+}
+
+/// Gives nothing for a function that is only declared.
+fn function<'a>(
+    name: &str,
+    first: Instruction,
+    body: &mut impl Iterator<Item = Instruction<'a>>,
+    input: Input<'a>,
+) -> Result<Option<Function>, Diagnostic> {
+    let mut builder = FunctionBuilder::new(name);
+    let (mut is_open, mut is_empty, mut last) = (false, true, first.text);
+    for instruction in body {
+        let Instruction { text, result, opcode, .. } = instruction;
+        input.check_intact(text)?;
+        match (opcode, is_open) {
+            ("OpLabel" | "OpFunctionEnd", true) => {
+                let help = "end it with an instruction such as `OpBranch` or `OpReturn`";
+                return Err(input.error(last, "this block does not end in a jump", help));
+            }
+            ("OpFunctionEnd", _) if is_empty => return Ok(None),
+            ("OpFunctionEnd", _) => return builder.finish(Undefined::Refused).map(Some),
+            ("OpLabel", _) if result.len() > 1 => {
+                input.check_encoding(result)?;
+                let label = builder.label(&result[1..], input.span(result));
+                builder.begin(label, input.span(text))?;
+                (is_open, is_empty) = (true, false);
+            }
+            ("OpLine" | "OpNoLine", _) | ("OpFunctionParameter" | "OpExtInst", false) => {}
+            (_, true) => is_open = !add(instruction, &mut builder, input)?,
+            (_, false) => {
+                let help = "start a block before it, with `%name = OpLabel`";
+                return Err(input.error(text, "this instruction is in no block", help));
+            }
+        }
+        last = text;
+    }
+    if is_open || first.opcode == "OpFunction" {
+        return Err(input.cut_short(last));
+    }
+    builder.finish(Undefined::Refused).map(Some)
+}
+
+/// Adds an instruction to the open block, and says whether it ends the block.
+fn add<'a>(
+    instruction: Instruction<'a>,
+    builder: &mut FunctionBuilder<'a>,
+    input: Input,
+) -> Result<bool, Diagnostic> {
+    let Instruction { text, result, opcode, operands } = instruction;
+    match opcode {
+        "OpBranch" | "OpBranchConditional" | "OpSwitch" | "OpSelectionMerge" | "OpLoopMerge" => {
+            return add_control(instruction, builder, input).ok_or_else(|| {
+                let help = "give it all its operands, each block as `%name`";
+                input.error(text, format!("this {} is incomplete", quote(opcode)), help)
+            });
+        }
+        "OpReturn" => {}
+        _ => {
+            builder.instruction(text, input.span(text));
+            if !result.is_empty() {
+                builder.defines(result);
+            }
+            let mut ids = words(operands).filter(|word| word.starts_with('%'));
+            // The first id of an instruction with a result is its type.
+            ids.by_ref().take(usize::from(!result.is_empty())).for_each(drop);
+            while let Some(id) = ids.next() {
+                builder.reads(id);
+                if opcode == "OpPhi"
+                    && !result.is_empty()
+                    && let Some(from) = ids.next()
+                {
+                    builder.phi_source(id, &from[1..]);
+                }
+            }
+        }
+    }
+    let is_return = matches!(
+        opcode,
+        "OpReturn"
+            | "OpReturnValue"
+            | "OpKill"
+            | "OpUnreachable"
+            | "OpTerminateInvocation"
+            | "OpIgnoreIntersectionKHR"
+            | "OpTerminateRayKHR"
+            | "OpEmitMeshTasksEXT"
+            | "OpAbortKHR"
+    );
+    if is_return {
+        builder.end(Exit::Return, &[], input.span(text));
+    }
+    Ok(is_return)
+}
+
+fn add_control<'a>(
+    instruction: Instruction<'a>,
+    builder: &mut FunctionBuilder<'a>,
+    input: Input,
+) -> Option<bool> {
+    let words: Vec<_> = words(instruction.operands).collect();
+    let mut label = |id: &'a str| Some(builder.label(id.strip_prefix('%')?, input.span(id)));
+    let (exit, targets) = match (instruction.opcode, &words[..]) {
+        ("OpBranch", [target]) => (Exit::Jump, vec![label(target)?]),
+        ("OpBranchConditional", [_, yes, no, ..]) => (Exit::Branch, vec![label(yes)?, label(no)?]),
+        ("OpSwitch", [_, cases @ ..]) if cases.len() % 2 == 1 => {
+            let targets =
+                cases.iter().step_by(2).map(|target| label(target)).collect::<Option<_>>()?;
+            cases.iter().skip(1).step_by(2).for_each(|case| builder.case(case));
+            (Exit::Switch, targets)
+        }
+        (opcode @ ("OpSelectionMerge" | "OpLoopMerge"), [merge, next, ..]) => {
+            let next = if opcode == "OpLoopMerge" { Some(label(next)?) } else { None };
+            let merge = label(merge)?;
+            builder.declares(Some(merge), next);
+            return Some(false);
+        }
+        _ => return None,
+    };
+    if exit != Exit::Jump {
+        builder.condition(words[0]);
+        builder.reads(words[0]);
+    }
+    builder.end(exit, &targets, input.span(instruction.text));
+    Some(true)
+}
+
+/// The words of some operands. Those that span lines may have comments among them.
+fn words(operands: &str) -> impl Iterator<Item = &str> {
+    let lines = operands.split_inclusive(['\n', '\r']);
+    lines.flat_map(|line| line.split_ascii_whitespace().take_while(|word| !word.starts_with(';')))
+}
+
+fn instructions(text: &str) -> impl Iterator<Item = Instruction<'_>> {
+    let mut rest = skip_comments(text);
+    std::iter::from_fn(move || {
+        let start = Some(rest).filter(|rest| !rest.is_empty())?;
+        loop {
+            let end = start.len() - rest.len() + code_end(rest);
+            rest = skip_comments(&start[end..]);
+            if !is_operand(rest) {
+                return Some(Instruction::new(start[..end].trim_end()));
+            }
+        }
+    })
+}
+
+/// Whether the line that `text` starts with goes on with the last one's operands.
+fn is_operand(text: &str) -> bool {
+    let (word, rest) = first_word(text);
+    match word.as_bytes().first() {
+        Some(b'%') => !rest.starts_with('=') && !word.contains('='),
+        first => first.is_some_and(|byte| byte.is_ascii_digit() || b"-\"".contains(byte)),
+    }
+}
+
+fn skip_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        if !text.starts_with(';') {
+            return text;
+        }
+        text = &text[memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())..];
+    }
+}
+
+/// Where the line or its code ends. A string may hold line breaks.
+fn code_end(text: &str) -> usize {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let end = text.bytes().position(|byte| {
+        if !is_quoted && byte > b';' {
+            return false;
+        }
+        is_quoted ^= byte == b'"' && !is_escaped;
+        is_escaped = is_quoted && byte == b'\\' && !is_escaped;
+        !is_quoted && matches!(byte, b'\n' | b'\r' | b';')
+    });
+    end.unwrap_or(text.len())
+}
