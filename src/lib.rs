@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod draw;
+pub mod generate;
 pub mod ir;
 pub mod layout;
 pub mod listing;

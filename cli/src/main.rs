@@ -1,1 +1,31 @@
-fn main() {}
+//! The `structurize` program.
+
+mod arguments;
+mod emit;
+mod failure;
+mod input;
+#[cfg(feature = "page")]
+mod view;
+
+use arguments::Arguments;
+use clap::Parser;
+use failure::Failure;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Some(command) = arguments.command else { return emit::run(&arguments.emit) };
+    match command {
+        #[cfg(feature = "page")]
+        arguments::Command::View { file, port } => {
+            let input = file.map(|path| input::Input::load(&path)).transpose()?;
+            let input = input.map(|input| view::Input { name: input.name, bytes: input.bytes });
+            Ok(view::serve(input, port)?)
+        }
+        #[cfg(feature = "page")]
+        arguments::Command::Site { folder } => Ok(view::write_site(&folder)?),
+    }
+}

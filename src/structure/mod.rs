@@ -29,6 +29,20 @@ pub enum Strategy {
     Vkd3d,
 }
 
+impl Strategy {
+    pub const ALL: [Self; 1] = [Self::Vkd3d];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vkd3d => "vkd3d",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|strategy| strategy.name() == name)
+    }
+}
+
 /// The result of every pass. All of it speaks of the prepared graph.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Structure {

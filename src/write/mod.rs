@@ -1,6 +1,27 @@
 //! One file per output form. Each streams, and none knows the others.
 
+pub mod diagnostic;
 pub mod json;
 pub mod stats;
 pub mod text;
 pub mod vkd3d;
+
+use std::fmt;
+
+/// The user's text on one line, with nothing in it that a terminal would obey.
+pub struct Printable<'a>(pub &'a str);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut written = 0;
+        for (start, control) in self.0.match_indices(char::is_control) {
+            f.write_str(&self.0[written..start])?;
+            match control {
+                "\t" => f.write_str(" ")?,
+                _ => control.escape_default().fmt(f)?,
+            }
+            written = start + control.len();
+        }
+        f.write_str(&self.0[written..])
+    }
+}

@@ -1,11 +1,12 @@
 //! One line of counts per function.
 
+use super::Printable;
 use crate::listing::Names;
 use std::io::{self, Write};
 
 pub fn write(out: &mut impl Write, Names { function, structure }: Names) -> io::Result<()> {
     let counts = structure.counts();
-    write!(out, "{}:", function.name)?;
+    write!(out, "{}:", Printable(&function.name))?;
     for (name, number) in [
         ("blocks", function.graph.len()),
         ("repairs", structure.prepared.repairs.count()),

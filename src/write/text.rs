@@ -1,5 +1,6 @@
 //! The structured program, for people.
 
+use super::Printable;
 use crate::listing::{Line, Names, Row};
 use std::io::{self, Write};
 
@@ -7,12 +8,15 @@ use std::io::{self, Write};
 pub const MAX_INDENT: u32 = 32;
 
 pub fn write(out: &mut impl Write, names: Names, rows: &[Row]) -> io::Result<()> {
-    writeln!(out, "function {} {{", names.function.name)?;
+    writeln!(out, "function {} {{", Printable(&names.function.name))?;
     for row in rows {
         let depth =
             row.depth.min(MAX_INDENT) + 1 + u32::from(matches!(row.line, Line::Instruction(..)));
         write!(out, "{:1$}", "", 2 * depth as usize)?;
-        names.tokens(row.line).iter().try_for_each(|token| out.write_all(token.text.as_bytes()))?;
+        names
+            .tokens(row.line)
+            .iter()
+            .try_for_each(|token| write!(out, "{}", Printable(&token.text)))?;
         match (row.line, row.mark) {
             (_, Some(mark)) => writeln!(out, "  // {}", mark.name())?,
             (Line::Loop(id), _) if names.structure.intervals[id].natural.is_none() => {

@@ -1,0 +1,71 @@
+//! What can be said on the command line.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+use structurizer::structure::Strategy;
+
+/// Turns a control-flow graph into nested ifs and loops.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, arg_required_else_help = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub emit: Emit,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Serve the page on 127.0.0.1 and print its address
+    #[cfg(feature = "page")]
+    View {
+        /// A file to open in it
+        file: Option<PathBuf>,
+        /// The port; 0 takes any free one
+        #[arg(long, default_value_t = 0)]
+        port: u16,
+    },
+    /// Write the page as a static site
+    #[cfg(feature = "page")]
+    Site { folder: PathBuf },
+}
+
+#[derive(Args)]
+pub struct Emit {
+    /// A file in any supported format, or - for standard input
+    #[arg(required = true)]
+    pub file: Option<PathBuf>,
+    /// Only the function of this name
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// How to structurize
+    #[arg(long, default_value = "vkd3d", value_parser = strategies())]
+    pub strategy: Strategy,
+    /// What to write
+    #[arg(long = "emit", value_enum, default_value_t = Form::Text)]
+    pub form: Form,
+    /// In text, spell out the selector's stores and tests
+    #[arg(long)]
+    pub lowered: bool,
+    /// In text, list each block's instructions
+    #[arg(long)]
+    pub instructions: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Form {
+    /// The structured program, for people
+    Text,
+    /// The lines of vkd3d's trace
+    Vkd3d,
+    /// The graph and the lowered program
+    Json,
+    /// One line of counts per function
+    Stats,
+}
+
+fn strategies() -> impl TypedValueParser<Value = Strategy> {
+    PossibleValuesParser::new(Strategy::ALL.map(Strategy::name))
+        .try_map(|name| Strategy::named(&name).ok_or("no such strategy"))
+}

@@ -1,0 +1,76 @@
+//! Loads a file, and shows what is wrong with it.
+
+use crate::failure::Failure;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use structurizer::ir::{Diagnostic, Function, Module};
+use structurizer::read::{MAX_INPUT, Source, check_size};
+use structurizer::write::diagnostic;
+
+pub struct Input {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// The functions that the user asked for.
+pub struct Chosen {
+    pub functions: Vec<Function>,
+    /// Fails if some of those could not be read.
+    pub outcome: Result<(), Failure>,
+}
+
+impl Input {
+    pub fn load(path: &Path) -> Result<Self, Failure> {
+        let is_stdin = path.as_os_str() == "-";
+        let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
+        let mut input = Self { name, bytes: Vec::new() };
+        let unreadable =
+            |error| io::Error::other(format!("cannot read {}: {error}", path.display()));
+        let reader: Box<dyn Read> = if is_stdin {
+            Box::new(io::stdin())
+        } else {
+            let file = File::open(path).map_err(unreadable)?;
+            let size = file.metadata().map_err(unreadable)?.len();
+            check_size(size).map_err(|problem| input.refuse(&problem, ""))?;
+            input.bytes.reserve(size as usize + 1);
+            Box::new(file)
+        };
+        reader.take(MAX_INPUT as u64 + 1).read_to_end(&mut input.bytes).map_err(unreadable)?;
+        Ok(input)
+    }
+
+    /// Reads all functions, or the one named.
+    pub fn choose(&self, name: Option<&str>) -> Result<Chosen, Failure> {
+        let source = Source::decode(&self.bytes).map_err(|problem| self.refuse(&problem, ""))?;
+        let Module { mut functions, problems } =
+            source.parse().map_err(|problem| self.refuse(&problem, &source.text))?;
+        if let Some(index) = functions.iter().position(|function| Some(&*function.name) == name) {
+            return Ok(Chosen { functions: vec![functions.swap_remove(index)], outcome: Ok(()) });
+        }
+        let mut outcome = Ok(());
+        for problem in &problems {
+            outcome = Err(self.refuse(problem, &source.text));
+        }
+        match name {
+            None => Ok(Chosen { functions, outcome }),
+            Some(name) => outcome.and(Err(Failure::Usage(format!(
+                "there is no function {name:?}; {}",
+                choices(&functions)
+            )))),
+        }
+    }
+
+    pub fn refuse(&self, problem: &Diagnostic, text: &str) -> Failure {
+        eprint!("{}", diagnostic::render(problem, &self.name, text));
+        Failure::Refused
+    }
+}
+
+pub fn choices(functions: &[Function]) -> String {
+    const NAMED: usize = 20;
+    let names: Vec<_> =
+        functions.iter().take(NAMED).map(|function| format!("{:?}", function.name)).collect();
+    let more = if functions.len() > NAMED { ", … (--emit stats lists all)" } else { "" };
+    format!("the file has {}{more}", names.join(", "))
+}
