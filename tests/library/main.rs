@@ -1,4 +1,6 @@
 //! The library, tested through its public interface.
 
+mod graphs;
 mod picture;
 mod read;
+mod structure;

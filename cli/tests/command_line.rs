@@ -1,0 +1,91 @@
+//! The program, run as a user runs it.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+const LOOP: &str = "entry -> head\nhead -> body, done\nbody -> head\n";
+
+/// The exit code, standard output and standard error.
+fn run(input: &str, arguments: &[&str]) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_structurize"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    // A run that fails early does not read its input.
+    child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn text_is_the_default() {
+    let expected = "\
+function main {
+  entry
+  loop 0 {
+    head
+    if (head → done) {
+      break 0
+    } else {
+      body
+    }
+  }
+  done
+  return
+}
+";
+    assert_eq!(run(LOOP, &["-"]), (0, expected.into(), String::new()));
+}
+
+#[test]
+fn stats_count_what_was_added() {
+    let (_, output, _) = run("a -> b, c\nb -> b, c", &["-", "--emit", "stats"]);
+    let expected = "main: blocks=3 repairs=0 natural=1 synthetic=1 trampolines=1 stores=1 tests=2 overhead=4 depth=4\n";
+    assert_eq!(output, expected);
+}
+
+#[test]
+fn json_keeps_names_as_text() {
+    let (_, output, _) = run("\"a\\ -> é", &["-", "--emit", "json"]);
+    let blocks = r#"[{"name":"\"a\\","successors":["é"]},{"name":"é","successors":[]}]"#;
+    let program = r#"[{"op":"block","name":"\"a\\"},{"op":"block","name":"é"},{"op":"return"}]"#;
+    assert_eq!(
+        output,
+        format!(
+            "{{\"functions\":[{{\"name\":\"main\",\"blocks\":{blocks},\"program\":{program}}}]}}\n"
+        )
+    );
+}
+
+#[test]
+fn a_refusal_points_at_its_place() {
+    let (code, output, errors) = run("a -> b\nb -> a\n  b -> return\n", &["-"]);
+    assert_eq!((code, output.as_str()), (1, ""));
+    assert!(
+        errors.starts_with(
+            "<stdin>:3:3: error: block `b` is defined twice\n  |   b -> return\n  |   ^\n  help: "
+        ),
+        "{errors}"
+    );
+}
+
+#[test]
+fn a_missing_file_is_refused() {
+    let (code, _, errors) = run("", &["no-such-file.cfg"]);
+    assert_eq!(code, 1);
+    assert!(errors.contains("cannot read no-such-file.cfg"));
+}
+
+#[test]
+fn wrong_usage_exits_2() {
+    for arguments in
+        [&[][..], &["-", "--emit", "poem"], &["-", "--strategy", "luck"], &["--emit", "text"]]
+    {
+        assert_eq!(run(LOOP, arguments).0, 2, "{arguments:?}");
+    }
+    let (code, _, errors) = run(LOOP, &["-", "--function", "other"]);
+    assert_eq!(
+        (code, errors.as_str()),
+        (2, "error: there is no function \"other\"; the file has \"main\"\n")
+    );
+}

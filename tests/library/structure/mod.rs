@@ -1,0 +1,8 @@
+//! The passes, the checker and the steps.
+
+mod analyses;
+mod checker;
+mod reference;
+mod repairs;
+mod steps;
+mod vkd3d;
