@@ -1,15 +1,31 @@
 //! The Structurizer page. One WebAssembly module serves both the page and its worker.
+//!
+//! [`state`] is one reducer that knows no DOM. Components read it and dispatch actions to it, and
+//! [`worker`] does all that takes time.
+
+mod app;
+mod browser;
+mod crash;
+mod examples;
+mod input;
+mod keep;
+mod library;
+mod opening;
+mod shell;
+mod source;
+mod state;
+mod structure;
+mod widgets;
+mod worker;
 
 use wasm_bindgen::prelude::*;
-use yew::prelude::*;
 
-#[component]
-fn App() -> Html {
-    html! { <h1>{ "Structurizer" }</h1> }
-}
-
-/// Starts the page.
+/// Starts the page, given what a worker needs to run this module too.
 #[wasm_bindgen]
-pub fn start(_module: JsValue, _bindings: &str) {
-    yew::Renderer::<App>::new().render();
+pub fn start(module: JsValue, bindings: &str) -> Result<(), JsValue> {
+    crash::install();
+    shell::restore_theme();
+    worker::Program::install(module, bindings)?;
+    yew::Renderer::<app::App>::new().render();
+    Ok(())
 }

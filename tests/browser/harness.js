@@ -1,0 +1,132 @@
+// Serves the built site and drives it in Chromium, as a user would.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import path from "node:path";
+import { chromium } from "playwright-core";
+
+export const root = path.resolve(import.meta.dirname, "../..");
+export const dist = path.join(root, "dist");
+/** The site lies under a sub-path, as on most static hosts. */
+const MOUNT = "/courses/compilers/";
+
+/** @param {string[]} names */
+export function onPath(...names) {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const found = names.flatMap((name) => folders.map((f) => path.join(f, name))).find(existsSync);
+  assert(found, `${names[0]} is not on PATH`);
+  return found;
+}
+
+/** A plain static host, which knows no media type but HTML's. */
+export async function serve() {
+  const server = createServer(async (request, response) => {
+    const name = request.url?.replace(MOUNT, "") || "index.html";
+    if (!["index.html", "structurizer.wasm"].includes(name)) return response.writeHead(404).end();
+    const type = name.endsWith(".html") ? "text/html" : "application/octet-stream";
+    response.writeHead(200, { "content-type": type }).end(await readFile(path.join(dist, name)));
+  });
+  await new Promise((done) => server.listen(0, "127.0.0.1", () => done(null)));
+  server.unref();
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return `http://127.0.0.1:${port}${MOUNT}`;
+}
+
+export function launch() {
+  return chromium.launch({
+    executablePath: onPath("chromium", "chromium-browser", "google-chrome"),
+  });
+}
+
+/** The page, in the words that a user would use. */
+export class App {
+  /** @param {import("playwright-core").Page} page */
+  constructor(page) {
+    this.page = page;
+    this.editor = page.getByRole("textbox", { name: "Source" });
+  }
+
+  /** @param {string} url */
+  async visit(url) {
+    await this.page.goto(url);
+    await this.ready();
+  }
+
+  /** Waits for the first picture. */
+  async ready() {
+    await this.page.locator(".stages button").first().waitFor({ state: "attached" });
+    await this.settled();
+  }
+
+  /** Waits until the worker has nothing more to say. */
+  async settled() {
+    await this.page.locator('main[aria-busy="false"]').waitFor({ state: "attached" });
+  }
+
+  /** @param {Record<string, string | Buffer>} files */
+  async open(files) {
+    const list = Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: "application/octet-stream",
+      buffer: Buffer.from(content),
+    }));
+    await this.page.locator("input[type=file]").setInputFiles(list);
+    await this.settled();
+  }
+
+  /** @param {string} text */
+  async type(text) {
+    await this.editor.fill(text);
+    await this.editor.blur();
+    await this.settled();
+  }
+
+  /** @param {string} title */
+  async example(title) {
+    await this.click("Examples");
+    await this.page.locator(".menu-item", { hasText: title }).first().click();
+    await this.settled();
+  }
+
+  /** @param {string[]} keys */
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** @param {string} name */
+  click(name) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** @param {string} name */
+  stage(name) {
+    return this.page.locator(".stages").getByRole("button", { name, exact: true }).click();
+  }
+
+  /** @param {string} key */
+  pane(key) {
+    return this.page.locator(`[data-pane="${key}"]`);
+  }
+
+  /** @param {string} selector */
+  text(selector) {
+    return this.page.locator(selector).innerText();
+  }
+
+  narration() {
+    return this.text("[data-narration]");
+  }
+
+  /** The current step and the number of steps, from 1. */
+  async position() {
+    const count = await this.text(".transport .count");
+    return count.replaceAll(",", "").split("/").map(Number);
+  }
+
+  /** The names of the blocks that a pane draws. @param {string} key */
+  blocks(key) {
+    const drawn = this.pane(key).locator("[data-block]");
+    return drawn.evaluateAll((all) => all.map((block) => block.getAttribute("data-block")));
+  }
+}

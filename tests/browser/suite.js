@@ -1,0 +1,49 @@
+// One browser for each file of tests, and a fresh profile for each test.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { after, test } from "node:test";
+import { App, launch, root, serve } from "./harness.js";
+
+export const site = await serve();
+const browser = await launch();
+after(() => browser.close());
+
+export const data = (name) => readFileSync(path.join(root, "tests/data", name));
+
+/** Runs `body` on the loaded page. It fails if the page throws or asks another origin for anything. */
+export function scenario(title, body, { url = site, ...options } = {}) {
+  test(title, async () => {
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      ...options,
+    });
+    const faults = [];
+    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on("request", (request) => {
+      const isLocal = /^(blob:|data:|file:|http:\/\/127\.0\.0\.1:)/.test(request.url());
+      if (!isLocal) faults.push(`asked for ${request.url()}`);
+    });
+    try {
+      const app = new App(await context.newPage());
+      if (url) await app.visit(url);
+      await body(app, app.page);
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+    }
+  });
+}
+
+/** `depth` loops, one in another, with a jump from the innermost to the very end. */
+export function nest(depth) {
+  const lines = ["entry -> h0"];
+  for (let level = 0; level < depth; level++) {
+    const inner = level + 1 < depth ? `h${level + 1}` : "core";
+    lines.push(
+      `h${level} -> ${inner}, ${level ? `l${level - 1}` : "done"}`,
+      `l${level} -> h${level}`,
+    );
+  }
+  return `${lines.join("\n")}\ncore -> done, l${depth - 1}\ndone -> return\n`;
+}

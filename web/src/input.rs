@@ -1,0 +1,57 @@
+//! What the user has opened or typed: one file, or many.
+
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use web_sys::Blob;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    Text(Rc<str>),
+    /// Bytes that only a worker reads, so that their size costs the page nothing.
+    Blob(Blob),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct File {
+    pub name: String,
+    pub content: Content,
+}
+
+impl File {
+    pub fn text(name: &str, text: &str) -> Self {
+        Self { name: name.into(), content: Content::Text(text.into()) }
+    }
+
+    pub fn blob(name: String, blob: Blob) -> Self {
+        Self { name, content: Content::Blob(blob) }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// Differs after every change, which tells a worker when to read again.
+    pub revision: u32,
+    pub files: Rc<[File]>,
+}
+
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        self.revision == other.revision
+    }
+}
+
+impl Input {
+    /// The same files, with one of them changed.
+    pub fn edited(&self, revision: u32, file: usize, text: Rc<str>) -> Self {
+        let mut files = self.files.to_vec();
+        files[file].content = Content::Text(text);
+        Self { revision, files: files.into() }
+    }
+}
+
+/// One function of an [`Input`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    pub file: usize,
+    pub function: usize,
+}

@@ -1,0 +1,69 @@
+//! The page's state to a link, and back. Anyone can write a link, so no part of one is trusted.
+
+use super::link::{self, Link};
+use crate::browser;
+use crate::input::File;
+use crate::source::Text;
+use crate::state::{Pane, Place, Setting, State, Views};
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+use structurizer::ir::Diagnostic;
+
+/// Everything on screen, the text too unless it is too big.
+pub fn link_to(state: &State) -> Link {
+    let views = &state.views;
+    let panes: Vec<_> = views.shown().map(Pane::key).collect();
+    let flag = |is_set: bool| is_set.then_some("1");
+    Link::new()
+        .with("name", Some(state.file_name()))
+        .with("function", Some(state.choice.function).filter(|&n| n > 0).map(|n| n.to_string()))
+        .with("step", Some(state.place().to_string()))
+        .with("select", state.selection.and_then(|subject| serde_json::to_string(&subject).ok()))
+        .with("views", (panes.len() < Pane::ALL.len()).then(|| panes.join("-")))
+        .with("lowered", flag(views.lowered))
+        .with("instructions", flag(views.instructions))
+        .with("embed", flag(views.embedded))
+        .with("text", packed(&state.text))
+}
+
+pub fn setting(link: &Link) -> Setting {
+    let keys = link.get("views").unwrap_or_default();
+    let panes = Pane::ALL.into_iter().filter(|pane| keys.split('-').any(|key| key == pane.key()));
+    let mut views = Views::showing(panes);
+    views.lowered = link.get("lowered").is_some();
+    views.instructions = link.get("instructions").is_some();
+    views.embedded = link.get("embed").is_some();
+    Setting {
+        function: link.get("function").and_then(|index| index.parse().ok()),
+        place: link.get("step").map(Place::parse).unwrap_or_default(),
+        selection: link.get("select").and_then(|json| serde_json::from_str(json).ok()),
+        views: Some(views),
+    }
+}
+
+pub fn file(link: &Link) -> Result<File, Diagnostic> {
+    let name = link.get("name").unwrap_or("link");
+    let missing =
+        || Diagnostic::new(format!("{name} was too big for this link"), "open the file itself");
+    Ok(File::text(name, &link::unpack(link.get("text").ok_or_else(missing)?)?))
+}
+
+/// The whole address of a link.
+pub fn url_of(state: &State, embedded: bool) -> String {
+    let address = browser::window().location().href().unwrap_or_default();
+    let page = address.split('#').next().unwrap_or_default();
+    format!("{page}{}", link_to(state).with("embed", embedded.then_some("1")).fragment())
+}
+
+/// Packs a text once, however many steps are taken in it.
+pub fn packed(text: &Rc<Text>) -> Option<String> {
+    thread_local! {
+        static LAST: RefCell<(Weak<Text>, Option<String>)> = RefCell::default();
+    }
+    LAST.with_borrow_mut(|last| {
+        if !last.0.ptr_eq(&Rc::downgrade(text)) {
+            *last = (Rc::downgrade(text), link::pack(&text.string));
+        }
+        last.1.clone()
+    })
+}

@@ -1,0 +1,12 @@
+//! Keeping the user's place and text: in links, in the browser's history and in its storage.
+
+mod address;
+mod history;
+mod link;
+mod share;
+pub mod storage;
+
+pub use address::url_of;
+pub use history::Keeper;
+pub use link::Link;
+pub use share::Share;

@@ -1,0 +1,7 @@
+//! Every function of the input as one sortable list, so that the odd one among hundreds stands out.
+
+mod survey;
+mod table;
+
+pub use survey::use_survey;
+pub use table::Functions;

@@ -1,0 +1,52 @@
+//! Gathers the list in a worker of its own, the first time that it is wanted.
+
+use crate::input::Input;
+use crate::worker::{Entry, Event, Survey, use_worker};
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[derive(Clone, Default)]
+pub struct Surveyed {
+    pub entries: Vec<Rc<Entry>>,
+    pub is_done: bool,
+    pub failure: Option<String>,
+}
+
+impl Reducible for Surveyed {
+    /// `None` starts afresh.
+    type Action = Option<Event<Vec<Entry>>>;
+
+    fn reduce(self: Rc<Self>, event: Self::Action) -> Rc<Self> {
+        let mut next = Rc::unwrap_or_clone(self);
+        match event {
+            None => next = Self::default(),
+            Some(Event::Reply(entries)) => next.entries.extend(entries.into_iter().map(Rc::new)),
+            Some(Event::Done) => next.is_done = true,
+            Some(Event::Failed(reason)) => (next.is_done, next.failure) = (true, Some(reason)),
+        }
+        next.into()
+    }
+}
+
+/// Closing the list cancels a survey that is under way, and keeps one that is done.
+#[hook]
+pub fn use_survey(input: &Input, is_wanted: bool) -> UseReducerHandle<Surveyed> {
+    let (worker, surveyed) = (use_worker(), use_reducer(Surveyed::default));
+    let revision = use_mut_ref(|| 0);
+    use_effect_with((input.clone(), is_wanted), {
+        let surveyed = surveyed.clone();
+        move |(input, is_wanted)| {
+            if !is_wanted {
+                worker.cancel();
+            } else if revision.replace(input.revision) != input.revision || !surveyed.is_done {
+                surveyed.dispatch(None);
+                worker.run(
+                    &Survey,
+                    input,
+                    Callback::from(move |event| surveyed.dispatch(Some(event))),
+                );
+            }
+        }
+    });
+    surveyed
+}

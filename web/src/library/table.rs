@@ -1,0 +1,134 @@
+//! The list as a table.
+
+use super::survey::Surveyed;
+use crate::browser;
+use crate::state::{Action, Store, use_store};
+use crate::widgets::{counted, grouped, query_field, use_window};
+use crate::worker::{Entry, MEASURES};
+use std::cmp::Reverse;
+use std::rc::Rc;
+use yew::prelude::*;
+
+const ROW: u32 = 30;
+
+#[derive(Properties)]
+pub struct Props {
+    pub survey: UseReducerHandle<Surveyed>,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+/// A measure to sort by, or else the input's order.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Sort {
+    measure: Option<usize>,
+    is_reversed: bool,
+}
+
+#[component]
+pub fn Functions(Props { survey }: &Props) -> Html {
+    let (store, node) = (use_store(), use_node_ref());
+    let (query, sort) = (use_state(String::new), use_state(Sort::default));
+    let rows = use_memo((survey.entries.len(), (*query).clone(), *sort), |(_, query, sort)| {
+        arrange(&store, &survey.entries, query, *sort)
+    });
+    let window = use_window(rows.len(), ROW);
+    use_effect_with(survey.is_done, {
+        let current = rows.iter().position(|entry| entry.choice == store.choice);
+        let window = window.clone();
+        move |_| current.into_iter().for_each(|row| window.reveal(row..row + 1))
+    });
+    let shown = rows[window.rows()].iter().map(|entry| row(&store, entry)).collect();
+    let first = rows.first().map(|entry| entry.choice);
+    let onenter = first.map(|choice| store.callback(move |()| Action::Choose(choice)));
+    html! {
+        <div ref={&node} class="contents" onkeydown={browser::arrows_move_focus(&node, ".field, button.entry")}>
+            { query_field("Filter by name", &query, onenter) }
+            <div class="table" style={format!("--count:{}", survey.entries.len().min(100))}>
+                { headings(&sort) }
+                { window.view("entries", "Functions", shown, Html::default()) }
+            </div>
+            <p class="muted" role="status">{ summary(survey, store.input.files.len()) }</p>
+        </div>
+    }
+}
+
+fn arrange(store: &Store, entries: &[Rc<Entry>], query: &str, sort: Sort) -> Vec<Rc<Entry>> {
+    let query = query.to_lowercase();
+    let matches = |entry: &&Rc<Entry>| {
+        [&entry.name, file_name(store, entry)]
+            .iter()
+            .any(|name| name.to_lowercase().contains(&query))
+    };
+    let mut rows: Vec<_> = entries.iter().filter(matches).cloned().collect();
+    if let Some(measure) = sort.measure {
+        rows.sort_by_key(|entry| Reverse(entry.measures.as_ref().ok().map(|all| all[measure])));
+    }
+    if sort.is_reversed {
+        rows.reverse();
+    }
+    rows
+}
+
+/// Empty where there is only one file, or the entry is left over from an earlier input.
+fn file_name<'a>(store: &'a Store, entry: &Entry) -> &'a str {
+    let files = &store.input.files;
+    files.get(entry.choice.file).filter(|_| files.len() > 1).map_or("", |file| &file.name)
+}
+
+fn headings(sort: &UseStateHandle<Sort>) -> Html {
+    let titles = MEASURES.into_iter().enumerate().map(|(measure, title)| (Some(measure), title));
+    let buttons = [(None, "Function")].into_iter().chain(titles).map(|(measure, title)| {
+        let (is_chosen, sort) = (sort.measure == measure, sort.clone());
+        let arrow = if sort.is_reversed { " ↑" } else { " ↓" };
+        let next = Sort { measure, is_reversed: is_chosen && !sort.is_reversed };
+        html! {
+            <button aria-pressed={is_chosen.to_string()} onclick={move |_| sort.set(next)}>
+                { title }if is_chosen { { arrow } }
+            </button>
+        }
+    });
+    html! { <div class="entry headings" role="group" aria-label="Sort by">{ for buttons }</div> }
+}
+
+fn row(store: &Store, entry: &Entry) -> Html {
+    let (choice, file) = (entry.choice, file_name(store, entry));
+    let cell = |(&value, title): (&usize, &str)| {
+        html! {
+            <span class={(value == 0).then_some("muted")}>
+                { grouped(value) }<span class="unseen">{ " " }{ title }</span>
+            </span>
+        }
+    };
+    html! {
+        <button key={format!("{} {}", choice.file, choice.function)} class="entry"
+            aria-current={(choice == store.choice).then_some("true")}
+            onclick={store.callback(move |_| Action::Choose(choice))}>
+            <span title={format!("{} {file}", entry.name)}>{ &entry.name }{ " " }<span class="muted">{ file }</span></span>
+            { match &entry.measures {
+                Ok(measures) => measures.iter().zip(MEASURES).map(cell).collect(),
+                Err(fault) => html! { <span class="fault" title={fault.clone()}>{ fault }</span> },
+            } }
+        </button>
+    }
+}
+
+fn summary(survey: &Surveyed, files: usize) -> Html {
+    let unread = survey.entries.iter().filter(|entry| entry.measures.is_err()).count();
+    let done = survey.entries.last().map_or(0, |entry| entry.choice.file);
+    html! {
+        <>
+            { counted(survey.entries.len() - unread, "function") }{ " in " }{ counted(files, "file") }
+            if unread > 0 { { format!(", {} of them not read", grouped(unread)) } }
+            if let Some(reason) = &survey.failure { { format!(". The list is cut short: {reason}") } }
+            if !survey.is_done {
+                { " so far " }
+                <progress aria-label="Files read" max={files.to_string()} value={(files > 1).then(|| done.to_string())} />
+            }
+        </>
+    }
+}

@@ -1,0 +1,171 @@
+//! The ways in: the file chooser, a drop, a paste, and the file that `structurize view` serves.
+
+use crate::browser::{self, use_window_event};
+use crate::input::File;
+use crate::state::{Action, use_store};
+use crate::widgets::{Menu, menu_item};
+use js_sys::{Array, Promise, Reflect};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{
+    ClipboardEvent, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry,
+    FileSystemFileEntry, HtmlInputElement, Response,
+};
+use yew::prelude::*;
+
+const CHOOSER: &str = "chooser";
+
+/// Shows the browser's dialog for files, or for a whole folder.
+pub fn choose(folder: bool) {
+    if let Some(chooser) = browser::document().get_element_by_id(CHOOSER) {
+        let chooser: HtmlInputElement = chooser.unchecked_into();
+        chooser.set_webkitdirectory(folder);
+        chooser.click();
+    }
+}
+
+#[component]
+pub fn OpenMenu() -> Html {
+    let store = use_store();
+    let blank = || vec![File::text("graph.cfg", "entry -> done\ndone  -> return\n")];
+    let formats = "vkd3d logs, DXIL, SPIR-V, LLVM, DOT, Bril and more";
+    html! {
+        <Menu label="Open">
+            { menu_item("Files…", formats, (|_| choose(false)).into()) }
+            { menu_item("A folder…", "Every function in it, as one list", (|_| choose(true)).into()) }
+            { menu_item("A new graph", "", store.callback(move |_| Action::Open(blank()))) }
+            <p class="menu-note">{ "Or drop or paste anywhere. Files never leave this browser." }</p>
+        </Menu>
+    }
+}
+
+/// Takes files from anywhere on the page, and covers it while one is dragged over.
+#[component]
+pub fn Inlet() -> Html {
+    let store = use_store();
+    let open = store.callback(Action::Open);
+    let dragging = use_state_eq(|| false);
+    use_window_event("dragover", {
+        let dragging = dragging.setter();
+        move |event: &DragEvent| {
+            if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+                event.prevent_default();
+                dragging.set(true);
+            }
+        }
+    });
+    use_window_event("drop", {
+        let (dragging, open) = (dragging.setter(), open.clone());
+        move |event: &DragEvent| {
+            dragging.set(false);
+            open_files(event, event.data_transfer(), &open);
+        }
+    });
+    use_window_event("paste", {
+        let (open, paste) = (open.clone(), store.callback(Action::Paste));
+        move |event: &ClipboardEvent| {
+            open_files(event, event.clipboard_data(), &open);
+            if !event.default_prevented() && !browser::is_within(event, "textarea, .field") {
+                Some(pasted_text(event))
+                    .into_iter()
+                    .filter(|text| !text.is_empty())
+                    .for_each(|text| paste.emit(text));
+            }
+        }
+    });
+    let onchange = move |event: Event| {
+        let chooser: HtmlInputElement = event.target_unchecked_into();
+        open.emit(listed(chooser.files()));
+        // So that the same file, once changed, can be chosen again.
+        chooser.set_value("");
+    };
+    let is_dragging = *dragging;
+    html! {
+        <>
+            <input id={CHOOSER} type="file" multiple=true hidden=true {onchange} />
+            if is_dragging {
+                <div class="drop" ondragleave={move |_| dragging.set(false)}>
+                    <p>{ "Drop files or a folder to open them" }</p>
+                </div>
+            }
+        </>
+    }
+}
+
+pub fn pasted_text(event: &Event) -> String {
+    let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
+    data.and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default()
+}
+
+/// The file that the server of this page offers, if any.
+pub fn served_name() -> Option<String> {
+    browser::document().body()?.dataset().get("input")
+}
+
+pub async fn fetch_served(name: String) -> Result<File, JsValue> {
+    let response: Response =
+        JsFuture::from(browser::window().fetch_with_str("input")).await?.into();
+    Ok(File::blob(name, JsFuture::from(response.blob()?).await?.into()))
+}
+
+fn open_files(event: &Event, data: Option<DataTransfer>, open: &Callback<Vec<File>>) {
+    let Some(data) = data else { return };
+    let (files, items) = (listed(data.files()), data.items());
+    let entries: Vec<_> = (0..items.length())
+        .filter_map(|item| items.get(item)?.webkit_get_as_entry().ok()?)
+        .collect();
+    if entries.iter().any(FileSystemEntry::is_directory) {
+        let open = open.clone();
+        spawn_local(async move { open.emit(walk(entries).await) });
+    } else if !files.is_empty() {
+        open.emit(files);
+    } else {
+        return;
+    }
+    event.prevent_default();
+}
+
+fn listed(list: Option<FileList>) -> Vec<File> {
+    let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|file| list.get(file)));
+    let named = |file: web_sys::File| {
+        let path = Reflect::get(&file, &"webkitRelativePath".into())
+            .ok()
+            .and_then(|path| path.as_string());
+        File::blob(path.filter(|path| !path.is_empty()).unwrap_or(file.name()), file.into())
+    };
+    files.map(named).collect()
+}
+
+/// Every file that can be read in or under these entries, in order of path.
+async fn walk(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
+    let mut files = Vec::new();
+    while let Some(entry) = entries.pop() {
+        if entry.is_directory() {
+            entries.extend(children(entry.unchecked_ref()).await);
+        } else if let Ok(blob) = blob_of(entry.unchecked_ref()).await {
+            files.push(File::blob(entry.full_path().trim_start_matches('/').into(), blob.into()));
+        }
+    }
+    files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    files
+}
+
+fn blob_of(entry: &FileSystemFileEntry) -> JsFuture {
+    Promise::new(&mut |done, failed| entry.file_with_callback_and_callback(&done, &failed)).into()
+}
+
+async fn children(folder: &FileSystemDirectoryEntry) -> Vec<FileSystemEntry> {
+    let (reader, mut children) = (folder.create_reader(), Vec::new());
+    // A reader gives a batch at a time, then an empty one.
+    loop {
+        let batch = Promise::new(&mut |done, failed| {
+            reader.read_entries_with_callback_and_callback(&done, &failed).unwrap_throw();
+        });
+        match JsFuture::from(batch).await.map(|batch: JsValue| Array::from(&batch)) {
+            Ok(batch) if batch.length() > 0 => {
+                children.extend(batch.iter().map(FileSystemEntry::from))
+            }
+            _ => return children,
+        }
+    }
+}

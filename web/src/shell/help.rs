@@ -1,0 +1,54 @@
+//! The help sheet.
+
+use super::keys::{BINDINGS, Binding};
+use super::legend::Kind;
+use yew::prelude::*;
+
+const NOTATION: &str = "\
+entry -> head          # the first block is the entry
+head  -> body, done    # true, false
+body  -> switch head, a, b    # default, cases
+done  -> return";
+
+#[component]
+pub fn Help() -> Html {
+    let term =
+        |kind: Kind| html! { <><dt>{ kind.glyph() }{ kind.name }</dt><dd>{ kind.meaning }</dd></> };
+    html! {
+        <div class="halves">
+            <section>
+                <h3>{ "What this is" }</h3>
+                <p>
+                    { "A graph may jump anywhere, but SPIR-V, WGSL and HLSL have only if, loop, and break or \
+                       continue of the innermost loop. Step through the algorithm with which vkd3d turns the one \
+                       into the other. Click anything to see it in every view and learn why it exists." }
+                </p>
+                <h3>{ "Legend" }</h3>
+                <dl>{ for Kind::ALL.map(term) }</dl>
+                <h3>{ "Writing a graph" }</h3>
+                <pre>{ NOTATION }</pre>
+            </section>
+            <section>
+                <h3>{ "Keys" }</h3>
+                <dl>{ for BINDINGS.iter().map(binding) }</dl>
+            </section>
+        </div>
+    }
+}
+
+fn binding(binding: &Binding) -> Html {
+    let keys = binding.keys.iter().map(|&key| html! { <kbd>{ caption(key) }</kbd> });
+    html! { <><dt>{ for keys }</dt><dd>{ binding.meaning }</dd></> }
+}
+
+fn caption(key: &str) -> String {
+    match key {
+        "ArrowLeft" => "←".into(),
+        "ArrowRight" => "→".into(),
+        "Escape" => "Esc".into(),
+        " " => "Space".into(),
+        _ if key.len() > 1 => key.into(),
+        _ if key != key.to_ascii_lowercase() => format!("Shift {key}"),
+        _ => key.to_ascii_uppercase(),
+    }
+}

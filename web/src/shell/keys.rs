@@ -1,0 +1,97 @@
+//! The keys of the whole page, in one table that the help sheet also prints.
+
+use crate::browser::{self, use_window_event};
+use crate::opening;
+use crate::state::{Action, Dialog, Direction, Pane, Store, Tour, use_store};
+use Direction::{Back, Forward};
+use structurizer::listing::Mark;
+use yew::prelude::*;
+
+pub struct Binding {
+    /// As `KeyboardEvent.key` names them.
+    pub keys: &'static [&'static str],
+    pub meaning: &'static str,
+    /// Gets the index of the key that was pressed.
+    act: fn(&Store, usize),
+}
+
+const fn bind(
+    keys: &'static [&'static str],
+    meaning: &'static str,
+    act: fn(&Store, usize),
+) -> Binding {
+    Binding { keys, meaning, act }
+}
+
+const WAY: [Direction; 2] = [Back, Forward];
+
+pub const BINDINGS: &[Binding] = &[
+    bind(&["ArrowLeft", "ArrowRight"], "Previous or next step", |store, key| {
+        store.dispatch(Action::Step(WAY[key]))
+    }),
+    bind(&["Home", "End"], "First or last step", |store, key| {
+        store.dispatch(Action::Seek([0, usize::MAX][key]))
+    }),
+    bind(&["[", "]"], "Previous or next stage", |store, key| {
+        store.dispatch(Action::StepStage(WAY[key]))
+    }),
+    bind(&[",", "."], "Previous or next step that touches the selection", |store, key| {
+        store.dispatch(Action::StepSelection(WAY[key]))
+    }),
+    bind(&[" "], "Play or pause", |store, _| store.dispatch(Action::TogglePlaying)),
+    bind(&["B", "b"], "Select the previous or next block", |store, key| {
+        store.dispatch(Action::Visit(Tour::Blocks, WAY[key]))
+    }),
+    bind(&["T", "t"], "Previous or next trampoline", |store, key| {
+        store.dispatch(Action::Visit(Tour::Marks(Mark::Trampoline), WAY[key]))
+    }),
+    bind(&["L", "l"], "Previous or next launcher", |store, key| {
+        store.dispatch(Action::Visit(Tour::Marks(Mark::Launcher), WAY[key]))
+    }),
+    bind(&["Escape"], "Select nothing, or leave the editor", |store, _| {
+        store.dispatch(Action::Select(None))
+    }),
+    bind(&["w"], "Show the structure lowered, or not", |store, _| {
+        store.dispatch(Action::Lower(!store.is_lowered()))
+    }),
+    bind(&["1", "2", "3", "4", "5"], "Show or hide a pane", |store, key| {
+        store.dispatch(Action::TogglePane(Pane::ALL[key]))
+    }),
+    bind(&["/"], "Find a block", |store, _| store.dispatch(Action::Show(Some(Dialog::Search)))),
+    bind(&["f"], "List the functions", |store, _| {
+        store.dispatch(Action::Show(Some(Dialog::Functions)))
+    }),
+    bind(&["o"], "Open files", |_, _| opening::choose(false)),
+    bind(&["?"], "This sheet", |store, _| store.dispatch(Action::Show(Some(Dialog::Help)))),
+];
+
+#[component]
+pub fn Keys() -> Html {
+    let store = use_store();
+    use_window_event("keydown", move |event: &KeyboardEvent| {
+        let key = event.key();
+        if key == "Escape" && browser::is_within(event, "textarea") {
+            event.target_unchecked_into::<web_sys::HtmlElement>().blur().ok();
+        }
+        let pressed = BINDINGS.iter().find_map(|binding| {
+            Some((binding, binding.keys.iter().position(|&bound| bound == key)?))
+        });
+        if let Some((binding, index)) = pressed.filter(|_| is_ours(event)) {
+            event.prevent_default();
+            (binding.act)(&store, index);
+        }
+    });
+    Html::default()
+}
+
+/// Whether neither the browser nor the focused element has a use for the key.
+fn is_ours(event: &KeyboardEvent) -> bool {
+    let owners = match event.key().as_str() {
+        " " => "textarea, dialog, select, input:not([type=range]), button, summary",
+        _ => "textarea, dialog, select, input:not([type=range], [type=file], [type=checkbox])",
+    };
+    // Many layouts type brackets with AltGr, which Windows reports as Ctrl and Alt.
+    let is_shortcut = (event.ctrl_key() || event.meta_key() || event.alt_key())
+        && !event.get_modifier_state("AltGraph");
+    !is_shortcut && !event.default_prevented() && !browser::is_within(event, owners)
+}

@@ -1,0 +1,55 @@
+//! The four kinds of thing that keep one colour and one glyph everywhere.
+
+use structurizer::analysis::IntervalId;
+use structurizer::steps::Story;
+use yew::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Kind {
+    /// The CSS class that sets `--tone`.
+    pub class: &'static str,
+    glyph: &'static str,
+    pub name: &'static str,
+    pub meaning: &'static str,
+}
+
+impl Kind {
+    pub const NATURAL: Self = Self {
+        class: "natural",
+        glyph: "↻",
+        name: "natural loop",
+        meaning: "A cycle of the graph. Its outline is solid.",
+    };
+    pub const SYNTHETIC: Self = Self {
+        class: "synthetic",
+        glyph: "◇",
+        name: "synthetic loop",
+        meaning: "Runs once, and exists so that a break can skip ahead. Its outline is dashed.",
+    };
+    pub const LAUNCHER: Self = Self {
+        class: "launcher",
+        glyph: "▲",
+        name: "launcher",
+        meaning: "A store before a jump, which says where the jump is going.",
+    };
+    pub const TRAMPOLINE: Self = Self {
+        class: "trampoline",
+        glyph: "◆",
+        name: "trampoline",
+        meaning: "Tests after a loop, which pass on a jump that goes further out.",
+    };
+    pub const ALL: [Self; 4] = [Self::NATURAL, Self::SYNTHETIC, Self::LAUNCHER, Self::TRAMPOLINE];
+
+    pub fn of_loop(story: &Story, id: IntervalId) -> Self {
+        story.structure.intervals[id].natural.map_or(Self::SYNTHETIC, |_| Self::NATURAL)
+    }
+
+    pub fn glyph(self) -> Html {
+        html! { <span class={classes!("glyph", self.class)} aria-hidden="true">{ self.glyph }</span> }
+    }
+}
+
+pub fn legend() -> Html {
+    let entry = |kind: Kind| html! { <li title={kind.meaning}>{ kind.glyph() }{ kind.name }</li> };
+    html! { <ul class="legend" aria-label="Legend">{ for Kind::ALL.map(entry) }</ul> }
+}

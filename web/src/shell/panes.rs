@@ -1,0 +1,102 @@
+//! The panes, in columns whose widths the user can drag.
+
+use super::why::Why;
+use crate::source::SourcePane;
+use crate::state::{Action, Pane, Store, use_store};
+use crate::structure::StructurePane;
+use crate::widgets::{Icon, icon_button};
+use web_sys::Element;
+use yew::prelude::*;
+
+const COLUMNS: [&[Pane]; 4] =
+    [&[Pane::Source], &[Pane::Graph], &[Pane::Dominators, Pane::Intervals], &[Pane::Structure]];
+const SHARES: [f64; 4] = [2000.0, 2900.0, 2300.0, 2800.0];
+const MIN_SHARE: f64 = 800.0;
+
+/// What a pane holds.
+fn pane(store: &Store, pane: Pane) -> Html {
+    match pane {
+        Pane::Source => html! { <SourcePane /> },
+        Pane::Structure => html! { <StructurePane /> },
+        Pane::Graph | Pane::Dominators | Pane::Intervals => {
+            frame(store, pane, Html::default(), Html::default())
+        }
+    }
+}
+
+/// A pane's title bar, with its own `tools`, over its `body`.
+pub fn frame(store: &Store, pane: Pane, tools: Html, body: Html) -> Html {
+    let (icon, label, enlarged) = match store.views.enlarged {
+        Some(_) => (Icon::RESTORE, "Show the other panes again".into(), None),
+        None => (Icon::ENLARGE, format!("Enlarge: {}", pane.title()), Some(pane)),
+    };
+    html! {
+        <section class="pane" data-pane={pane.key()} aria-label={pane.title()}>
+            <header>
+                <h2>{ pane.title() }</h2>
+                { tools }
+                { icon_button(icon, &label, Some(store.callback(move |_| Action::Enlarge(enlarged)))) }
+            </header>
+            <div class="pane-body">{ body }</div>
+        </section>
+    }
+}
+
+#[component]
+pub fn Panes() -> Html {
+    let (store, node, shares) = (use_store(), use_node_ref(), use_state(|| SHARES));
+    let shows = |pane: &&Pane| store.views.shows(**pane);
+    let shown: Vec<_> = (0..COLUMNS.len())
+        .filter(|&column| COLUMNS[column].iter().any(|pane| shows(&pane)))
+        .collect();
+    let total: f64 = shown.iter().map(|&column| shares[column]).sum();
+    let columns = shown.iter().enumerate().map(|(index, &column)| {
+        let panes = COLUMNS[column].iter().filter(shows);
+        html! {
+            <key={column}>
+                if index > 0 { { divider(&node, &shares, [shown[index - 1], column], total) } }
+                <div class="column" style={format!("--share:{}", shares[column] as u32)}>
+                    { for panes.map(|&shown| html! { <key={shown.key()}>{ pane(&store, shown) }</> }) }
+                    if column == 0 { <Why /> }
+                </div>
+            </>
+        }
+    });
+    html! {
+        <main ref={&node} class={classes!("panes", store.outdated.then_some("stale"))}
+            aria-busy={store.request.is_some().to_string()}>
+            <>{ for columns }</>
+            if !store.views.shows(Pane::Source) { <Why /> }
+        </main>
+    }
+}
+
+fn divider(
+    panes: &NodeRef,
+    shares: &UseStateHandle<[f64; 4]>,
+    [left, right]: [usize; 2],
+    total: f64,
+) -> Html {
+    let shares = shares.clone();
+    let shift = move |by: f64| {
+        let mut next = *shares;
+        let by = by.min(next[right] - MIN_SHARE).max(MIN_SHARE - next[left]);
+        (next[left], next[right]) = (next[left] + by, next[right] - by);
+        shares.set(next);
+    };
+    let onpointerdown = |event: PointerEvent| {
+        event.prevent_default();
+        event.target_unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok();
+    };
+    let panes = panes.clone();
+    let onpointermove = move |event: PointerEvent| {
+        let divider = event.target_unchecked_into::<Element>();
+        if let Some(panes) =
+            panes.cast::<Element>().filter(|_| divider.has_pointer_capture(event.pointer_id()))
+        {
+            let pixels = f64::from(event.client_x()) - divider.get_bounding_client_rect().x();
+            shift(pixels / f64::from(panes.client_width()) * total);
+        }
+    };
+    html! { <div class="divider" {onpointerdown} {onpointermove} /> }
+}

@@ -1,0 +1,40 @@
+//! The stages of the run, each a button over its share of the progress.
+
+use crate::state::{Action, use_store};
+use crate::widgets::counted;
+use web_sys::Element;
+use yew::prelude::*;
+
+#[component]
+pub fn StageBar() -> Html {
+    let (store, node) = (use_store(), use_node_ref());
+    let stages: Vec<_> = store
+        .story()
+        .into_iter()
+        .flat_map(|story| story.stages().map(|stage| (stage, story.steps_of(stage))))
+        .collect();
+    let current = stages.iter().position(|(_, steps)| steps.contains(&store.step));
+    use_effect_with((node.clone(), current), |(node, _)| _ = centre_current(node));
+    let buttons = stages.into_iter().map(|(stage, steps)| {
+        let done = (store.step + 1).clamp(steps.start, steps.end) - steps.start;
+        html! {
+            <button aria-current={steps.contains(&store.step).then_some("step")}
+                title={counted(steps.len(), "step")} style={format!("--done:{}%", 100 * done / steps.len())}
+                onclick={store.callback(move |_| Action::SeekStage(stage))}>
+                { stage.name() }
+            </button>
+        }
+    });
+    html! { <nav ref={node} class="stages" aria-label="Stages">{ for buttons }</nav> }
+}
+
+/// Matters where the bar is too narrow for all stages.
+fn centre_current(bar: &NodeRef) -> Option<()> {
+    let bar = bar.cast::<Element>()?;
+    let current = bar.query_selector("[aria-current]").ok()??.get_bounding_client_rect();
+    bar.scroll_by_with_x_and_y(
+        current.x() + (current.width() - f64::from(bar.client_width())) / 2.0,
+        0.0,
+    );
+    Some(())
+}

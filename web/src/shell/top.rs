@@ -1,0 +1,136 @@
+//! The bar at the top: what to open, what to show, and the ways out.
+
+use crate::browser;
+use crate::examples::{Example, GROUPS};
+use crate::input::Content;
+use crate::keep::storage::{self, Draft};
+use crate::opening::OpenMenu;
+use crate::state::{Action, Dialog, Pace, Pane, Store, use_store};
+use crate::widgets::{Icon, Menu, counted, grouped, menu_item, segments};
+use yew::prelude::*;
+
+#[component]
+pub fn TopBar() -> Html {
+    let store = use_store();
+    let show = |dialog| store.callback(move |_| Action::Show(Some(dialog)));
+    html! {
+        <header class="top">
+            <h1>{ Icon::LOGO.view() }{ "Structurizer" }</h1>
+            <Menu label="Examples" class="examples"><Examples /></Menu>
+            <OpenMenu />
+            { function_picker(&store, show(Dialog::Functions)) }
+            <span class="spacer" />
+            <button title="Find a block (/)" onclick={show(Dialog::Search)}>{ Icon::SEARCH.view() }{ "Find" }</button>
+            <Menu label="View" class="settings"><Settings /></Menu>
+            <button onclick={show(Dialog::Share)}>{ "Share" }</button>
+            <button onclick={show(Dialog::Help)}>{ "Help" }</button>
+        </header>
+    }
+}
+
+fn function_picker(store: &Store, onclick: Callback<MouseEvent>) -> Html {
+    let (files, functions) = (store.input.files.len(), store.listing.functions);
+    let among = match (files, functions) {
+        (2.., _) => format!("of {}", counted(files, "file")),
+        (_, 2..) => format!("{} of {}", grouped(store.choice.function + 1), grouped(functions)),
+        _ => String::new(),
+    };
+    html! {
+        <button class="subject outlined" title="List the functions (F)" aria-haspopup="dialog" {onclick}>
+            <span class="muted">{ store.file_name() }</span>
+            if let Some(story) = store.story() { <span>{ &story.function.name }</span> }
+            if !among.is_empty() { <span class="muted">{ among }</span> }
+            { Icon::DOWN.view() }
+        </button>
+    }
+}
+
+#[component]
+fn Examples() -> Html {
+    let store = use_store();
+    let item = |example: &'static Example| {
+        menu_item(example.title, example.idea, store.callback(|_| example.open()))
+    };
+    let groups = GROUPS.map(|(title, examples)| {
+        html! { <section><h3>{ title }</h3>{ for examples.iter().map(item) }</section> }
+    });
+    html! { <><div>{ for groups }</div>{ drafts(&store) }</> }
+}
+
+fn drafts(store: &Store) -> Html {
+    let drafts = Draft::all();
+    let item = |draft: &Draft| {
+        let file = draft.load()?;
+        let Content::Text(text) = &file.content else { return None };
+        let time = js_sys::Date::new(&(draft.0 as f64).into());
+        let time = time.to_locale_string("default", &js_sys::Object::new());
+        let detail = format!("{}, {}", counted(text.lines().count(), "line"), String::from(time));
+        Some(menu_item(
+            &file.name.clone(),
+            &detail,
+            store.callback(move |_| Action::Open(vec![file.clone()])),
+        ))
+    };
+    let forget = |_| Draft::all().into_iter().for_each(Draft::forget);
+    html! {
+        if !drafts.is_empty() {
+            <h3>{ "Your edits" }</h3>
+            <div>
+                { for drafts.iter().filter_map(item) }
+                { menu_item("Forget these", "They are stored in this browser only", forget.into()) }
+            </div>
+        }
+    }
+}
+
+const THEMES: [&str; 3] = ["system", "light", "dark"];
+
+/// Applies the theme that the user chose last.
+pub fn restore_theme() {
+    storage::get("theme").inspect(|theme| apply_theme(theme));
+}
+
+fn apply_theme(theme: &str) {
+    browser::document().document_element().map(|root| root.set_attribute("data-theme", theme));
+}
+
+#[component]
+fn Settings() -> Html {
+    let store = use_store();
+    let theme = use_state(|| {
+        let theme = browser::document().document_element()?.get_attribute("data-theme")?;
+        THEMES.iter().position(|&known| known == theme)
+    });
+    let set_theme = Callback::from({
+        let theme = theme.setter();
+        move |index: usize| {
+            apply_theme(THEMES[index]);
+            storage::set("theme", Some(THEMES[index]));
+            theme.set(Some(index));
+        }
+    });
+    let check = |label, checked, onchange: Callback<Event>| {
+        html! { <label class="button"><input type="checkbox" {checked} {onchange} />{ label }</label> }
+    };
+    let pane = |pane: Pane| {
+        check(
+            pane.title(),
+            store.views.shows(pane),
+            store.callback(move |_| Action::TogglePane(pane)),
+        )
+    };
+    let set_pace =
+        store.callback(|index: usize| Action::Pace([Pace::Slow, Pace::Normal, Pace::Fast][index]));
+    let skip_quiet = store.callback(|_| Action::ToggleSkipping);
+    html! {
+        <div class="stays">
+            <h3>{ "Panes" }</h3>
+            { for Pane::ALL.map(pane) }
+            <h3>{ "Stepping" }</h3>
+            { check("Skip steps that change nothing", store.skipping, skip_quiet) }
+            { segments("Speed of play", &["Slow", "Normal", "Fast"], store.pace as usize, set_pace) }
+            <h3>{ "Theme" }</h3>
+            { segments("Theme", &["System", "Light", "Dark"], theme.unwrap_or(0), set_theme) }
+        </div>
+    }
+}

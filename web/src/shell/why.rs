@@ -1,0 +1,100 @@
+//! Why the selection exists.
+
+use super::narration::mention;
+use super::{Kind, sentence};
+use crate::state::{Action, Direction, Store, use_store};
+use crate::widgets::{Icon, counted, icon_button};
+use structurizer::ir::{BlockId, Edge, Id};
+use structurizer::steps::{Story, Subject};
+use yew::prelude::*;
+
+/// The most instructions listed. The source pane has them all.
+const INSTRUCTIONS_SHOWN: usize = 300;
+/// The most edges or stops that one line names.
+const NAMED: usize = 8;
+
+#[component]
+pub fn Why() -> Html {
+    let store = use_store();
+    let (Some(story), Some(explanation)) = (store.story(), &store.explanation) else {
+        return Html::default();
+    };
+    let step = |icon, label, direction| {
+        let action = store.callback(move |_| Action::StepSelection(direction));
+        icon_button(icon, label, store.step_touching_selection(direction).map(|_| action))
+    };
+    html! {
+        <section class="pane why" aria-label="Selection">
+            <header>
+                <h2>{ &explanation.title }</h2>
+                { step(Icon::BACK, "Previous step about this (,)", Direction::Back) }
+                { step(Icon::FORWARD, "Next step about this (.)", Direction::Forward) }
+                { icon_button(Icon::CLOSE, "Select nothing (Esc)", Some(store.callback(|_| Action::Select(None)))) }
+            </header>
+            <div class="why-body" tabindex="0">
+                <div aria-live="polite" aria-atomic="true">
+                    <span class="unseen">{ &explanation.title }</span>
+                    { sentence(&store, &explanation.sentence) }
+                </div>
+                { route(&store, story, &explanation.route) }
+                if let Some(Subject::Block(block)) = store.selection {
+                    { edges(&store, story, block) }
+                    { instructions(story, block) }
+                }
+            </div>
+        </section>
+    }
+}
+
+/// A labelled line of things to select, unless there are none.
+fn line(label: &str, items: impl ExactSizeIterator<Item = Html>) -> Html {
+    let count = items.len();
+    html! {
+        if count > 0 {
+            <p class="links">
+                <span class="muted">{ label }</span>
+                { for items.take(NAMED) }
+                if count > NAMED { <span class="muted">{ format!("and {} more", count - NAMED) }</span> }
+            </p>
+        }
+    }
+}
+
+fn route(store: &Store, story: &Story, route: &[Subject]) -> Html {
+    let stops = route.iter().skip(1).map(|&stop| match stop {
+        Subject::Block(block) => mention(store, &story.names().block(block), stop),
+        Subject::Trampoline(id) => html! {
+            <span>{ Kind::TRAMPOLINE.glyph() }{ " " }{ mention(store, &format!("after loop {}", id.index()), stop) }{ " →" }</span>
+        },
+        _ => Html::default(),
+    });
+    line("Route", stops)
+}
+
+/// The block's edges, which is how the keyboard reaches them.
+fn edges(store: &Store, story: &Story, block: BlockId) -> Html {
+    let names = story.names();
+    let link = |edge: Edge, other| mention(store, &names.block(other), Subject::Edge(edge));
+    let targets = story.structure.prepared.graph.targets(block).iter();
+    html! {
+        <>
+            { line("Edge from", story.edges_to(block).into_iter().map(|edge| link(edge, edge.from))) }
+            { line("Edge to", targets.map(|&to| link(Edge { from: block, to }, to))) }
+        </>
+    }
+}
+
+fn instructions(story: &Story, block: BlockId) -> Html {
+    let function = &story.function;
+    let all = function.blocks.get(block).map_or(&[][..], |_| &function.instructions[block]);
+    let lines: Vec<_> =
+        all.iter().take(INSTRUCTIONS_SHOWN).map(|line| function.text(line.text)).collect();
+    html! {
+        <>
+            if !lines.is_empty() { <pre tabindex="0">{ lines.join("\n") }</pre> }
+            if all.len() > lines.len() {
+                <p class="muted">{ counted(all.len() - lines.len(), "more instruction") }{ " in the source" }</p>
+            }
+        </>
+    }
+}

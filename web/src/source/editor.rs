@@ -1,0 +1,133 @@
+//! The text, line by line. While it is small enough, an invisible text field lies over the lines.
+
+use super::{MAX_EDITABLE, Text};
+use crate::state::{Action, use_store};
+use crate::widgets::use_window;
+use std::ops::Range;
+use std::rc::Rc;
+use structurizer::ir::Span;
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+const ROW: u32 = 20;
+/// The most characters shown of a line that cannot be edited.
+const MAX_COLUMNS: usize = 4000;
+
+#[component]
+pub fn Editor() -> Html {
+    let store = use_store();
+    let text = &store.text;
+    let window = use_window(text.line_count(), ROW);
+    let error = store.fault().and_then(|fault| fault.span);
+    let place = store.selected_span().map(|span| text.lines_of(span));
+    // Never scroll away from someone who is typing.
+    let is_typing = use_mut_ref(|| false);
+    let target = error.or(store.selected_span()).or(store.function_span());
+    use_effect_with((target, store.generation), {
+        let (window, text, is_typing) = (window.clone(), text.clone(), is_typing.clone());
+        move |(target, _)| {
+            if !*is_typing.borrow() {
+                window.reveal(target.map_or(0..0, |span| text.lines_of(span)));
+            }
+        }
+    });
+    let select_line = store.callback(Action::SelectLine);
+    let rows = window.rows().map(|line| {
+        let is_selected = place.as_ref().is_some_and(|place| place.contains(&line));
+        let error = error.filter(|&span| text.lines_of(span).contains(&line));
+        html! {
+            <div class={classes!("line", is_selected.then_some("selected"), error.map(|_| "faulty"))}
+                onclick={select_line.reform(move |_| line)}>
+                <span class="number" data-number={(line + 1).to_string()} />
+                { code(text, line, error) }
+            </div>
+        }
+    });
+    let rows = html! { <div aria-hidden={text.is_editable().then_some("true")}>{ for rows }</div> };
+    let field = html! {
+        if text.is_editable() {
+            <Field text={text.string.clone()} onedit={store.callback(Action::Edit)} {select_line}
+                ontyping={move |typing| *is_typing.borrow_mut() = typing} />
+        }
+    };
+    let digits = text.line_count().max(10).ilog10() + 1;
+    let style = format!("--digits:{digits};--columns:{}", columns(text, window.rows()));
+    html! { <div class="editor" {style}>{ window.view("code", "Source text", rows, field) }</div> }
+}
+
+/// Enough columns for these lines, so that the text field never scrolls by itself.
+fn columns(text: &Text, lines: Range<usize>) -> usize {
+    let width = |line| {
+        let line = &text.string[text.line(line)];
+        shown(text, line).bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()
+    };
+    lines.map(width).max().unwrap_or(0)
+}
+
+fn shown<'a>(text: &Text, part: &'a str) -> &'a str {
+    let end = part.char_indices().nth(MAX_COLUMNS).filter(|_| !text.is_editable());
+    end.map_or(part, |(end, _)| &part[..end])
+}
+
+fn code(text: &Text, line: usize, error: Option<Span>) -> Html {
+    let [before, fault, after] =
+        text.split_line(line, error.unwrap_or_default()).map(|part| shown(text, part));
+    match error {
+        Some(_) => html! { <span>{ before }<mark>{ fault }</mark>{ after }</span> },
+        None => {
+            let is_comment =
+                ["#", ";", "//"].iter().any(|mark| after.trim_start().starts_with(mark));
+            html! { <span class={is_comment.then_some("comment")}>{ after }</span> }
+        }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct FieldProps {
+    text: Rc<str>,
+    onedit: Callback<Rc<str>>,
+    select_line: Callback<usize>,
+    ontyping: Callback<bool>,
+}
+
+#[component]
+fn Field(FieldProps { text, onedit, select_line, ontyping }: &FieldProps) -> Html {
+    let node = use_node_ref();
+    // Setting the value resets the caret and the undo history, so it is set only when it differs.
+    use_effect_with((node.clone(), text.clone()), |(node, text)| {
+        let field = node.cast::<HtmlTextAreaElement>();
+        field.filter(|field| field.value() != **text).inspect(|field| field.set_value(text));
+    });
+    use_effect_with((), {
+        let ontyping = ontyping.clone();
+        |()| move || ontyping.emit(false)
+    });
+    let field = |event: &Event| event.target_unchecked_into::<HtmlTextAreaElement>();
+    let oninput = onedit.reform(move |event: InputEvent| field(&event).value().into());
+    let onpaste = {
+        let onedit = onedit.clone();
+        move |event: Event| {
+            let pasted = crate::opening::pasted_text(&event);
+            if pasted.len() > MAX_EDITABLE {
+                event.prevent_default();
+                onedit.emit(with_selection_replaced(&field(&event), &pasted).into());
+            }
+        }
+    };
+    html! {
+        <textarea ref={node} aria-label="Source" wrap="off" spellcheck="false" autocapitalize="off"
+            autocomplete="off" {oninput} {onpaste}
+            onfocus={ontyping.reform(|_| true)} onblur={ontyping.reform(|_| false)}
+            onscroll={move |event| field(&event).scroll_to_with_x_and_y(0.0, 0.0)}
+            onclick={select_line.reform(|event: MouseEvent| event.offset_y() as usize / ROW as usize)} />
+    }
+}
+
+/// What a paste would give, without making the field lay it out.
+fn with_selection_replaced(field: &HtmlTextAreaElement, pasted: &str) -> String {
+    let units: Vec<u16> = field.value().encode_utf16().collect();
+    let [start, end] = [field.selection_start(), field.selection_end()]
+        .map(|offset| offset.ok().flatten().unwrap_or(0) as usize);
+    let [before, after] = [&units[..start], &units[end..]].map(String::from_utf16_lossy);
+    [&before, pasted, &after].concat()
+}

@@ -1,0 +1,200 @@
+//! All that the page shows, and every way in which it changes. Nothing here touches the DOM.
+
+mod loading;
+mod place;
+mod stepping;
+mod store;
+#[cfg(test)]
+mod tests;
+mod views;
+
+pub use loading::{Phase, Setting};
+pub use place::Place;
+pub use stepping::{Direction, Tour};
+pub use store::{Same, Store, use_store};
+pub use views::{Pane, Views};
+
+use crate::input::{Choice, File, Input};
+use crate::source::Text;
+use crate::worker::{Analysis, Event, Finding, Listing};
+use loading::{Cause, Notice, Request};
+use std::rc::Rc;
+use structurizer::ir::{BlockId, Diagnostic, Span};
+use structurizer::steps::{Explanation, Moment, Stage, Story, Subject};
+use structurizer::verify::Verdict;
+
+/// Cheap to clone: whatever is big is shared.
+#[derive(Clone, Default)]
+pub struct State {
+    pub input: Input,
+    pub choice: Choice,
+    /// The text of the chosen file.
+    pub text: Rc<Text>,
+    pub listing: Rc<Listing>,
+    /// The text was typed or pasted, so it exists nowhere else.
+    pub typed: bool,
+    /// Counts the inputs opened.
+    pub opened: u32,
+    /// The input came from the address or the history.
+    pub restored: bool,
+    /// Counts the texts put in the editor. Edits do not count.
+    pub generation: u32,
+
+    /// The work under way.
+    pub request: Option<Rc<Request>>,
+    pub phase: Phase,
+    pub notice: Option<Notice>,
+    /// The last good one, which is `outdated` until the text or choice on screen has its own.
+    pub analysis: Option<Rc<Analysis>>,
+    pub outdated: bool,
+    pub verdict: Option<Rc<Verdict>>,
+
+    pub step: usize,
+    /// The state of the analysis at `step`.
+    pub moment: Option<Rc<Moment>>,
+    pub selection: Option<Subject>,
+    /// Why the selection exists, as of `step`.
+    pub explanation: Option<Rc<Explanation>>,
+    pub playing: bool,
+    pub pace: Pace,
+    /// Stepping passes over the steps that change nothing.
+    pub skipping: bool,
+
+    pub views: Views,
+    pub dialog: Option<Dialog>,
+    requests: u32,
+    version: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialog {
+    Functions,
+    Search,
+    Share,
+    Help,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pace {
+    Slow,
+    #[default]
+    Normal,
+    Fast,
+}
+
+pub enum Action {
+    Open(Vec<File>),
+    OpenAt(Vec<File>, Setting),
+    /// Opens what the address or the history holds, without adding to the history.
+    Restore(File, Setting),
+    Paste(String),
+    /// Opens the file that the notice is about, fault and all.
+    OpenRefused,
+    Choose(Choice),
+    Edit(Rc<str>),
+    Heard(Event<Finding>),
+    Cancel,
+    Retry,
+    Notify(Option<Notice>),
+
+    /// Goes to a step, or to the last if it is past the end.
+    Seek(usize),
+    SeekStage(Stage),
+    Step(Direction),
+    StepStage(Direction),
+    /// Goes to the nearest step that touches the selection.
+    StepSelection(Direction),
+    TogglePlaying,
+    /// Play's next step is due.
+    Tick,
+    Pace(Pace),
+    ToggleSkipping,
+
+    Select(Option<Subject>),
+    /// Selects the block at a line of the text, counted from 0.
+    SelectLine(usize),
+    /// Selects the nearest thing of a kind.
+    Visit(Tour, Direction),
+
+    TogglePane(Pane),
+    Enlarge(Option<Pane>),
+    Lower(bool),
+    ToggleInstructions,
+    Show(Option<Dialog>),
+}
+
+impl State {
+    pub fn apply(&mut self, action: Action) {
+        match action {
+            Action::Open(files) => self.open(files, Cause::Open, Setting::default()),
+            Action::OpenAt(files, setting) => self.open(files, Cause::Open, setting),
+            Action::Restore(file, setting) => self.open(vec![file], Cause::Restore, setting),
+            Action::Paste(text) => {
+                self.open(vec![File::text("pasted", &text)], Cause::Paste, Setting::default());
+            }
+            Action::OpenRefused => self.open_refused(),
+            Action::Choose(choice) => self.choose(choice),
+            Action::Edit(text) => self.edit(text),
+            Action::Heard(event) => self.hear(event),
+            Action::Cancel => self.request = None,
+            Action::Retry => self.analyse_again(),
+            Action::Notify(notice) => self.notice = notice,
+
+            Action::Seek(step) => self.stop_at(Some(step)),
+            Action::SeekStage(stage) => self.seek_stage(stage),
+            Action::Step(direction) => self.step_once(direction),
+            Action::StepStage(direction) => self.step_stage(direction),
+            Action::StepSelection(direction) => {
+                self.stop_at(self.step_touching_selection(direction))
+            }
+            Action::TogglePlaying => self.toggle_playing(),
+            Action::Tick => self.tick(),
+            Action::Pace(pace) => self.pace = pace,
+            Action::ToggleSkipping => self.skipping ^= true,
+
+            Action::Select(subject) => self.select(subject),
+            Action::SelectLine(line) => self.select_line(line),
+            Action::Visit(tour, direction) => self.visit(tour, direction),
+
+            Action::TogglePane(pane) => self.views = self.views.toggled(pane),
+            Action::Enlarge(pane) => self.views.enlarged = pane,
+            Action::Lower(lowered) => self.lower(lowered),
+            Action::ToggleInstructions => self.views.instructions ^= true,
+            Action::Show(dialog) => self.dialog = dialog,
+        }
+    }
+
+    pub fn story(&self) -> Option<&Story> {
+        self.analysis.as_ref().map(|analysis| &*analysis.story)
+    }
+
+    pub fn place(&self) -> Place {
+        self.story().map_or(Place::End, |story| Place::of(story, self.step))
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.input.files.get(self.choice.file).map_or("", |file| &file.name)
+    }
+
+    /// Why the text on screen has no picture of its own.
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        self.listing.fault()
+    }
+
+    /// Where the selected block stands in the text.
+    pub fn selected_span(&self) -> Option<Span> {
+        let Subject::Block(block) = self.selection? else { return None };
+        self.span_of(block)
+    }
+
+    /// Where the function starts in the text, unless it is all that the text holds.
+    pub fn function_span(&self) -> Option<Span> {
+        let span = self.span_of(BlockId::ENTRY)?;
+        (self.listing.functions > 1 || self.text.lines_of(span).start > 20).then_some(span)
+    }
+
+    fn span_of(&self, block: BlockId) -> Option<Span> {
+        let story = self.story().filter(|_| !self.outdated)?;
+        story.function.blocks.get(block).map(|block| block.span)
+    }
+}

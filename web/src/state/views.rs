@@ -1,0 +1,75 @@
+//! Which panes are on screen, and in what form.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Source,
+    Graph,
+    Dominators,
+    Intervals,
+    Structure,
+}
+
+impl Pane {
+    pub const ALL: [Self; 5] =
+        [Self::Source, Self::Graph, Self::Dominators, Self::Intervals, Self::Structure];
+
+    /// The pane's name in links and in `data-pane`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Source => "source",
+            Self::Graph => "cfg",
+            Self::Dominators => "dominators",
+            Self::Intervals => "intervals",
+            Self::Structure => "structure",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Source => "Source",
+            Self::Graph => "Control-flow graph",
+            Self::Dominators => "Dominator tree",
+            Self::Intervals => "Order and intervals",
+            Self::Structure => "Structure",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Views {
+    hidden: [bool; Pane::ALL.len()],
+    /// The one pane that covers the others for now.
+    pub enlarged: Option<Pane>,
+    /// The structure shows the selector's stores and tests.
+    pub lowered: bool,
+    /// The structure lists each block's instructions.
+    pub instructions: bool,
+    /// The page is a figure in somebody else's.
+    pub embedded: bool,
+}
+
+impl Views {
+    /// Shows these panes, or all if there are none.
+    pub fn showing(panes: impl Iterator<Item = Pane> + Clone) -> Self {
+        let hidden = Pane::ALL.map(|pane| !panes.clone().any(|shown| shown == pane));
+        Self {
+            hidden: if hidden.contains(&false) { hidden } else { Default::default() },
+            ..Self::default()
+        }
+    }
+
+    pub fn shows(&self, pane: Pane) -> bool {
+        self.enlarged.map_or(!self.hidden[pane as usize], |enlarged| enlarged == pane)
+    }
+
+    pub fn shown(&self) -> impl Iterator<Item = Pane> + Clone {
+        Pane::ALL.into_iter().filter(|&pane| self.shows(pane))
+    }
+
+    /// Shows or hides a pane. The last one stays.
+    #[must_use]
+    pub fn toggled(self, toggled: Pane) -> Self {
+        let hidden = Pane::ALL.map(|pane| self.shows(pane) == (pane == toggled));
+        if hidden.contains(&false) { Self { hidden, enlarged: None, ..self } } else { self }
+    }
+}

@@ -1,0 +1,70 @@
+//! The part of an outline that is drawn, and the boxes behind its rows.
+
+use super::ROW;
+use super::outline::Outline;
+use crate::shell::Kind;
+use std::ops::Range;
+use structurizer::listing::{Line, Row};
+use structurizer::steps::Story;
+use yew::prelude::*;
+
+/// Room at the left for a route, in pixels.
+const GUTTER: u32 = 22;
+const INDENT: u32 = 14;
+/// The most levels of nesting that are indented without holding any drawn row of their own.
+const OUTER_LEVELS: u32 = 6;
+
+pub struct Slice<'a> {
+    pub outline: &'a Outline,
+    pub positions: Range<usize>,
+    /// The depth that has no indentation. Deep in a program, the outer levels are left out.
+    pub base: u32,
+}
+
+impl<'a> Slice<'a> {
+    pub fn new(outline: &'a Outline, positions: Range<usize>) -> Self {
+        let least = positions.clone().map(|position| outline.at(position).depth).min();
+        Self { outline, positions, base: least.unwrap_or(0) / OUTER_LEVELS * OUTER_LEVELS }
+    }
+
+    pub fn left(&self, row: &Row) -> u32 {
+        GUTTER + row.depth.saturating_sub(self.base) * INDENT
+    }
+
+    /// The top of a row. One that is not drawn lies just beyond those that are.
+    pub fn top(&self, position: usize) -> i32 {
+        let rows = position as i64 - self.positions.start as i64;
+        rows.clamp(-1, self.positions.len() as i64) as i32 * ROW as i32
+    }
+
+    /// A box for each loop and arm that holds a drawn row, outermost first.
+    pub fn boxes(&self, story: &Story, classes: impl Fn(&Row) -> Classes) -> Html {
+        let outline = self.outline;
+        let drawn = self.positions.clone().map(|position| outline.index(position));
+        // A closing bracket stands outside its own box, so the row before it is the one to ask.
+        let before = self.positions.start.checked_sub(1).map(|position| outline.index(position));
+        let outer = before
+            .into_iter()
+            .flat_map(|index| std::iter::once(index).chain(outline.around(index)));
+        let mut openers: Vec<_> =
+            outer.take_while(|&index| outline.rows[index].depth >= self.base).collect();
+        openers.reverse();
+        let boxes = openers.into_iter().chain(drawn).filter_map(|index| {
+            let row = &outline.rows[index];
+            let [first, last] =
+                [index, row.closer? as usize].map(|index| self.top(outline.position(index)));
+            let class = match row.line {
+                Line::Loop(id) => classes!("loop", Kind::of_loop(story, id).class, classes(row)),
+                _ => classes!("arm"),
+            };
+            let depth = row.depth - self.base;
+            let style = format!(
+                "top:{first}px;height:{}px;left:{}px;--depth:{depth}",
+                last - first + ROW as i32,
+                self.left(row)
+            );
+            Some(html! { <div class={classes!("box", class)} {style} /> })
+        });
+        html! { <div>{ for boxes }</div> }
+    }
+}

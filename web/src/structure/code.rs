@@ -1,0 +1,191 @@
+//! The scrolling, folding list of rows. It reads no store, so it can show any story.
+
+use super::boxes::Slice;
+use super::outline::{Folds, Outline};
+use super::{ROW, route, row};
+use crate::state::{Direction, Same};
+use crate::widgets::{Icon, Window, counted, use_window};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use structurizer::listing::{Line, Mark, Row};
+use structurizer::steps::{Explanation, Moment, RowOptions, Story, Subject};
+use structurizer::structure::ItemId;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub story: Same<Story>,
+    pub moment: Same<Moment>,
+    pub options: RowOptions,
+    pub selection: Option<Subject>,
+    pub explanation: Option<Same<Explanation>>,
+    pub onselect: Callback<Option<Subject>>,
+}
+
+#[component]
+pub fn Code(props: &Props) -> Html {
+    let Props { story, moment, options, explanation, .. } = props;
+    let rows =
+        use_memo((moment.clone(), *options), |(moment, options)| moment.rows(story, *options));
+    // Items mean nothing in another story.
+    let folds = use_state(|| (story.clone(), Rc::new(Folds::new())));
+    let set_folds = Callback::from({
+        let (folds, story) = (folds.setter(), story.clone());
+        move |next: Folds| folds.set((story.clone(), next.into()))
+    });
+    let folds = if folds.0 == *story { folds.1.clone() } else { Rc::default() };
+    let outline =
+        use_memo((Same(rows), folds.clone()), |(rows, folds)| Outline::new(rows.0.clone(), folds));
+    let stops = use_memo((Same(outline.clone()), explanation.clone()), |(outline, explanation)| {
+        route::locate(outline, explanation.as_ref().map_or(&[], |explanation| &explanation.route))
+    });
+    let lit = use_memo((moment.clone(), explanation.clone()), |(moment, explanation)| {
+        let related = explanation.iter().flat_map(|explanation| &explanation.related);
+        [moment.witnesses.iter().copied().collect::<BTreeSet<_>>(), related.copied().collect()]
+    });
+    let window = use_window(outline.len(), ROW);
+    use_reveal(props, &outline, &window, &folds, &set_folds);
+
+    let toggle = set_folds.reform(move |item: ItemId| &*folds ^ &Folds::from([item]));
+    let slice = Slice::new(&outline, window.rows());
+    let classes = |row: &Row| {
+        let is_main = moment.focus.first() == Some(&row.subject);
+        classes!(
+            (is_main || lit[0].contains(&row.subject)).then_some("focus"),
+            lit[1].contains(&row.subject).then_some("related"),
+            (props.selection == Some(row.subject)).then_some("selected"),
+        )
+    };
+    let rows = slice
+        .positions
+        .clone()
+        .map(|position| view(props, &slice, position, classes(outline.at(position)), &toggle));
+    let rows = html! { <>{ slice.boxes(story, classes) }<div>{ for rows }</div>{ route::view(&slice, &stops) }</> };
+    html! {
+        <div class="program" onkeydown={keys(props, outline.clone(), toggle.clone())}>
+            { window.view("listing", "Program", rows, Html::default()) }
+            if slice.base > 0 { <span class="depth">{ counted(slice.base as usize, "level") }{ " in" }</span> }
+        </div>
+    }
+}
+
+fn view(
+    props: &Props,
+    slice: &Slice,
+    position: usize,
+    class: Classes,
+    toggle: &Callback<ItemId>,
+) -> Html {
+    let outline = slice.outline;
+    let row @ &Row { subject, item, .. } = outline.at(position);
+    let block = if let Line::Block(block) = row.line {
+        Some(props.story.names().block(block).into_owned())
+    } else {
+        None
+    };
+    // A lowered trampoline has two rows, and is still one trampoline.
+    let mark = row.mark.filter(|_| is_first_of_subject(outline, position)).map(Mark::name);
+    let folded = outline.folded_under(position);
+    let fold = toggle.reform(move |event: MouseEvent| {
+        event.stop_propagation();
+        item
+    });
+    html! {
+        <div class={classes!("row", class)} style={format!("padding-left:{}px", slice.left(row))}
+            data-block={block} data-mark={mark} onclick={props.onselect.reform(move |_| Some(subject))}>
+            { row::words(&props.story, row) }
+            if folded > 0 {
+                <button class="fold" tabindex="-1" aria-expanded="false" onclick={fold}>{ counted(folded, "line") }</button>
+                if outline.rows[outline.index(position) + folded + 1].line != Line::Else { <span class="muted">{ "}" }</span> }
+            } else if row.closer.is_some() {
+                <button class="fold" tabindex="-1" aria-expanded="true" aria-label="Fold" title="Fold" onclick={fold}>
+                    { Icon::UP.view() }
+                </button>
+            }
+        </div>
+    }
+}
+
+fn is_first_of_subject(outline: &Outline, position: usize) -> bool {
+    let row = outline.at(position);
+    !matches!(row.line, Line::EndLoop(_) | Line::Else | Line::EndIf)
+        && (position == 0 || outline.at(position - 1).subject != row.subject)
+}
+
+/// Up and Down move the selection, and Enter folds it.
+fn keys(props: &Props, outline: Rc<Outline>, toggle: Callback<ItemId>) -> Callback<KeyboardEvent> {
+    let (selection, onselect) = (props.selection, props.onselect.clone());
+    Callback::from(move |event: KeyboardEvent| {
+        let here = selection
+            .and_then(|subject| outline.find(subject))
+            .map(|index| outline.position(index));
+        let go = |direction: Direction| {
+            let next = direction
+                .around(here, outline.len())
+                .find(|&position| is_first_of_subject(&outline, position));
+            onselect.emit(next.map(|position| outline.at(position).subject));
+        };
+        match (event.key().as_str(), here.map(|position| outline.at(position))) {
+            ("ArrowUp", _) => go(Direction::Back),
+            ("ArrowDown", _) => go(Direction::Forward),
+            ("Enter", Some(row)) if row.closer.is_some() => toggle.emit(row.item),
+            _ => return,
+        }
+        event.prevent_default();
+    })
+}
+
+/// Unfolds and scrolls to the step's subject or the selection, whichever changed last.
+#[hook]
+fn use_reveal(
+    props: &Props,
+    outline: &Rc<Outline>,
+    window: &Window,
+    folds: &Rc<Folds>,
+    set_folds: &Callback<Folds>,
+) {
+    // What is not drawn yet stays wanted until the next render.
+    let wanted = use_mut_ref(Vec::new);
+    use_memo(props.moment.clone(), |moment| {
+        *wanted.borrow_mut() = moment
+            .focus
+            .iter()
+            .take(1)
+            .chain(&moment.witnesses)
+            .chain(&moment.focus)
+            .take(8)
+            .copied()
+            .collect();
+    });
+    use_memo((props.selection, props.options), |(selection, _)| {
+        let route = props.explanation.iter().flat_map(|explanation| explanation.route.first());
+        wanted.borrow_mut().splice(..0, selection.iter().chain(route).copied());
+    });
+    use_effect_with(props.story.clone(), {
+        let window = window.clone();
+        move |_| window.reveal(0..0)
+    });
+    let (outline, window, folds, set_folds) =
+        (outline.clone(), window.clone(), folds.clone(), set_folds.clone());
+    use_effect(move || {
+        let subjects = wanted.take();
+        let Some(index) = subjects.iter().find_map(|&subject| outline.find(subject)) else {
+            return;
+        };
+        let position = outline.position(index);
+        if outline.index(position) == index {
+            window.reveal(position..position + 1);
+            let slice = Slice::new(&outline, window.rows());
+            if slice.positions.contains(&position) {
+                window.reveal_column(slice.left(outline.at(position)));
+            } else {
+                *wanted.borrow_mut() = subjects;
+            }
+        } else {
+            *wanted.borrow_mut() = subjects;
+            set_folds.emit(
+                &*folds - &outline.around(index).map(|index| outline.rows[index].item).collect(),
+            );
+        }
+    });
+}

@@ -1,0 +1,68 @@
+//! The rows of a program, less those that are folded away.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use structurizer::listing::{Line, Row};
+use structurizer::steps::Subject;
+use structurizer::structure::ItemId;
+
+/// The loops and arms that are folded, by their opening items.
+pub type Folds = BTreeSet<ItemId>;
+
+/// An *index* counts all rows. A *position* counts only those shown.
+pub struct Outline {
+    pub rows: Rc<Vec<Row>>,
+    /// The index at each position.
+    shown: Vec<u32>,
+}
+
+impl Outline {
+    pub fn new(rows: Rc<Vec<Row>>, folds: &Folds) -> Self {
+        let next = |&index: &u32| {
+            let row = &rows[index as usize];
+            Some(match row.closer.filter(|_| folds.contains(&row.item)) {
+                // An `else` stays, since it opens the next arm.
+                Some(closer) => closer + u32::from(rows[closer as usize].line != Line::Else),
+                None => index + 1,
+            })
+            .filter(|&next| (next as usize) < rows.len())
+        };
+        let shown = std::iter::successors((!rows.is_empty()).then_some(0), next).collect();
+        Self { rows, shown }
+    }
+
+    pub fn len(&self) -> usize {
+        self.shown.len()
+    }
+
+    pub fn index(&self, position: usize) -> usize {
+        self.shown[position] as usize
+    }
+
+    pub fn at(&self, position: usize) -> &Row {
+        &self.rows[self.index(position)]
+    }
+
+    /// The position of a row, or of the fold that hides it.
+    pub fn position(&self, index: usize) -> usize {
+        self.shown.partition_point(|&shown| shown as usize <= index) - 1
+    }
+
+    /// How many rows lie folded under the one at a position.
+    pub fn folded_under(&self, position: usize) -> usize {
+        let (index, next) = (self.index(position), self.shown.get(position + 1));
+        let closer = self.rows[index].closer.filter(|_| next != Some(&(index as u32 + 1)));
+        closer.map_or(0, |closer| closer as usize - index - 1)
+    }
+
+    /// The index of the first row that stands for a subject.
+    pub fn find(&self, subject: Subject) -> Option<usize> {
+        self.rows.iter().position(|row| row.subject == subject)
+    }
+
+    /// The indices of the rows that open what a row lies in, innermost first.
+    pub fn around(&self, index: usize) -> impl Iterator<Item = usize> {
+        let parent = |&index: &usize| self.rows[index].parent.map(|parent| parent as usize);
+        std::iter::successors(parent(&index), parent)
+    }
+}

@@ -1,0 +1,44 @@
+//! A jump's route, as arrows from stop to stop down the left of the code.
+
+use super::ROW;
+use super::boxes::Slice;
+use super::outline::Outline;
+use std::collections::BTreeMap;
+use structurizer::steps::Subject;
+use yew::prelude::*;
+
+/// The positions of the stops that have a row yet.
+pub fn locate(outline: &Outline, route: &[Subject]) -> Vec<usize> {
+    let mut indices: BTreeMap<_, _> = route.iter().map(|&stop| (stop, None)).collect();
+    for (index, row) in outline.rows.iter().enumerate().filter(|_| !route.is_empty()) {
+        if let Some(found) = indices.get_mut(&row.subject) {
+            found.get_or_insert(index);
+        }
+    }
+    let mut stops: Vec<_> = route
+        .iter()
+        .filter_map(|stop| indices[stop])
+        .map(|index| outline.position(index))
+        .collect();
+    stops.dedup();
+    stops
+}
+
+pub fn view(slice: &Slice, stops: &[usize]) -> Html {
+    let point = |position| {
+        (slice.left(slice.outline.at(position)) as i32, slice.top(position) + ROW as i32 / 2)
+    };
+    let legs = stops
+        .windows(2)
+        .map(|leg| (point(leg[0]), point(leg[1])))
+        .filter(|(from, to)| from.1 != to.1);
+    let arrows = legs.map(|((x1, y1), (x2, y2))| {
+        // A leg leaves below the one that arrives, and going up it keeps outside those going down.
+        let (lane, turn) = if y2 > y1 { (13, 4) } else { (6, -4) };
+        let (y1, y2) = (y1 + 3, y2 - 3);
+        let line =
+            format!("M{x1} {y1}H{}q-4 0 -4 {turn}V{}q0 {turn} 4 {turn}H{x2}", lane + 4, y2 - turn);
+        html! { <path d={format!("{line}m-4 -3.5l4 3.5l-4 3.5")} /> }
+    });
+    html! { if stops.len() > 1 { <svg class="route" aria-hidden="true">{ for arrows }</svg> } }
+}

@@ -1,0 +1,28 @@
+//! Parts that know nothing of graphs, for every pane and mode to use.
+
+mod dialog;
+mod icon;
+mod menu;
+mod query;
+mod segments;
+mod window;
+
+pub use dialog::Dialog;
+pub use icon::{Icon, icon_button};
+pub use menu::{Menu, menu_item};
+pub use query::query_field;
+pub use segments::segments;
+pub use window::{Window, use_window};
+
+/// A number with its digits in groups of three.
+pub fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// A number with its noun, as in "1 block" and "2 blocks".
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,136 @@
+//! A scrolling list of equal rows, of which only those in sight exist.
+
+use std::ops::Range;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, ResizeObserver};
+use yew::prelude::*;
+
+/// Browsers cap an element's height. A taller list scrolls faster than its scroll bar.
+const MAX_HEIGHT: f64 = 8_000_000.0;
+/// Rows kept beyond each end, which hide the moment between a scroll and its redraw.
+const SPARE_ROWS: usize = 12;
+/// A list this short is drawn whole, so that screen readers and the browser's search see it all.
+const WHOLE_ROWS: usize = 250;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Viewport {
+    top: f64,
+    height: f64,
+}
+
+#[derive(Clone)]
+pub struct Window {
+    node: NodeRef,
+    count: usize,
+    row_height: f64,
+    viewport: UseStateHandle<Viewport>,
+}
+
+/// Follows a scrolling element, which the component must always draw with [`Window::view`].
+/// Its stylesheet finds the row height in the variable `--row`.
+#[hook]
+pub fn use_window(count: usize, row_height: u32) -> Window {
+    let (node, viewport) = (use_node_ref(), use_state_eq(Viewport::default));
+    let window = Window { node, count, row_height: row_height.into(), viewport };
+    use_effect_with((), {
+        let window = window.clone();
+        move |()| {
+            let element = window.node.cast::<Element>();
+            let measure = Closure::<dyn Fn()>::new(move || window.measure());
+            let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).unwrap_throw();
+            element.inspect(|element| observer.observe(element));
+            move || {
+                observer.disconnect();
+                drop(measure);
+            }
+        }
+    });
+    window
+}
+
+impl Window {
+    /// The rows to draw.
+    pub fn rows(&self) -> Range<usize> {
+        if self.count <= WHOLE_ROWS {
+            return 0..self.count;
+        }
+        let sight = self.in_sight();
+        sight.start.saturating_sub(SPARE_ROWS)..(sight.end + SPARE_ROWS).min(self.count)
+    }
+
+    fn in_sight(&self) -> Range<usize> {
+        let first = (self.top() * self.speed() / self.row_height) as usize;
+        let end = first + (self.viewport.height / self.row_height) as usize + 1;
+        first.min(self.count)..end.min(self.count)
+    }
+
+    /// The scrolling element. `rows` are those of [`Self::rows`]; `overlay` spans the whole list.
+    pub fn view(
+        &self,
+        class: &'static str,
+        label: &'static str,
+        rows: Html,
+        overlay: Html,
+    ) -> Html {
+        let offset = self.rows().start as f64 * self.row_height - self.top() * (self.speed() - 1.0);
+        let window = self.clone();
+        html! {
+            <div ref={&self.node} class={classes!("window", class)} role="group" aria-label={label}
+                tabindex="0" style={format!("--row:{}px", self.row_height)}
+                onscroll={move |_| window.measure()}>
+                <div class="window-track" style={format!("height:{}px", self.height() as u32)}>
+                    <div class="window-rows" style={format!("top:{}px", offset as i32)}>{ rows }</div>
+                    { overlay }
+                </div>
+            </div>
+        }
+    }
+
+    /// Scrolls so that `rows` are in sight, or at least the first, unless they are already.
+    pub fn reveal(&self, rows: Range<usize>) {
+        let Some(element) = self.node.cast::<Element>() else { return };
+        let height = f64::from(element.client_height());
+        let top = f64::from(element.scroll_top()) * self.speed();
+        let [start, end] = [rows.start, rows.end].map(|row| row as f64 * self.row_height);
+        if start < top || end + self.row_height > top + height {
+            let margin = ((height - (end - start)) / 2.0).max(self.row_height);
+            element.set_scroll_top(((start - margin) / self.speed()) as i32);
+            self.measure();
+        }
+    }
+
+    /// Scrolls sideways so that what starts `left` pixels in can be read.
+    pub fn reveal_column(&self, left: u32) {
+        let Some(element) = self.element() else { return };
+        let (offset, width) = (left as i32 - element.scroll_left(), element.client_width());
+        if !(0..width / 2).contains(&offset) {
+            element.set_scroll_left(left as i32 - width / 3);
+        }
+    }
+
+    fn element(&self) -> Option<Element> {
+        self.node.cast()
+    }
+
+    fn measure(&self) {
+        if let Some(element) = self.element() {
+            let (top, height) = (element.scroll_top().into(), element.client_height().into());
+            self.viewport.set(Viewport { top, height });
+        }
+    }
+
+    fn height(&self) -> f64 {
+        (self.count as f64 * self.row_height).min(MAX_HEIGHT)
+    }
+
+    /// The scroll position, which may be out of date just after the list has shrunk.
+    fn top(&self) -> f64 {
+        self.viewport.top.min(self.height() - self.viewport.height).max(0.0)
+    }
+
+    /// Pixels of the list for each pixel scrolled.
+    fn speed(&self) -> f64 {
+        let hidden = self.count as f64 * self.row_height - self.viewport.height;
+        (hidden / (MAX_HEIGHT - self.viewport.height)).max(1.0)
+    }
+}

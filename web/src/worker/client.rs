@@ -1,0 +1,181 @@
+//! The page's end: starts a worker, hands it jobs, and cancels by ending it.
+
+use super::{Job, decode, encode};
+use crate::input::{Content, Input};
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
+use js_sys::Array;
+use std::cell::{OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, BlobPropertyBag, ErrorEvent, MessageEvent, Url};
+use yew::prelude::*;
+
+/// How long a job that is no longer wanted may go on. Ending its worker loses the file it has read.
+const GRACE_MS: u32 = 150;
+
+/// The first message is the module. Each later one is the arguments of `work`.
+const WORKER_MAIN: &str = "onmessage = ({ data: module }) => {
+    wasm_bindgen.initSync({ module });
+    onmessage = ({ data }) => wasm_bindgen.work(...data);
+};";
+
+/// What a worker runs: the page's own module. A script in a blob also starts from a page on disk.
+pub struct Program {
+    module: JsValue,
+    script_url: String,
+}
+
+thread_local! {
+    static PROGRAM: OnceCell<Program> = const { OnceCell::new() };
+}
+
+impl Program {
+    pub fn install(module: JsValue, bindings: &str) -> Result<(), JsValue> {
+        let options = BlobPropertyBag::new();
+        options.set_type("text/javascript");
+        let parts = Array::of2(&bindings.into(), &WORKER_MAIN.into());
+        let script = Blob::new_with_str_sequence_and_options(&parts, &options)?;
+        let script_url = Url::create_object_url_with_blob(&script)?;
+        PROGRAM.with(|program| program.set(Self { module, script_url }).ok());
+        Ok(())
+    }
+
+    fn start(&self) -> Result<web_sys::Worker, JsValue> {
+        let worker = web_sys::Worker::new(&self.script_url)?;
+        worker.post_message(&self.module)?;
+        Ok(worker)
+    }
+}
+
+pub enum Event<Reply> {
+    Reply(Reply),
+    Done,
+    /// The worker broke down, as when memory runs out. The next job gets a new one.
+    Failed(String),
+}
+
+type Listener = Callback<Event<JsValue>>;
+
+struct Thread {
+    worker: web_sys::Worker,
+    _listeners: [EventListener; 2],
+}
+
+impl Drop for Thread {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+#[derive(Default)]
+struct Queue {
+    thread: Option<Thread>,
+    running: Option<Listener>,
+    /// The job that takes over when the running one ends or its grace does.
+    next: Option<(Array, Listener)>,
+    grace: Option<Timeout>,
+}
+
+/// Runs one job at a time. A new job replaces the last, which is not heard from again.
+#[derive(Clone, Default)]
+pub struct Worker(Rc<RefCell<Queue>>);
+
+/// A worker that starts with its first job and ends with the component.
+#[hook]
+pub fn use_worker() -> Worker {
+    (*use_memo((), |()| Worker::default())).clone()
+}
+
+impl Worker {
+    pub fn run<J: Job>(&self, job: &J, input: &Input, listener: Callback<Event<J::Reply>>) {
+        let contents = input.files.iter().map(|file| match &file.content {
+            Content::Text(text) => JsValue::from_str(text),
+            Content::Blob(blob) => blob.into(),
+        });
+        let contents = contents.collect::<Array>();
+        let message = Array::of4(&J::NAME.into(), &encode(job), &input.revision.into(), &contents);
+        let listener = listener.reform(|event: Event<JsValue>| match event {
+            Event::Reply(bytes) => Event::Reply(decode(bytes.unchecked_ref())),
+            Event::Done => Event::Done,
+            Event::Failed(reason) => Event::Failed(reason),
+        });
+        self.enqueue(message, listener);
+    }
+
+    /// Stops whatever is running, at once.
+    pub fn cancel(&self) {
+        if self.0.borrow().running.is_some() {
+            self.0.take();
+        }
+    }
+
+    fn enqueue(&self, message: Array, listener: Listener) {
+        let mut queue = self.0.borrow_mut();
+        queue.next = Some((message, listener));
+        if queue.running.is_none() {
+            drop(queue);
+            return self.start_next();
+        }
+        queue.running = Some(Callback::noop());
+        let restart = self.weakly(|worker, ()| {
+            worker.0.borrow_mut().thread = None;
+            worker.start_next();
+        });
+        queue.grace.get_or_insert_with(|| Timeout::new(GRACE_MS, move || restart(())));
+    }
+
+    fn start_next(&self) {
+        let mut queue = self.0.borrow_mut();
+        (queue.running, queue.grace) = (None, None);
+        let Some((message, listener)) = queue.next.take() else { return };
+        let thread = queue.thread.get_or_insert_with(|| self.spawn());
+        thread.worker.post_message(&message).unwrap_throw();
+        queue.running = Some(listener);
+    }
+
+    fn spawn(&self) -> Thread {
+        let worker = PROGRAM.with(|program| program.get().unwrap_throw().start()).unwrap_throw();
+        let listen = |kind, read: fn(&web_sys::Event) -> Event<JsValue>| {
+            let receive = self.weakly(Self::receive);
+            EventListener::new(&worker, kind, move |event| receive(read(event)))
+        };
+        let _listeners = [listen("message", read_message), listen("error", read_error)];
+        Thread { worker, _listeners }
+    }
+
+    fn receive(&self, event: Event<JsValue>) {
+        let listener = self.0.borrow().running.clone();
+        if matches!(event, Event::Failed(_)) {
+            self.0.borrow_mut().thread = None;
+        }
+        if !matches!(event, Event::Reply(_)) {
+            self.start_next();
+        }
+        listener.unwrap_or_default().emit(event);
+    }
+
+    /// A callback that does not keep the worker alive.
+    fn weakly<T, F: Fn(&Self, T)>(&self, call: F) -> impl Fn(T) + use<T, F> {
+        let queue: Weak<_> = Rc::downgrade(&self.0);
+        move |value| {
+            if let Some(queue) = queue.upgrade() {
+                call(&Self(queue), value);
+            }
+        }
+    }
+}
+
+fn read_message(event: &web_sys::Event) -> Event<JsValue> {
+    let data = event.unchecked_ref::<MessageEvent>().data();
+    match data.as_string() {
+        Some(reason) => Event::Failed(reason),
+        None if data.is_null() => Event::Done,
+        None => Event::Reply(data),
+    }
+}
+
+fn read_error(event: &web_sys::Event) -> Event<JsValue> {
+    let message = event.dyn_ref().map(ErrorEvent::message);
+    Event::Failed(message.unwrap_or("the browser did not start a worker".into()))
+}

@@ -1,0 +1,36 @@
+//! Work off the page's thread. To add a kind of work, implement [`Job`] and list it in [`JOBS`];
+//! a component runs it with [`use_worker`].
+
+mod analyse;
+mod client;
+mod files;
+mod server;
+mod survey;
+
+pub use analyse::{Analyse, Analysis, Finding, Listing};
+pub use client::{Event, Program, use_worker};
+pub use files::Files;
+pub use survey::{Entry, MEASURES, Survey};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const JOBS: &[server::Handler] = &[server::handler::<Analyse>(), server::handler::<Survey>()];
+
+pub trait Job: Serialize + DeserializeOwned + 'static {
+    /// Tells this kind of job from the others.
+    const NAME: &str;
+    type Reply: Serialize + DeserializeOwned + 'static;
+
+    /// Does the work, in a worker. Each reply reaches the page at once.
+    fn run(self, files: &mut Files, reply: &dyn Fn(&Self::Reply));
+}
+
+/// Messages are flat bytes: they move without a copy, and have no depth for a browser to refuse.
+fn encode(message: &impl Serialize) -> js_sys::Uint8Array {
+    postcard::to_allocvec(message).expect("messages are plain data").as_slice().into()
+}
+
+fn decode<T: DeserializeOwned>(bytes: &js_sys::Uint8Array) -> T {
+    postcard::from_bytes(&bytes.to_vec()).expect("both ends are the same module")
+}

@@ -1,0 +1,43 @@
+//! The worker's end: runs one job per message.
+
+use super::{Files, Job, decode, encode};
+use js_sys::{Array, Uint8Array};
+use std::cell::RefCell;
+use wasm_bindgen::prelude::*;
+use web_sys::DedicatedWorkerGlobalScope;
+
+pub struct Handler {
+    name: &'static str,
+    run: fn(&Uint8Array, &mut Files),
+}
+
+pub const fn handler<J: Job>() -> Handler {
+    Handler { name: J::NAME, run: |job, files| decode::<J>(job).run(files, &send::<J>) }
+}
+
+thread_local! {
+    static FILES: RefCell<Files> = RefCell::default();
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn send<J: Job>(reply: &J::Reply) {
+    let bytes = encode(reply);
+    scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
+}
+
+/// Runs a job. The page gets bytes for each reply, then null; or a string that says what failed.
+#[wasm_bindgen]
+pub fn work(name: &str, job: &Uint8Array, revision: u32, contents: Array) {
+    std::panic::set_hook(Box::new(|panic| {
+        scope().post_message(&panic.to_string().into()).ok();
+    }));
+    let handler = super::JOBS.iter().find(|handler| handler.name == name).expect("a listed job");
+    FILES.with_borrow_mut(|files| {
+        files.update(revision, contents);
+        (handler.run)(job, files);
+    });
+    scope().post_message(&JsValue::NULL).unwrap_throw();
+}

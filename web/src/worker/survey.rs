@@ -1,0 +1,57 @@
+//! The job that measures every function of every file.
+
+use super::{Files, Job};
+use crate::input::Choice;
+use serde::{Deserialize, Serialize};
+use structurizer::ir::Function;
+use structurizer::structure::{Strategy, structurize};
+
+/// How long entries gather before they are sent, in milliseconds.
+const BATCH_MS: f64 = 120.0;
+
+#[derive(Serialize, Deserialize)]
+pub struct Survey;
+
+/// A function, or a file that has none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub choice: Choice,
+    pub name: String,
+    /// One for each of [`MEASURES`], or why the file was not read.
+    pub measures: Result<[usize; MEASURES.len()], String>,
+}
+
+pub const MEASURES: [&str; 5] = ["Blocks", "Loops", "Trampolines", "Depth", "Repairs"];
+
+fn measure(function: &Function) -> [usize; MEASURES.len()] {
+    let structure = structurize(&function.graph, Strategy::default(), &mut ());
+    let (counts, repairs) = (structure.counts(), structure.prepared.repairs.count());
+    [function.graph.len(), counts.natural_loops, counts.trampolines, counts.depth, repairs]
+}
+
+impl Job for Survey {
+    const NAME: &str = "survey";
+    type Reply = Vec<Entry>;
+
+    fn run(self, files: &mut Files, reply: &dyn Fn(&Vec<Entry>)) {
+        let (mut batch, mut sent_at) = (Vec::new(), js_sys::Date::now());
+        let mut add = |file, function, name: &str, measures| {
+            batch.push(Entry { choice: Choice { file, function }, name: name.into(), measures });
+            if js_sys::Date::now() - sent_at > BATCH_MS {
+                reply(&std::mem::take(&mut batch));
+                sent_at = js_sys::Date::now();
+            }
+        };
+        for file in 0..files.count() {
+            match files.read(file).and_then(|read| read.module.as_ref()) {
+                Ok(module) => {
+                    for (index, function) in module.functions.iter().enumerate() {
+                        add(file, index, &function.name, Ok(measure(function)));
+                    }
+                }
+                Err(fault) => add(file, 0, "", Err(fault.message.clone())),
+            }
+        }
+        reply(&batch);
+    }
+}
