@@ -10,5 +10,6 @@ pub mod prepare;
 pub mod read;
 pub mod steps;
 pub mod structure;
+pub mod values;
 pub mod verify;
 pub mod write;

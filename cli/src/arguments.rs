@@ -63,6 +63,8 @@ pub enum Form {
     Json,
     /// One line of counts per function
     Stats,
+    /// The instructions, with copies and temporaries in place of phis and undominated values
+    Ir,
 }
 
 fn strategies() -> impl TypedValueParser<Value = Strategy> {

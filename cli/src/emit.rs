@@ -7,14 +7,14 @@ use std::io::{self, BufWriter, Write};
 use structurizer::ir::Function;
 use structurizer::listing::{Names, Rows};
 use structurizer::structure::structurize;
-use structurizer::write::{json, stats, text, vkd3d};
+use structurizer::write::{ir, json, stats, text, vkd3d};
 
 pub fn run(options: &Emit) -> Result<(), Failure> {
     let input = Input::load(options.file.as_deref().expect("clap requires it"))?;
     let chosen = input.choose(options.function.as_deref())?;
     let [start, separator, end] = match options.form {
         Form::Json => [json::START, ",", json::END],
-        Form::Text => ["", "\n", ""],
+        Form::Text | Form::Ir => ["", "\n", ""],
         _ => [""; 3],
     };
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
@@ -32,7 +32,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
     let names = Names { function, structure };
     match options.form {
         Form::Text => {
-            let rows = Rows::new(options.instructions.then_some(function));
+            let rows = Rows::new(options.instructions.then_some(function)).with_copies(function);
             let rows = if options.lowered {
                 rows.of_program(&structure.program, &structure.tree)
             } else {
@@ -42,6 +42,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
         }
         Form::Vkd3d => vkd3d::write(out, structure),
         Form::Json => json::write(out, names),
+        Form::Ir => ir::write(out, names),
         Form::Stats => stats::write(out, names),
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 /// Everything that one file holds.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
-    /// The functions that have a body, in input order.
+    /// The functions that have a body, in input order, but a hull shader's phases as they run.
     pub functions: Vec<Function>,
     /// The parts that could not be read. One broken function does not lose the others.
     pub problems: Vec<Diagnostic>,

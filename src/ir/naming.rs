@@ -1,7 +1,7 @@
 //! Links the names that a reader met to the values that they stand for.
 
 use super::{BlockId, Function, Phi, PhiSource, Text, Use, Value, Values};
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
@@ -26,12 +26,19 @@ impl Naming<'_> {
             .collect();
         let link = |&at| Some(Use { value: ids[(*sole.get(function.text(at))?)?]?, at });
         values.uses = self.uses.iter().filter_map(link).collect();
+        let edges = function.graph.edges().filter(|_| !self.phi_sources.is_empty());
+        let edges: HashSet<_> = edges.map(|edge| (edge.from, edge.to)).collect();
         for sources in self.phi_sources.chunk_by(|a, b| a.0 == b.0) {
             let Some(value) = ids[sources[0].0] else { continue };
             let sources = sources.iter().filter_map(|(_, operand, from)| {
                 Some(PhiSource { from: block(from)?, operand: *operand })
             });
-            values.phis.push(Phi { value, sources: sources.collect() });
+            let mut sources: Vec<_> = sources.collect();
+            sources.sort_by_key(|source| source.from);
+            sources.dedup_by_key(|source| source.from);
+            sources
+                .retain(|source| edges.contains(&(source.from, values.definitions[value].block)));
+            values.phis.push(Phi { value, sources });
         }
         values
     }

@@ -30,7 +30,15 @@ pub struct Use {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Phi {
     pub value: ValueId,
+    /// In block order, one for each predecessor at most.
     pub sources: Vec<PhiSource>,
+}
+
+impl Phi {
+    pub fn source(&self, from: BlockId) -> Option<Text> {
+        let index = self.sources.binary_search_by_key(&from, |source| source.from).ok()?;
+        Some(self.sources[index].operand)
+    }
 }
 
 /// What a phi takes when control comes from a block.
@@ -47,6 +55,8 @@ pub struct Values {
     pub definitions: IdVec<ValueId, Value>,
     pub uses: Vec<Use>,
     pub phis: Vec<Phi>,
+    /// The values other than phis that are written as temporaries. A reader leaves this empty.
+    pub moved: Vec<ValueId>,
 }
 
 impl Values {
@@ -58,6 +68,20 @@ impl Values {
     /// The values that an instruction defines.
     pub fn defined_in(&self, text: Text) -> impl Iterator<Item = ValueId> + use<> {
         text.covers(self.definitions.values(), |value| value.name).map(super::Id::new)
+    }
+
+    pub fn phis_of(&self, block: BlockId) -> &[Phi] {
+        let home = |phi: &Phi| self.definitions[phi.value].block;
+        let rest = &self.phis[self.phis.partition_point(|phi| home(phi) < block)..];
+        &rest[..rest.partition_point(|phi| home(phi) == block)]
+    }
+
+    pub fn is_phi(&self, instruction: Text) -> bool {
+        self.defined_in(instruction).any(|value| self.phi(value).is_some())
+    }
+
+    pub fn is_temporary(&self, value: ValueId) -> bool {
+        self.phi(value).is_some() || self.moved.binary_search(&value).is_ok()
     }
 
     /// The phi that defines `value`, if one does.

@@ -3,6 +3,7 @@
 use crate::ir::{BlockId, Exit, Function};
 use crate::prepare::Origin;
 use crate::structure::{Condition, Structure, Test};
+use crate::values;
 use std::borrow::Cow;
 
 /// The most cases that a test spells out.
@@ -43,8 +44,8 @@ impl<'a> Names<'a> {
         let (block, edges) =
             self.structure.program.edges_of(&test.condition).expect("it tests edges");
         let function = self.function;
-        let (name, condition) = (function.block_name(block), function.blocks[block].condition);
-        let condition = condition.map(|text| function.text(text));
+        let (name, condition) = (function.block_name(block), values::condition(function, block));
+        let condition = condition.as_deref();
         if function.graph.exit(block) == Exit::Switch {
             let cases = self.cases(block, edges);
             return match (condition.unwrap_or(name), edges, test.is_negated) {
@@ -81,5 +82,5 @@ impl<'a> Names<'a> {
 }
 
 fn is_part_of_name(character: char) -> bool {
-    character.is_alphanumeric() || "_%.".contains(character)
+    character.is_alphanumeric() || "_%$.".contains(character)
 }

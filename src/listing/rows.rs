@@ -1,15 +1,21 @@
 //! Lays a tree or a lowered program out as rows. Nesting is a number, so any depth is safe.
 
 use crate::analysis::IntervalId;
-use crate::ir::{BlockId, Function};
+use crate::ir::{BlockId, Function, ValueId};
 use crate::steps::Subject;
 use crate::structure::{Item, ItemId, JumpKind, Op, Program, Selector, Test, Tree};
+use crate::values::{self, EdgeCopies};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Line {
     Block(BlockId),
     /// One of a block's instructions, by index.
     Instruction(BlockId, u32),
+    /// Keeps a phi that the block's condition reads, before its copies overwrite it.
+    Save(ValueId),
+    Copies(EdgeCopies),
+    /// Notes that a value of the block moves to a temporary.
+    Moved(ValueId),
     Loop(IntervalId),
     EndLoop(IntervalId),
     If(Test),
@@ -30,6 +36,13 @@ pub enum Line {
     Trampoline(IntervalId),
     /// Rows that an excerpt leaves out.
     Gap,
+}
+
+impl Line {
+    /// Whether it belongs to the block above it, and is indented under that.
+    pub fn is_inside_block(self) -> bool {
+        matches!(self, Self::Instruction(..) | Self::Save(_) | Self::Copies(_) | Self::Moved(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +79,8 @@ pub struct Row {
 /// Collects rows. Given a function, it lists each block's instructions too.
 pub struct Rows<'a> {
     instructions: Option<&'a Function>,
+    copies: Option<&'a Function>,
+    moved: &'a [ValueId],
     rows: Vec<Row>,
     open: Option<u32>,
     depth: u32,
@@ -73,7 +88,19 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(instructions: Option<&'a Function>) -> Self {
-        Self { instructions, rows: Vec::new(), open: None, depth: 0 }
+        Self { instructions, copies: None, moved: &[], rows: Vec::new(), open: None, depth: 0 }
+    }
+
+    /// Lists each block's copies too, and leaves out the phis that they replace.
+    #[must_use]
+    pub fn with_copies(self, function: &'a Function) -> Self {
+        Self { copies: Some(function), ..self }
+    }
+
+    /// With the copies, notes these values as moved to temporaries. They must be in order.
+    #[must_use]
+    pub fn with_moved(self, moved: &'a [ValueId]) -> Self {
+        Self { moved, ..self }
     }
 
     /// The rows of the items that `is_shown`. A closing bracket goes by its opener.
@@ -144,10 +171,23 @@ impl<'a> Rows<'a> {
 
     fn push_block(&mut self, block: BlockId, item: ItemId) {
         self.push(Line::Block(block), item, Subject::Block(block), None);
-        let function = self.instructions.filter(|function| function.blocks.get(block).is_some());
-        for index in 0..function.map_or(0, |function| function.instructions[block].len()) {
-            self.push(Line::Instruction(block, index as u32), item, Subject::Block(block), None);
+        let is_input = |function: &&Function| function.blocks.get(block).is_some();
+        let (instructions, copies) =
+            (self.instructions.filter(is_input), self.copies.filter(is_input));
+        let moved = self.moved;
+        let mut push = |line| self.push(line, item, Subject::Block(block), None);
+        let lines = instructions.map_or(&[][..], |function| &function.instructions[block]);
+        for (index, line) in lines.iter().enumerate() {
+            if !copies.is_some_and(|function| function.values.is_phi(line.text)) {
+                push(Line::Instruction(block, index as u32));
+            }
         }
+        let Some(function) = copies else { return };
+        let home = |value: &ValueId| function.values.definitions[*value].block;
+        let moved = moved[moved.partition_point(|value| home(value) < block)..].iter();
+        moved.take_while(|value| home(value) == block).for_each(|&value| push(Line::Moved(value)));
+        values::saved(function, block).for_each(|value| push(Line::Save(value)));
+        values::edges_with_copies(function, block).for_each(|edge| push(Line::Copies(edge)));
     }
 
     fn push(&mut self, line: Line, item: ItemId, mut subject: Subject, mark: Option<Mark>) {

@@ -2,6 +2,7 @@
 
 use super::{Line, Names};
 use crate::ir::Id;
+use crate::values;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,7 @@ impl<'a> Names<'a> {
         let plain = |text: &'a str| token(Style::Punctuation, text.into());
         let comment = |text: String| token(Style::Comment, text.into());
         let code = |text: String| token(Style::Code, text.into());
+        let guard = |test| [keyword("if"), plain(" ("), code(self.test(test)), plain(") ")];
         let intervals = &self.structure.intervals;
         let number = |id| {
             let style =
@@ -50,17 +52,29 @@ impl<'a> Names<'a> {
             }
             Line::Instruction(block, index) => {
                 let instruction = &self.function.instructions[block][index as usize];
-                vec![token(Style::Code, self.function.text(instruction.text).into())]
+                vec![token(Style::Code, values::rewritten(self.function, instruction.text))]
+            }
+            Line::Save(value) => {
+                let old = values::old_name(self.function, value);
+                vec![code(format!("{old} = {}", values::temporary(self.function, value)))]
+            }
+            Line::Copies(edge) => {
+                let (to, from) = edge.spelled(self.function);
+                let copies = code(format!("{} = {}", to.join(", "), from.join(", ")));
+                edge.guard().into_iter().flat_map(guard).chain([copies]).collect()
+            }
+            Line::Moved(value) => {
+                let (name, temporary) =
+                    (values::name(self.function, value), values::temporary(self.function, value));
+                vec![comment(format!("{name} is kept in {temporary}"))]
             }
             Line::Loop(id) => vec![keyword("loop"), number(id), plain(" {")],
             Line::EndLoop(_) | Line::EndIf => vec![plain("}")],
             Line::If(test) => vec![keyword("if"), plain(" ("), code(self.test(test)), plain(") {")],
             Line::Else => vec![plain("} "), keyword("else"), plain(" {")],
             Line::Jump { kind, target, test } => {
-                let guard = test
-                    .map(|test| [keyword("if"), plain(" ("), code(self.test(test)), plain(") ")]);
                 let jump = [keyword(kind.keyword())].into_iter().chain(target.map(number));
-                guard.into_iter().flatten().chain(jump).collect()
+                test.into_iter().flat_map(guard).chain(jump).collect()
             }
             Line::Return => vec![keyword("return")],
             Line::Set { selector, value } => vec![code(format!("{selector} = {value}"))],

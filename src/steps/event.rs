@@ -1,8 +1,9 @@
 //! The decisions that the passes report.
 
 use crate::analysis::{IntervalId, LoopId, Service};
-use crate::ir::{BlockId, Edge};
+use crate::ir::{BlockId, Edge, ValueId};
 use crate::structure::{ItemId, Rewrite};
+use crate::values::{Hazard, Undominated};
 use serde::{Deserialize, Serialize};
 
 /// Hears each decision as it is made. `()` hears nothing, and compiles away.
@@ -25,6 +26,8 @@ impl Observer for Vec<Event> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Stage {
     Read,
+    /// Only a function with values has this stage, and `Temporaries`.
+    Phis,
     Prepare,
     Dominators,
     Loops,
@@ -35,11 +38,13 @@ pub enum Stage {
     Trampolines,
     Launchers,
     Lower,
+    Temporaries,
 }
 
 impl Stage {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::Read,
+        Self::Phis,
         Self::Prepare,
         Self::Dominators,
         Self::Loops,
@@ -50,11 +55,13 @@ impl Stage {
         Self::Trampolines,
         Self::Launchers,
         Self::Lower,
+        Self::Temporaries,
     ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Read => "Read",
+            Self::Phis => "Phis",
             Self::Prepare => "Prepare",
             Self::Dominators => "Dominators",
             Self::Loops => "Loops",
@@ -65,6 +72,7 @@ impl Stage {
             Self::Trampolines => "Trampolines",
             Self::Launchers => "Launchers",
             Self::Lower => "Lower",
+            Self::Temporaries => "Temporaries",
         }
     }
 }
@@ -75,6 +83,10 @@ pub enum Event {
     /// Stands in for a stage that has no other step.
     Idle(Stage),
     Read,
+    Phi {
+        value: ValueId,
+    },
+    Hazard(Hazard),
     Ladder {
         switch: BlockId,
     },
@@ -127,6 +139,7 @@ pub enum Event {
         innermost: IntervalId,
     },
     Lowered,
+    Undominated(Undominated),
 }
 
 impl Event {
@@ -134,6 +147,7 @@ impl Event {
         match self {
             Self::Idle(stage) => stage,
             Self::Read => Stage::Read,
+            Self::Phi { .. } | Self::Hazard(_) => Stage::Phis,
             Self::Ladder { .. }
             | Self::Unreachable
             | Self::Dispatcher { .. }
@@ -147,6 +161,7 @@ impl Event {
             Self::Trampoline { .. } => Stage::Trampolines,
             Self::Launcher { .. } => Stage::Launchers,
             Self::Lowered => Stage::Lower,
+            Self::Undominated(_) => Stage::Temporaries,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Change, Event, Sentence, Stage, Story, Subject};
 use crate::analysis::{Interval, IntervalId, LoopId, Service};
-use crate::ir::{BlockId, Edge, Id, IdVec};
+use crate::ir::{BlockId, Edge, Id, IdVec, ValueId};
 use crate::listing::{Row, Rows};
 use crate::prepare::Origin;
 use crate::structure::{ItemId, Tree};
@@ -32,6 +32,8 @@ pub struct Moment {
     has_dominator: IdVec<BlockId, bool>,
     has_loop: IdVec<LoopId, bool>,
     begins: IdVec<IntervalId, Option<u32>>,
+    /// The undominated values so far.
+    moved: Vec<ValueId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,6 +64,7 @@ impl Story {
             has_dominator: IdVec::filled(false, blocks),
             has_loop: IdVec::filled(false, structure.loops.len()),
             begins: IdVec::filled(None, structure.intervals.len()),
+            moved: Vec::new(),
         };
         if event.stage() >= Stage::Build {
             moment.tree = Some(structure.built());
@@ -97,6 +100,7 @@ impl Moment {
             ) => self.is_prepared[block] = true,
             (Event::Dominator { block }, _) => self.has_dominator[block] = true,
             (Event::BackEdge { natural }, _) => self.has_loop[natural] = true,
+            (Event::Undominated(found), _) => self.moved.push(found.value),
             (Event::Placed { .. }, _) => self.placed += 1,
             (Event::NaturalInterval { natural }, _) => {
                 let id = intervals.of_loop(natural);
@@ -169,6 +173,7 @@ impl Moment {
     pub fn rows(&self, story: &Story, options: RowOptions) -> Vec<Row> {
         let Some(tree) = &self.tree else { return Vec::new() };
         let rows = Rows::new(options.has_instructions.then_some(&story.function));
+        let rows = rows.with_copies(&story.function).with_moved(&self.moved);
         if options.is_lowered && self.can_lower(story) {
             return rows.of_program(&story.structure.program, tree);
         }

@@ -5,6 +5,7 @@ use crate::analysis::{Dominators, IntervalId};
 use crate::ir::{BlockId, Edge, Function};
 use crate::listing::Names;
 use crate::structure::{Strategy, Structure, structurize};
+use crate::values::{hazards, undominated};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -29,7 +30,13 @@ impl Story {
         events.extend(
             structure.loops_by_latch().into_iter().map(|natural| Event::BackEdge { natural }),
         );
+        events.extend(value_events(&function, &structure));
         let mut has_steps = [false; Stage::ALL.len()];
+        if function.values.definitions.is_empty() {
+            // Such a run leaves these out, rather than idle in them.
+            has_steps[Stage::Phis as usize] = true;
+            has_steps[Stage::Temporaries as usize] = true;
+        }
         events.iter().for_each(|event| has_steps[event.stage() as usize] = true);
         events.extend(
             Stage::ALL.into_iter().filter(|&stage| !has_steps[stage as usize]).map(Event::Idle),
@@ -81,4 +88,17 @@ impl Story {
         let Structure { order, intervals, .. } = &self.structure;
         intervals.ending_at(order.position(edge.to)).expect("a skipping edge has an interval")
     }
+}
+
+/// Each phi with its hazards after it, then the undominated values.
+fn value_events(function: &Function, structure: &Structure) -> Vec<Event> {
+    let (mut events, mut hazards) = (Vec::new(), hazards(function).into_iter().peekable());
+    for value in function.values.phis.iter().map(|phi| phi.value) {
+        events.push(Event::Phi { value });
+        events.extend(
+            std::iter::from_fn(|| hazards.next_if(|next| next.phi() == value)).map(Event::Hazard),
+        );
+    }
+    events.extend(undominated(function, &structure.program).into_iter().map(Event::Undominated));
+    events
 }

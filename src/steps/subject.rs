@@ -25,6 +25,14 @@ impl Story {
         let structure = &self.structure;
         match event {
             Event::Idle(_) | Event::Read | Event::Lowered => Vec::new(),
+            Event::Phi { value } => vec![Block(self.function.values.definitions[value].block)],
+            Event::Hazard(hazard) => self.hazard_subjects(hazard),
+            Event::Undominated(found) => {
+                vec![
+                    Block(self.function.values.definitions[found.value].block),
+                    Block(found.user.block()),
+                ]
+            }
             Event::Unreachable => self.unreachable().map(Block).collect(),
             Event::Ladder { switch: block }
             | Event::Dispatcher { header: block }

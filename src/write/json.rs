@@ -5,6 +5,7 @@
 use crate::ir::{BlockId, Function};
 use crate::listing::Names;
 use crate::structure::{Condition, Op, Program};
+use crate::values::{EdgeCopies, edges_with_copies};
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -142,12 +143,26 @@ impl<W: Write> Json<'_, W> {
         Ok(is_negated)
     }
 
+    fn copies(&mut self, edge: EdgeCopies) -> io::Result<()> {
+        let (to, from) = edge.spelled(self.function);
+        self.raw(",{\"op\":\"copy\"")?;
+        if edge.is_guarded {
+            write!(self.out, ",\"edge\":{}", edge.edge)?;
+        }
+        for (key, names) in [(",\"to\":", to), (",\"from\":", from)] {
+            self.raw(key)?;
+            self.list(names.iter().map(String::as_str), Self::string)?;
+        }
+        self.raw("}")
+    }
+
     fn simple(&mut self, op: Op) -> io::Result<()> {
         match op {
             Op::Block(block) => {
                 self.raw("{\"op\":\"block\",\"name\":")?;
                 self.name(block)?;
-                self.raw("}")
+                self.raw("}")?;
+                edges_with_copies(self.function, block).try_for_each(|edge| self.copies(edge))
             }
             Op::Set { selector, value } => {
                 write!(self.out, "{{\"op\":\"set\",\"var\":\"{selector}\",\"value\":{value}}}")

@@ -1,6 +1,7 @@
 //! One file per output form. Each streams, and none knows the others.
 
 pub mod diagnostic;
+pub mod ir;
 pub mod json;
 pub mod stats;
 pub mod text;

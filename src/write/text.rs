@@ -1,6 +1,7 @@
 //! The structured program, for people.
 
 use super::Printable;
+use crate::ir::Function;
 use crate::listing::{Line, Names, Row};
 use std::io::{self, Write};
 
@@ -8,10 +9,18 @@ use std::io::{self, Write};
 pub const MAX_INDENT: u32 = 32;
 
 pub fn write(out: &mut impl Write, names: Names, rows: &[Row]) -> io::Result<()> {
-    writeln!(out, "function {} {{", Printable(&names.function.name))?;
+    heading(out, names.function)?;
+    body(out, names, rows)
+}
+
+pub(super) fn heading(out: &mut impl Write, function: &Function) -> io::Result<()> {
+    let phase = function.phase.map(|phase| format!("  // {} phase", phase.name()));
+    writeln!(out, "function {} {{{}", Printable(&function.name), phase.unwrap_or_default())
+}
+
+pub(super) fn body(out: &mut impl Write, names: Names, rows: &[Row]) -> io::Result<()> {
     for row in rows {
-        let depth =
-            row.depth.min(MAX_INDENT) + 1 + u32::from(matches!(row.line, Line::Instruction(..)));
+        let depth = row.depth.min(MAX_INDENT) + 1 + u32::from(row.line.is_inside_block());
         write!(out, "{:1$}", "", 2 * depth as usize)?;
         names
             .tokens(row.line)

@@ -4,3 +4,4 @@ mod graphs;
 mod picture;
 mod read;
 mod structure;
+mod values;

@@ -8,7 +8,7 @@ mod syntax;
 pub use syntax::is_name_byte;
 
 use super::text::{Input, first_word, is_number};
-use crate::ir::{Diagnostic, Function, FunctionBuilder, Module, Undefined};
+use crate::ir::{Diagnostic, Function, FunctionBuilder, Module, Phase, Undefined};
 use body::Body;
 use syntax::{find_outside, items, name, plain};
 
@@ -47,6 +47,8 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
         function.phase = phases.get(symbol).copied();
         Ok(function)
     }));
+    // vkd3d takes the control-point phase first, and DXC writes it last.
+    module.functions.sort_by_key(|function| function.phase == Some(Phase::PatchConstant));
     Ok(module)
 }
 

@@ -3,6 +3,7 @@
 mod analysis;
 mod prepare;
 mod program;
+mod values;
 
 use super::sentence::{count, say};
 use super::{Event, Moment, Sentence, Stage, Story, Subject};
@@ -20,6 +21,9 @@ impl Story {
         match moment.event {
             Event::Idle(stage) => plain(say!(self.names(), idle(stage))),
             Event::Read => plain(self.read()),
+            Event::Phi { value } => self.phi(value),
+            Event::Hazard(hazard) => plain(self.names().hazard(hazard)),
+            Event::Undominated(found) => self.undominated(found),
             Event::Ladder { switch } => self.ladder(switch),
             Event::Unreachable => plain(self.set_aside()),
             Event::Dispatcher { header } => self.dispatcher(header),
@@ -111,6 +115,12 @@ impl Story {
 
 fn idle(stage: Stage) -> &'static str {
     match stage {
+        Stage::Phis => {
+            "No value depends on the edge by which its block is entered, so there is no phi to replace."
+        }
+        Stage::Temporaries => {
+            "Every definition still dominates its uses, so no other value needs a temporary."
+        }
         Stage::Prepare => "The graph has no switch and needs no repair, so it stays as it is.",
         Stage::Loops => "No edge leads to a block that dominates its source, so there is no loop.",
         Stage::Intervals => {

@@ -111,12 +111,12 @@ fn dxil_reads_as_its_disassembly_by_dxc_does() {
 #[test]
 fn a_hull_shader_has_its_phases_named() {
     let functions = read(file("terrain.dxil"));
-    assert_eq!(names(&functions), ["patch_constants", "main"]);
+    assert_eq!(names(&functions), ["main", "patch_constants"]);
     assert_eq!(
         [functions[0].phase, functions[1].phase],
-        [Some(Phase::PatchConstant), Some(Phase::ControlPoint)]
+        [Some(Phase::ControlPoint), Some(Phase::PatchConstant)]
     );
-    assert!(instructions(&functions[1]).iter().any(|line| line.ends_with(") ; Sqrt")));
+    assert!(instructions(&functions[0]).iter().any(|line| line.ends_with(") ; Sqrt")));
 }
 
 #[test]

@@ -1,0 +1,130 @@
+//! Where vkd3d 1.17's copies would give a phi the wrong value.
+//!
+//! It writes the copies for all of a block's edges one after another, in the order of their phis,
+//! ahead of the branch. So a copy may read what an earlier one wrote, and a copy for an edge that
+//! is not taken may destroy a value that is still needed.
+
+use super::copies::{copy, saved};
+use crate::analysis::Dominators;
+use crate::ir::{BlockId, Edge, Function, IdVec, Lists, Phi, ValueId};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hazard {
+    /// After `block`, the copy into `phi` reads `earlier`, whose own copy has run already.
+    Overwritten { phi: ValueId, earlier: ValueId, block: BlockId },
+    /// The copy into `phi` runs even if `exit` is taken, and `user` then needs the old value.
+    Lost { phi: ValueId, exit: Edge, user: BlockId },
+    /// The copy into `phi` runs before `block` tests the old value.
+    Tested { phi: ValueId, block: BlockId },
+}
+
+impl Hazard {
+    pub fn phi(self) -> ValueId {
+        let (Self::Overwritten { phi, .. } | Self::Lost { phi, .. } | Self::Tested { phi, .. }) =
+            self;
+        phi
+    }
+}
+
+/// For each phi in turn, its first hazard of each kind.
+pub fn hazards(function: &Function) -> Vec<Hazard> {
+    if function.values.phis.is_empty() {
+        return Vec::new();
+    }
+    let mut search = Search::new(function);
+    let found = function.values.phis.iter().flat_map(|phi| {
+        let writers = search.writers(phi);
+        let tests = |&&block: &&BlockId| saved(function, block).any(|value| value == phi.value);
+        [
+            writers.iter().find_map(|&block| overwritten(function, phi.value, block)),
+            search.lost(phi.value, &writers),
+            writers.iter().find(tests).map(|&block| Hazard::Tested { phi: phi.value, block }),
+        ]
+    });
+    found.flatten().collect()
+}
+
+fn overwritten(function: &Function, phi: ValueId, block: BlockId) -> Option<Hazard> {
+    let source = function.values.phi(phi)?.source(block)?;
+    let mut read = function.values.uses_in(source).iter().map(|used| used.value);
+    let earlier = read.find(|&other| other < phi && copy(function, other, block).is_some())?;
+    Some(Hazard::Overwritten { phi, earlier, block })
+}
+
+struct Search<'a> {
+    function: &'a Function,
+    dominators: Dominators,
+    predecessors: Lists<BlockId, BlockId>,
+    /// The blocks that need each phi's value as they start. Other values have none.
+    users: Lists<ValueId, BlockId>,
+    /// The last phi that was found to be needed at the start of each block.
+    needs: IdVec<BlockId, Option<ValueId>>,
+}
+
+impl<'a> Search<'a> {
+    fn new(function: &'a Function) -> Self {
+        let (graph, values) = (&function.graph, &function.values);
+        let own = graph.blocks().flat_map(|block| {
+            let instructions =
+                function.instructions[block].iter().map(|instruction| instruction.text);
+            let texts = instructions
+                .filter(|&text| !values.is_phi(text))
+                .chain(function.blocks[block].condition);
+            texts.map(move |text| (text, block))
+        });
+        let copied = values
+            .phis
+            .iter()
+            .flat_map(|phi| &phi.sources)
+            .map(|source| (source.operand, source.from));
+        let uses = own.chain(copied).flat_map(|(text, block)| {
+            values.uses_in(text).iter().map(move |used| (used.value, block))
+        });
+        let uses: Vec<_> = uses.filter(|&(value, _)| values.phi(value).is_some()).collect();
+        Self {
+            function,
+            dominators: Dominators::find(graph),
+            predecessors: graph.predecessors(),
+            users: Lists::grouped(values.definitions.len(), uses.iter().copied()),
+            needs: IdVec::filled(None, graph.len()),
+        }
+    }
+
+    /// The blocks that can run and have a source for `phi`.
+    fn writers(&self, phi: &Phi) -> Vec<BlockId> {
+        let blocks = phi.sources.iter().map(|source| source.from);
+        blocks.filter(|&block| self.dominators.reaches(block)).collect()
+    }
+
+    /// Walks back from the uses to the phi's block, and so over its live range at most.
+    fn lost(&mut self, phi: ValueId, writers: &[BlockId]) -> Option<Hazard> {
+        let (function, home) = (self.function, self.function.values.definitions[phi].block);
+        let can_lose = |&block: &BlockId| {
+            self.dominators.dominates(home, block) && function.graph.targets(block).len() > 1
+        };
+        if !writers.iter().any(can_lose) {
+            return None;
+        }
+        for &user in &self.users[phi] {
+            let mut todo = vec![user];
+            while let Some(to) = todo.pop() {
+                if to == home
+                    || !self.dominators.reaches(to)
+                    || self.needs[to].replace(phi) == Some(phi)
+                {
+                    continue;
+                }
+                let sources = &self.predecessors[to];
+                if let Some(&from) = sources
+                    .iter()
+                    .find(|from| can_lose(from) && copy(function, phi, **from).is_some())
+                {
+                    return Some(Hazard::Lost { phi, exit: Edge { from, to }, user });
+                }
+                todo.extend(sources);
+            }
+        }
+        None
+    }
+}

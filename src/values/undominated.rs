@@ -1,0 +1,94 @@
+//! Finds the values whose definition does not dominate a use in the lowered program.
+
+use super::{Flat, edges_with_copies};
+use crate::analysis::Dominators;
+use crate::ir::{BlockId, Function, Id, IdVec, Text, ValueId};
+use crate::structure::{Op, Program};
+use serde::{Deserialize, Serialize};
+
+/// What reads a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum User {
+    /// An instruction of the block.
+    Block(BlockId),
+    /// A copy on an edge from the block.
+    Copy(BlockId),
+    /// A test of the block's condition. A ladder's rungs may stand far from their switch.
+    Test { block: BlockId, op: u32 },
+}
+
+impl User {
+    pub fn block(self) -> BlockId {
+        let (Self::Block(block) | Self::Copy(block) | Self::Test { block, .. }) = self;
+        block
+    }
+}
+
+/// A value that needs a temporary, with its first use that shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Undominated {
+    pub value: ValueId,
+    pub user: User,
+}
+
+/// In the order of the definitions. Phis have their temporaries already, so none is among them.
+pub fn undominated(function: &Function, program: &Program) -> Vec<Undominated> {
+    let values = &function.values;
+    if values.uses.is_empty() {
+        return Vec::new();
+    }
+    let flat = Flat::new(function, program);
+    let dominators = Dominators::find(&flat.graph);
+    let mut users = IdVec::<ValueId, _>::filled(None, values.definitions.len());
+    for (at, &op) in
+        program.ops.iter().enumerate().filter(|&(at, _)| dominators.reaches(BlockId::new(at)))
+    {
+        each_read(function, program, at, op, |text, user, instructions_before| {
+            for used in values.uses_in(text) {
+                let definition = values.definitions[used.value];
+                let is_dominated =
+                    flat.nodes[definition.block].is_some_and(|node| match node.index() == at {
+                        true => (definition.instruction as usize) < instructions_before,
+                        false => dominators.dominates(node, BlockId::new(at)),
+                    });
+                if !is_dominated && values.phi(used.value).is_none() {
+                    users[used.value].get_or_insert(user);
+                }
+            }
+        });
+    }
+    users.iter().filter_map(|(value, user)| Some(Undominated { value, user: (*user)? })).collect()
+}
+
+/// Visits each text that an op reads, with how many of its block's instructions come before.
+fn each_read(
+    function: &Function,
+    program: &Program,
+    at: usize,
+    op: Op,
+    mut read: impl FnMut(Text, User, usize),
+) {
+    match op {
+        Op::Block(block) => {
+            let instructions = &function.instructions[block];
+            for (index, instruction) in instructions.iter().enumerate() {
+                if !function.values.is_phi(instruction.text) {
+                    read(instruction.text, User::Block(block), index);
+                }
+            }
+            for edge in edges_with_copies(function, block) {
+                let guard = function.blocks[block].condition.filter(|_| edge.is_guarded);
+                let texts = edge.copies(function).map(|copy| copy.source).chain(guard);
+                texts.for_each(|text| read(text, User::Copy(block), instructions.len()));
+            }
+        }
+        Op::If(test) => {
+            if let Some((block, _)) = program.edges_of(&test.condition)
+                && let Some(condition) = function.blocks[block].condition
+            {
+                read(condition, User::Test { block, op: at as u32 }, 0);
+            }
+        }
+        _ => {}
+    }
+}
