@@ -1,5 +1,6 @@
 //! One file per output form. Each streams, and none knows the others.
 
+pub mod cfg;
 pub mod diagnostic;
 pub mod ir;
 pub mod json;

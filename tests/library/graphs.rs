@@ -30,11 +30,8 @@ struct PrintOnPanic<'a>(&'a Graph);
 
 impl Drop for PrintOnPanic<'_> {
     fn drop(&mut self) {
-        for block in self.0.blocks().filter(|_| std::thread::panicking()) {
-            let targets: Vec<_> =
-                self.0.targets(block).iter().map(|to| to.number().to_string()).collect();
-            let targets = if targets.is_empty() { "return".into() } else { targets.join(", ") };
-            eprintln!("{} -> {targets}", block.number());
+        if std::thread::panicking() {
+            eprint!("{}", structurizer::write::cfg::to_string(self.0));
         }
     }
 }
