@@ -7,10 +7,9 @@
 //! the outermost of those behind the sweep can force a new one to grow.
 
 use super::{LoopId, Loops, Order};
-use crate::ir::{Edge, Graph, Id, IdVec, id};
+use crate::ir::{BlockId, Edge, Graph, Id, IdVec, Lists, id};
 use crate::steps::{Event, Observer};
 use serde::{Deserialize, Serialize};
-use std::cmp::Reverse;
 
 id!(
     /// An interval, and the `loop` made from it. Its index is that loop's number.
@@ -57,18 +56,14 @@ impl Intervals {
             natural_begins[end as usize] = natural_begins[end as usize].min(begin);
             observer.record(Event::NaturalInterval { natural: id });
         }
-        let predecessors = graph.predecessors();
+        let skips = skipping_edges(graph, loops, order);
         // The outermost intervals that the sweep has passed, in order.
         let mut passed: Vec<(u32, u32)> = Vec::new();
         for (&to, end) in order.blocks().iter().zip(0..) {
             let natural_begin = natural_begins[end as usize];
             let mut begin = natural_begin.min(end);
-            let sources = predecessors[to].chunk_by(|a, b| a == b).map(|repeats| repeats[0]);
-            for from in sources.filter(|&from| loops.reaches(from)) {
+            for from in skips[to].chunk_by(|a, b| a == b).map(|repeats| repeats[0]) {
                 let source = order.position(from);
-                if source + 1 >= end {
-                    continue;
-                }
                 let service = if source >= begin {
                     Service::Served
                 } else {
@@ -90,7 +85,9 @@ impl Intervals {
     }
 
     pub(crate) fn new(mut all: Vec<Interval>, loops: &Loops, order: &Order) -> Self {
-        all.sort_by_key(|interval| (interval.begin, Reverse(interval.end)));
+        all.sort_unstable_by_key(|interval| {
+            u64::from(interval.begin) << 32 | u64::from(!interval.end)
+        });
         let sorted: IdVec<IntervalId, _> = all.into();
         let mut ending = vec![None; order.blocks().len() + 1];
         let mut of_loops = IdVec::filled(IntervalId::new(0), loops.len());
@@ -140,6 +137,22 @@ impl std::ops::Index<IntervalId> for Intervals {
     fn index(&self, id: IntervalId) -> &Interval {
         &self.sorted[id]
     }
+}
+
+/// For each block, the sources whose edges to it skip a position, in block order.
+fn skipping_edges(graph: &Graph, loops: &Loops, order: &Order) -> Lists<BlockId, BlockId> {
+    let mut skips = Vec::with_capacity(graph.target_count());
+    for from in graph.blocks().filter(|&block| loops.reaches(block)) {
+        let next = order.position(from) + 1;
+        skips.extend(
+            graph
+                .targets(from)
+                .iter()
+                .filter(|&&to| order.position(to) > next)
+                .map(|&to| (to, from)),
+        );
+    }
+    Lists::grouped(graph.len(), skips.iter().copied())
 }
 
 /// Where an interval must begin to hold `position` and cut none of `passed`. Drops those it holds.

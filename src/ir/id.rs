@@ -82,6 +82,7 @@ impl<I: Id, T> IdVec<I, T> {
         I::new(self.items.len())
     }
 
+    #[inline(always)]
     pub fn push(&mut self, item: T) -> I {
         let id = self.next_id();
         self.items.push(item);

@@ -70,7 +70,6 @@ fn lower_trampoline(program: &mut Program, crossed: IntervalId, outer: IntervalI
 }
 
 fn push_conditional(program: &mut Program, test: Test, op: Op, source: ItemId) {
-    for op in [Op::If(test), op, Op::EndIf] {
-        program.push(op, source);
-    }
+    program.ops.extend([Op::If(test), op, Op::EndIf]);
+    program.sources.extend([source; 3]);
 }

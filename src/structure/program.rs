@@ -98,7 +98,7 @@ impl Program {
         Self { ops: Vec::with_capacity(ops), sources: Vec::with_capacity(ops), ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, op: Op, source: ItemId) {
         self.ops.push(op);
         self.sources.push(source);

@@ -161,12 +161,13 @@ impl Tree {
         matches!((&self[id], &self[self.next(id)]), (Item::Else, Item::EndIf { .. }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, item: Item) -> ItemId {
         self.insert_before(self.end(), item)
     }
 
-    #[inline]
+    // Inlined, the match folds away and the item is written in place.
+    #[inline(always)]
     pub(super) fn insert_before(&mut self, next: ItemId, item: Item) -> ItemId {
         match item {
             Item::Jump(jump) => self.jump_counts[jump.target] += 1,
