@@ -1,1 +1,66 @@
-//! What each view shows at a step, as shapes.
+//! What each view shows at a step, as a flat list of classed shapes.
+//!
+//! [`Sheets`] holds a run's geometry, which never changes between steps. A [`Scene`] adds the
+//! moment and what is lit, and draws the part that is in sight. [`STYLE`] gives the classes a look.
+
+mod figure;
+mod graph;
+mod intervals;
+mod lettering;
+mod light;
+mod pen;
+mod sheets;
+mod structure;
+mod tree;
+
+pub use figure::{Drawing, Figure, Form, Shape};
+pub use light::{Emphasis, Light};
+pub use pen::Viewport;
+pub use sheets::{GraphOptions, GraphSheet, Sheet, Sheets};
+pub use structure::structure;
+
+use crate::ir::BlockId;
+use crate::steps::{Moment, Story, Subject};
+use figure::Kind;
+use pen::Pen;
+
+/// The style sheet for a [`Drawing`] inside an element of class `drawing`.
+pub const STYLE: &str = include_str!("style.css");
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub story: &'a Story,
+    pub moment: &'a Moment,
+    pub light: &'a Light,
+}
+
+impl Scene<'_> {
+    pub fn draw(self, sheet: Sheet, viewport: Viewport) -> Drawing {
+        let mut pen = Pen::new(viewport);
+        if !pen.can_detail(sheet.blocks()) {
+            sheet.sketch(self.story, &mut pen);
+            let places = self.light.brightest().filter_map(|it| sheet.locate(self.story, it));
+            places.take(pen::BEACONS).for_each(|place| pen.beacon(place));
+            return pen.finish();
+        }
+        match sheet {
+            Sheet::Graph(sheet) => graph::draw(self, sheet, &mut pen),
+            Sheet::Tree(layout) => tree::draw(self, layout, &mut pen),
+            Sheet::Intervals(layout) => intervals::draw(self, layout, &mut pen),
+        }
+        pen.finish()
+    }
+
+    /// An empty figure for a subject, lit as that subject is.
+    fn figure(self, kind: Kind, subject: Subject) -> Figure {
+        Figure { subject: Some(subject), emphasis: self.light.on(subject), ..Figure::new(kind) }
+    }
+
+    /// An empty figure for a block, with what every view says about it.
+    fn block(self, block: BlockId) -> Figure {
+        let mut figure = self.figure(Kind::Block, Subject::Block(block));
+        figure.name = Some(self.story.names().block(block).into());
+        figure.class_if("invented", !self.story.structure.prepared.is_input(block));
+        figure
+    }
+}

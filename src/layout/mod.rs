@@ -1,1 +1,15 @@
-//! Geometry for each view.
+//! Geometry for each view, in whole pixels, with y growing downwards.
+
+mod folding;
+mod geometry;
+mod graph;
+mod index;
+mod intervals;
+mod tree;
+
+pub use folding::Folding;
+pub use geometry::{Point, Rect, Size};
+pub use graph::{GraphLayout, Region, Route};
+pub use index::{Index, Sight};
+pub use intervals::{IntervalsLayout, needed_by};
+pub use tree::TreeLayout;

@@ -27,3 +27,4 @@ impl fmt::Display for Printable<'_> {
         f.write_str(&self.0[written..])
     }
 }
+pub mod svg;

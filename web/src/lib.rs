@@ -5,6 +5,7 @@
 
 mod app;
 mod browser;
+mod canvas;
 mod crash;
 mod examples;
 mod input;

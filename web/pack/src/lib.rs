@@ -17,8 +17,10 @@ pub const SITE: [&str; 3] = ["index.html", "structurizer.wasm", "structurizer.ht
 /// Writes the static site and the one-file page into `out`.
 pub fn site(build: &Build, out: &Path) -> Result<()> {
     let module = build.module("structurizer-web", |bindgen| bindgen.no_modules(true))?;
+    let styles = styles(&build.workspace.join("web/styles"))?
+        + &read(&build.workspace.join("src/draw/style.css"))?;
     let page = read(&build.workspace.join("index.html"))?
-        .replacen("/* styles */", &styles(&build.workspace.join("web/styles"))?, 1)
+        .replacen("/* styles */", &styles, 1)
         .replacen("/* start */", &read(&build.workspace.join("web/start.js"))?, 1)
         .replacen("/* bindings */", &module.bindings, 1);
     let inline = format!("data:application/wasm;base64,{}", BASE64_STANDARD.encode(&module.wasm));

@@ -1,6 +1,6 @@
 //! The help sheet.
 
-use super::keys::{BINDINGS, Binding};
+use super::keys::BINDINGS;
 use super::legend::Kind;
 use yew::prelude::*;
 
@@ -30,21 +30,25 @@ pub fn Help() -> Html {
             </section>
             <section>
                 <h3>{ "Keys" }</h3>
-                <dl>{ for BINDINGS.iter().map(binding) }</dl>
+                <dl>{ for BINDINGS.iter().map(|it| binding(it.keys, it.meaning)) }</dl>
+                <h3>{ "In a drawing" }</h3>
+                <dl>{ for crate::canvas::KEYS.iter().map(|(keys, meaning)| binding(keys, meaning)) }</dl>
             </section>
         </div>
     }
 }
 
-fn binding(binding: &Binding) -> Html {
-    let keys = binding.keys.iter().map(|&key| html! { <kbd>{ caption(key) }</kbd> });
-    html! { <><dt>{ for keys }</dt><dd>{ binding.meaning }</dd></> }
+fn binding(keys: &[&str], meaning: &str) -> Html {
+    let keys = keys.iter().map(|&key| html! { <kbd>{ caption(key) }</kbd> });
+    html! { <><dt>{ for keys }</dt><dd>{ meaning }</dd></> }
 }
 
 fn caption(key: &str) -> String {
     match key {
         "ArrowLeft" => "←".into(),
         "ArrowRight" => "→".into(),
+        "ArrowUp" => "↑".into(),
+        "ArrowDown" => "↓".into(),
         "Escape" => "Esc".into(),
         " " => "Space".into(),
         _ if key.len() > 1 => key.into(),

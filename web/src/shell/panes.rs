@@ -1,6 +1,7 @@
 //! The panes, in columns whose widths the user can drag.
 
 use super::why::Why;
+use crate::canvas::DrawnPane;
 use crate::source::SourcePane;
 use crate::state::{Action, Pane, Store, use_store};
 use crate::structure::StructurePane;
@@ -14,13 +15,11 @@ const SHARES: [f64; 4] = [2000.0, 2900.0, 2300.0, 2800.0];
 const MIN_SHARE: f64 = 800.0;
 
 /// What a pane holds.
-fn pane(store: &Store, pane: Pane) -> Html {
+fn pane(pane: Pane) -> Html {
     match pane {
         Pane::Source => html! { <SourcePane /> },
         Pane::Structure => html! { <StructurePane /> },
-        Pane::Graph | Pane::Dominators | Pane::Intervals => {
-            frame(store, pane, Html::default(), Html::default())
-        }
+        Pane::Graph | Pane::Dominators | Pane::Intervals => html! { <DrawnPane {pane} /> },
     }
 }
 
@@ -56,7 +55,7 @@ pub fn Panes() -> Html {
             <key={column}>
                 if index > 0 { { divider(&node, &shares, [shown[index - 1], column], total) } }
                 <div class="column" style={format!("--share:{}", shares[column] as u32)}>
-                    { for panes.map(|&shown| html! { <key={shown.key()}>{ pane(&store, shown) }</> }) }
+                    { for panes.map(|&shown| html! { <key={shown.key()}>{ pane(shown) }</> }) }
                     if column == 0 { <Why /> }
                 </div>
             </>

@@ -179,6 +179,7 @@ impl State {
         let step = setting.place.step(&analysis.story);
         self.selection = setting.selection;
         self.analysis = Some(analysis.into());
+        Rc::make_mut(&mut self.graph).folds.clear();
         (self.phase, self.outdated) = (Phase::Checking, false);
         self.seek(step);
     }

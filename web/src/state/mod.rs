@@ -19,6 +19,7 @@ use crate::source::Text;
 use crate::worker::{Analysis, Event, Finding, Listing};
 use loading::{Cause, Notice, Request};
 use std::rc::Rc;
+use structurizer::draw::GraphOptions;
 use structurizer::ir::{BlockId, Diagnostic, Span};
 use structurizer::steps::{Explanation, Moment, Stage, Story, Subject};
 use structurizer::verify::Verdict;
@@ -61,6 +62,7 @@ pub struct State {
     pub skipping: bool,
 
     pub views: Views,
+    pub graph: Rc<GraphOptions>,
     pub dialog: Option<Dialog>,
     requests: u32,
     version: u64,
@@ -120,6 +122,10 @@ pub enum Action {
     Enlarge(Option<Pane>),
     Lower(bool),
     ToggleInstructions,
+    ToggleGraphInstructions,
+    /// Folds the loop or arm that a block heads, or unfolds it.
+    Fold(BlockId),
+    UnfoldAll,
     Show(Option<Dialog>),
 }
 
@@ -160,6 +166,14 @@ impl State {
             Action::Enlarge(pane) => self.views.enlarged = pane,
             Action::Lower(lowered) => self.lower(lowered),
             Action::ToggleInstructions => self.views.instructions ^= true,
+            Action::ToggleGraphInstructions => {
+                Rc::make_mut(&mut self.graph).has_instructions ^= true;
+            }
+            Action::Fold(head) => {
+                let folds = &mut Rc::make_mut(&mut self.graph).folds;
+                *folds = &*folds ^ &[head].into();
+            }
+            Action::UnfoldAll => Rc::make_mut(&mut self.graph).folds.clear(),
             Action::Show(dialog) => self.dialog = dialog,
         }
     }

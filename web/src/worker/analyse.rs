@@ -4,6 +4,7 @@ use super::{Files, Job};
 use crate::input::Choice;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use structurizer::draw::Sheets;
 use structurizer::ir::{Diagnostic, Function};
 use structurizer::read::Format;
 use structurizer::steps::Story;
@@ -48,11 +49,12 @@ impl Listing {
 #[derive(Serialize, Deserialize)]
 pub struct Analysis {
     pub story: Rc<Story>,
+    pub sheets: Sheets,
 }
 
 impl Analysis {
     pub fn of(story: Story) -> Self {
-        Self { story: story.into() }
+        Self { sheets: Sheets::new(&story), story: story.into() }
     }
 }
 

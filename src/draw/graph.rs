@@ -1,0 +1,162 @@
+//! Draws the control-flow graph.
+
+use super::figure::{Figure, Kind};
+use super::lettering::{self, Font, INSTRUCTION_HEIGHT, NAME_HEIGHT};
+use super::pen::{Pen, towards};
+use super::{Emphasis, GraphSheet, Scene};
+use crate::ir::{BlockId, Edge, Exit};
+use crate::layout::{Point, Rect, Region, Route};
+use crate::steps::{Stage, Subject};
+use foldhash::HashMap;
+
+/// A switch with more cases than this has no room to label them.
+const LABELLED_CASES: usize = 256;
+
+pub fn draw(scene: Scene, sheet: &GraphSheet, pen: &mut Pen) {
+    let painter = Painter { scene, sheet, lit_folds: lit_folds(scene, sheet) };
+    let mut regions: Vec<Region> = pen.sees(&sheet.layout.region_index).collect();
+    regions.sort_by_key(|region| region.depth);
+    regions.into_iter().for_each(|region| painter.region(region, pen));
+    pen.sees(&sheet.layout.route_index).for_each(|route| painter.edge(route, pen));
+    pen.sees(&sheet.layout.block_index).for_each(|node| painter.block(node, pen));
+}
+
+/// A fold is as bright as the brightest thing in it.
+fn lit_folds(scene: Scene, sheet: &GraphSheet) -> HashMap<BlockId, Emphasis> {
+    let mut lit = HashMap::default();
+    for subject in scene.light.brightest().take_while(|_| sheet.has_folds()) {
+        let (Subject::Block(block) | Subject::Edge(Edge { from: block, .. })) = subject else {
+            continue;
+        };
+        if let Some(node) = sheet.node(block).filter(|&node| sheet.head(node).1 > 0) {
+            lit.entry(node).or_insert(scene.light.on(subject));
+        }
+    }
+    lit
+}
+
+struct Painter<'a> {
+    scene: Scene<'a>,
+    sheet: &'a GraphSheet,
+    lit_folds: HashMap<BlockId, Emphasis>,
+}
+
+impl Painter<'_> {
+    fn exists(&self, block: BlockId) -> bool {
+        self.scene.moment.has_block(self.scene.story, block)
+    }
+
+    fn is_set_aside(&self, block: BlockId) -> bool {
+        self.scene.moment.stage() > Stage::Read && !self.scene.story.structure.loops.reaches(block)
+    }
+
+    /// The loop that a block heads, once it is found.
+    fn found_loop(&self, header: BlockId) -> Option<Subject> {
+        let structure = &self.scene.story.structure;
+        let natural =
+            structure.loops.headed_by(header).filter(|&id| self.scene.moment.has_loop(id));
+        natural.map(|id| Subject::Loop(structure.intervals.of_loop(id)))
+    }
+
+    fn region(&self, region: Region, pen: &mut Pen) {
+        let Some(subject) = self.found_loop(self.sheet.head(region.header).0) else { return };
+        let shapes = vec![pen.rect("tint", region.rect, 10)];
+        pen.add(Figure { shapes, ..self.scene.figure(Kind::Region, subject) });
+        if pen.is_close() && region.rect.height() > 3 * NAME_HEIGHT {
+            let shapes = vec![
+                pen.rect("disc", Rect::at(region.climb).grown(8, 8), 8),
+                pen.text("sign", Font::Chip, region.climb, lettering::NATURAL),
+            ];
+            let figure = self.scene.figure(Kind::Badge, subject);
+            pen.add(Figure { shapes, classes: vec!["natural"], ..figure });
+        }
+    }
+
+    fn block(&self, node: BlockId, pen: &mut Pen) {
+        let ((block, hidden), rect) = (self.sheet.head(node), self.sheet.layout.blocks[node]);
+        if !self.exists(block) {
+            return pen.ghost(pen.rect("plate", rect, 6));
+        }
+        let mut figure = self.scene.block(block);
+        figure.class_if("dead", self.is_set_aside(block));
+        if hidden > 0 {
+            figure.classes.push("folded");
+            figure.emphasis = self.lit_folds.get(&node).copied().unwrap_or(Emphasis::Plain);
+            let behind = Rect::new(rect.left + 3, rect.top + 3, rect.size());
+            figure.shapes.push(pen.rect("plate", behind, 6));
+        }
+        let returns = self.sheet.graph(self.scene.story).exit(block) == Exit::Return;
+        figure.shapes.push(pen.rect("plate", rect, if returns { NAME_HEIGHT / 2 } else { 6 }));
+        let (title, lines) = self.sheet.caption(self.scene.story, node);
+        let middle = Point::new(rect.centre().x, rect.top + NAME_HEIGHT / 2);
+        figure.shapes.push(pen.text("name", Font::Name, middle, &title));
+        for (line, index) in lines.iter().zip(0..).filter(|_| pen.is_close()) {
+            let y = rect.top + NAME_HEIGHT + index * INSTRUCTION_HEIGHT + 6;
+            figure.shapes.push(pen.text(
+                "instruction",
+                Font::Small,
+                Point::new(rect.left + 10, y),
+                line,
+            ));
+        }
+        pen.add(figure);
+    }
+
+    fn edge(&self, route: Route, pen: &mut Pen) {
+        let (edge, points) = (self.sheet.original(route.edge), self.sheet.layout.points(route));
+        if !self.exists(edge.from) || !self.exists(edge.to) {
+            return pen.ghost(pen.line("wire", points));
+        }
+        let mut figure = self.scene.figure(Kind::Edge, Subject::Edge(edge));
+        let is_back = self.scene.story.structure.loops.is_back_edge(edge);
+        figure.class_if("natural", is_back && self.found_loop(edge.to).is_some());
+        figure.class_if("dead", self.is_set_aside(edge.from));
+        figure.shapes = pen.arrow(points);
+        if pen.is_close() && self.sheet.head(route.edge.from).1 == 0 {
+            self.label(edge, points, pen, &mut figure);
+        }
+        pen.add(figure);
+    }
+
+    /// Says which of its block's choices an edge is.
+    fn label(&self, edge: Edge, points: &[Point], pen: &Pen, figure: &mut Figure) {
+        let graph = self.sheet.graph(self.scene.story);
+        let targets = graph.targets(edge.from);
+        match (graph.exit(edge.from), targets) {
+            (Exit::Branch, &[yes, no]) if yes != no => {
+                let (class, letter) = if edge.to == yes { ("yes", "T") } else { ("no", "F") };
+                let (start, next) = (points[0], points[1]);
+                let middle = self.sheet.node(edge.from).map(|it| self.sheet.layout.blocks[it]);
+                let is_left = next.x < middle.unwrap_or_default().centre().x;
+                let near = towards(start, next, 8);
+                let at = match (start.y == next.y, is_left) {
+                    (true, _) => near.moved(0, -7),
+                    (false, true) => near.moved(-7, 0),
+                    (false, false) => near.moved(7, 0),
+                };
+                figure.classes.push(class);
+                figure.shapes.push(pen.text("choice", Font::Small, at, letter));
+            }
+            (Exit::Switch, _) if targets.len() <= LABELLED_CASES => {
+                let function = &self.scene.story.function;
+                let mut own = (0..targets.len()).filter(|&index| targets[index] == edge.to);
+                let value = |case: usize| {
+                    let given = function.blocks[edge.from].cases.get(case);
+                    given.map_or(case.to_string(), |&text| function.text(text).into())
+                };
+                let first = own.next().and_then(|index| index.checked_sub(1));
+                let more = if own.next().is_some() { "…" } else { "" };
+                let text = first.map_or("else".into(), value) + more;
+                let corner = points[if points.len() > 2 { 2 } else { 1 }];
+                let at = corner.moved(6, if points.len() > 2 { 8 } else { -7 });
+                figure.shapes.push(pen.text(
+                    "case",
+                    Font::Small,
+                    at,
+                    &lettering::short_name(&text),
+                ));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Lays out the dominator tree: one row per depth, with subtrees pushed together until they touch.
+//!
+//! Two outlines merge in time proportional to the shorter, so the whole takes linear time.
+
+use super::{Index, Point, Rect, Size};
+use crate::analysis::Dominators;
+use crate::ir::{BlockId, IdVec};
+use serde::{Deserialize, Serialize};
+
+const GAP: i32 = 10;
+/// Below a row in which no block has several children.
+const CHAIN_DROP: i32 = 9;
+const FORK_DROP: i32 = 16;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TreeLayout {
+    /// Unreachable blocks have no place.
+    pub blocks: IdVec<BlockId, Option<Rect>>,
+    pub block_index: Index<BlockId>,
+    /// Each block but the root, by the line from its parent.
+    pub line_index: Index<BlockId>,
+}
+
+impl TreeLayout {
+    pub fn new(dominators: &Dominators, widths: &IdVec<BlockId, i32>, height: i32) -> Self {
+        let offsets = offsets(dominators, widths);
+        let mut drops = Vec::new();
+        for &block in dominators.preorder() {
+            let depth = dominators.depth(block);
+            drops.resize(drops.len().max(depth + 1), CHAIN_DROP);
+            if dominators.children(block).len() > 1 {
+                drops[depth] = FORK_DROP;
+            }
+        }
+        let mut blocks = IdVec::<BlockId, Option<Rect>>::filled(None, widths.len());
+        let (mut boxes, mut lines) = (Vec::new(), Vec::new());
+        for &block in dominators.preorder() {
+            let above = dominators.parent(block).and_then(|parent| blocks[parent]);
+            let x = above.map_or(0, |above| above.centre().x + offsets[block]);
+            let top = above.map_or(0, |above| above.bottom + drops[dominators.depth(block) - 1]);
+            let rect = Rect::new(x - widths[block] / 2, top, Size::new(widths[block], height));
+            blocks[block] = Some(rect);
+            boxes.push((block, rect));
+            lines.extend(above.map(|above| (block, Rect::through(&line(above, rect)))));
+        }
+        let block_index = Index::new(boxes.into_iter());
+        Self { blocks, block_index, line_index: Index::new(lines.into_iter()) }
+    }
+
+    /// The corners of the line from a block's parent down to it. The root has none.
+    pub fn line(&self, dominators: &Dominators, block: BlockId) -> Vec<Point> {
+        let above = dominators.parent(block).and_then(|parent| self.blocks[parent]);
+        above.zip(self.blocks[block]).map_or(Vec::new(), |(parent, child)| line(parent, child))
+    }
+}
+
+fn line(parent: Rect, child: Rect) -> Vec<Point> {
+    let from = Point::new(parent.centre().x, parent.bottom);
+    let to = Point::new(child.centre().x, child.top);
+    let y = from.y.midpoint(to.y);
+    if from.x == to.x {
+        vec![from, to]
+    } else {
+        vec![from, Point::new(from.x, y), Point::new(to.x, y), to]
+    }
+}
+
+/// How far a forest extends to the left and right at each depth.
+#[derive(Clone, Default)]
+struct Outline {
+    /// The deepest row first, and less `shift`.
+    rows: Vec<[i32; 2]>,
+    shift: i32,
+}
+
+impl Outline {
+    /// Moves `next` up against this outline's right side, and takes it in. Gives the move.
+    fn append(&mut self, mut next: Self) -> i32 {
+        let shared = self.rows.iter().rev().zip(next.rows.iter().rev());
+        let overlap = shared.map(|(left, right)| left[1] - right[0]).max();
+        let moved = overlap.map_or(0, |overlap| overlap + self.shift - next.shift + GAP);
+        next.shift += moved;
+        let side = if next.rows.len() > self.rows.len() {
+            std::mem::swap(self, &mut next);
+            0
+        } else {
+            1
+        };
+        for (row, short) in self.rows.iter_mut().rev().zip(next.rows.iter().rev()) {
+            row[side] = short[side] + next.shift - self.shift;
+        }
+        moved
+    }
+}
+
+/// Each block's x, from its parent's.
+fn offsets(dominators: &Dominators, widths: &IdVec<BlockId, i32>) -> IdVec<BlockId, i32> {
+    let mut offsets = IdVec::filled(0, widths.len());
+    let mut outlines: Vec<Outline> = Vec::new();
+    for &block in dominators.preorder().iter().rev() {
+        let children = dominators.children(block);
+        let mut outline = Outline::default();
+        for &child in children {
+            offsets[child] = outline.append(outlines.pop().expect("children come first"));
+        }
+        // A block stands over the child that holds most of what follows, so that the trunk is straight.
+        let size = |block| dominators.dominated(block).len();
+        let trunk = children.iter().find(|&&child| 3 * size(child) > 2 * (size(block) - 1));
+        let x = match (trunk, children) {
+            (Some(&trunk), _) => offsets[trunk],
+            (None, &[_, middle, _]) => offsets[middle],
+            (None, &[first, .., last]) => offsets[first].midpoint(offsets[last]),
+            _ => 0,
+        };
+        children.iter().for_each(|&child| offsets[child] -= x);
+        outline.shift -= x;
+        outline.rows.push([-widths[block] / 2, widths[block] / 2].map(|x| x - outline.shift));
+        outlines.push(outline);
+    }
+    offsets
+}

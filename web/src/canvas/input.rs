@@ -1,0 +1,133 @@
+//! What the mouse, fingers and keys ask of a view.
+
+use super::camera::Pair;
+use super::figures::pointed_at;
+use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, ResizeObserver};
+use yew::prelude::*;
+
+/// The keys of a focused drawing, for the help sheet. Left and Right alone stay with the steps.
+pub const KEYS: &[(&[&str], &str)] = &[
+    (&["ArrowUp", "ArrowDown"], "Move the drawing; with Shift, ← and → do too"),
+    (&["+", "-", "0"], "Zoom in, zoom out, or fit"),
+    (&["e", "Enter"], "Select the block's next edge, or travel along the edge"),
+    (&["z"], "Fold or unfold the selected loop or arm"),
+];
+
+const KEY_PAN: f64 = 80.0;
+pub const ZOOM_STEP: f64 = 1.35;
+
+#[derive(Clone, Copy)]
+pub enum Input {
+    Resize(Pair),
+    /// A pointer's id, where it is, and the key of the figure under it.
+    Press(i32, Pair, Option<u64>),
+    Move(i32, Pair, Option<u64>),
+    Release(i32),
+    Cancel(i32),
+    Leave,
+    DoubleClick(Pair),
+    Pan(Pair),
+    /// By a factor, around a point of the pane or else its middle.
+    Zoom(f64, Option<Pair>),
+    Fit,
+    /// At a point of the sheet.
+    Look(Pair),
+    NextEdge,
+    Travel,
+    Fold,
+    /// It is time for the next picture of a glide.
+    Frame(f64),
+}
+
+/// Reports what happens on an element until it is dropped.
+pub struct Listeners {
+    observer: ResizeObserver,
+    _on_resize: Closure<dyn Fn()>,
+    _events: Vec<EventListener>,
+}
+
+impl Listeners {
+    pub fn new(element: &Element, report: &Callback<Input>) -> Self {
+        let on_resize = Closure::<dyn Fn()>::new({
+            let (element, report) = (element.clone(), report.clone());
+            move || report.emit(Input::Resize(size(&element)))
+        });
+        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).unwrap_throw();
+        observer.observe(element);
+        let listen = |kind| {
+            let (target, report) = (element.clone(), report.clone());
+            let options = EventListenerOptions::enable_prevent_default();
+            EventListener::new_with_options(element, kind, options, move |event| {
+                translate(kind, event, &target).into_iter().for_each(|input| report.emit(input));
+            })
+        };
+        let pointer = ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave"];
+        let kinds = pointer.into_iter().chain(["dblclick", "wheel", "keydown"]);
+        Self { observer, _on_resize: on_resize, _events: kinds.map(listen).collect() }
+    }
+}
+
+impl Drop for Listeners {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
+}
+
+pub fn size(element: &Element) -> Pair {
+    [element.client_width(), element.client_height()].map(f64::from)
+}
+
+fn translate(kind: &str, event: &Event, element: &Element) -> Option<Input> {
+    if kind == "keydown" {
+        return key(event.unchecked_ref()).inspect(|_| event.prevent_default());
+    }
+    let (pointer, frame) =
+        (event.unchecked_ref::<PointerEvent>(), element.get_bounding_client_rect());
+    let at = [f64::from(pointer.client_x()) - frame.x(), f64::from(pointer.client_y()) - frame.y()];
+    Some(match kind {
+        "pointerdown" if pointer.button() <= 1 => {
+            element.set_pointer_capture(pointer.pointer_id()).ok();
+            Input::Press(pointer.pointer_id(), at, pointed_at(event))
+        }
+        "pointermove" => Input::Move(pointer.pointer_id(), at, pointed_at(event)),
+        "pointerup" => Input::Release(pointer.pointer_id()),
+        "pointercancel" => Input::Cancel(pointer.pointer_id()),
+        "pointerleave" => Input::Leave,
+        "dblclick" => Input::DoubleClick(at),
+        "wheel" => wheel(event.unchecked_ref(), at),
+        _ => return None,
+    })
+}
+
+/// The wheel scrolls, as in code. With Ctrl it zooms, which is also how a trackpad reports a pinch.
+fn wheel(event: &WheelEvent, at: Pair) -> Input {
+    event.prevent_default();
+    let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 20.0 };
+    let [x, y] = [event.delta_x(), event.delta_y()].map(|delta| -delta * unit);
+    if event.ctrl_key() || event.meta_key() {
+        Input::Zoom((y.clamp(-30.0, 30.0) / 100.0).exp(), Some(at))
+    } else {
+        Input::Pan(if event.shift_key() && x == 0.0 { [y, 0.0] } else { [x, y] })
+    }
+}
+
+fn key(event: &KeyboardEvent) -> Option<Input> {
+    Some(match event.key().as_str() {
+        _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return None,
+        "ArrowUp" => Input::Pan([0.0, KEY_PAN]),
+        "ArrowDown" => Input::Pan([0.0, -KEY_PAN]),
+        "ArrowLeft" if event.shift_key() => Input::Pan([KEY_PAN, 0.0]),
+        "ArrowRight" if event.shift_key() => Input::Pan([-KEY_PAN, 0.0]),
+        "PageUp" => Input::Pan([0.0, 5.0 * KEY_PAN]),
+        "PageDown" => Input::Pan([0.0, -5.0 * KEY_PAN]),
+        "+" | "=" => Input::Zoom(ZOOM_STEP, None),
+        "-" => Input::Zoom(1.0 / ZOOM_STEP, None),
+        "0" => Input::Fit,
+        "e" => Input::NextEdge,
+        "Enter" => Input::Travel,
+        "z" => Input::Fold,
+        _ => return None,
+    })
+}

@@ -1,0 +1,68 @@
+//! The whole sheet in small, with what is in sight and what is lit. Dragging on it moves the view.
+
+use super::camera::Pair;
+use super::figures::Figures;
+use crate::state::Same;
+use structurizer::draw::Drawing;
+use structurizer::layout::Rect;
+use web_sys::Element;
+use yew::prelude::*;
+
+/// Graphs are far taller than wide, so a side is stretched rather than get thinner than this.
+const THINNEST: f64 = 30.0;
+const WIDEST: f64 = 110.0;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub overview: Same<Drawing>,
+    pub bounds: Rect,
+    pub sight: Rect,
+    pub lit: Option<Rect>,
+    /// The most height that it may take.
+    pub room: f64,
+    /// Gets the point of the sheet to look at.
+    pub on_look: Callback<Pair>,
+}
+
+#[component]
+pub fn Minimap(props: &Props) -> Html {
+    let Props { bounds, sight, lit, room, .. } = *props;
+    let node = use_node_ref();
+    let (width, height) = (f64::from(bounds.width()), f64::from(bounds.height()));
+    let scale = (WIDEST / width).min(room / height);
+    let [across, down] = [width, height].map(|side| (side * scale).max(THINNEST));
+    let look = Callback::from({
+        let (node, on_look) = (node.clone(), props.on_look.clone());
+        move |event: PointerEvent| {
+            let Some(map) = node.cast::<Element>().filter(|_| event.buttons() == 1) else { return };
+            if event.type_() == "pointerdown" {
+                map.set_pointer_capture(event.pointer_id()).ok();
+            }
+            if map.has_pointer_capture(event.pointer_id()) {
+                let frame = map.get_bounding_client_rect();
+                let x = (f64::from(event.client_x()) - frame.x()) / frame.width();
+                let y = (f64::from(event.client_y()) - frame.y()) / frame.height();
+                on_look
+                    .emit([f64::from(bounds.left) + x * width, f64::from(bounds.top) + y * height]);
+            }
+        }
+    });
+    let place = |rect: Rect| {
+        let x = f64::from(rect.centre().x - bounds.left) / width * 100.0;
+        let y = f64::from(rect.centre().y - bounds.top) / height * 100.0;
+        let (across, down) = (f64::from(rect.width()) / width, f64::from(rect.height()) / height);
+        format!("left:{x:.2}%;top:{y:.2}%;width:{:.2}%;height:{:.2}%", across * 100.0, down * 100.0)
+    };
+    let origin = props.overview.origin;
+    let view = format!("{} {} {width} {height}", bounds.left - origin.x, bounds.top - origin.y);
+    html! {
+        <div ref={node} class="minimap" aria-hidden="true" style={format!("width:{across:.0}px;height:{down:.0}px")}
+            onpointerdown={&look} onpointermove={&look}>
+            <svg class="drawing" viewBox={view} preserveAspectRatio="none">
+                <Figures drawing={props.overview.clone()} />
+            </svg>
+            <div class="in-sight" style={place(sight)} />
+            if let Some(lit) = lit { <div class="lit" style={place(Rect::at(lit.centre()))} /> }
+        </div>
+    }
+}

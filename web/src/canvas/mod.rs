@@ -1,0 +1,73 @@
+//! The three drawn panes: the graph, the dominator tree, and the order with its intervals.
+
+mod camera;
+mod figures;
+mod glide;
+mod input;
+mod minimap;
+mod picture;
+mod pointers;
+mod steering;
+mod tools;
+mod view;
+
+pub use input::KEYS;
+
+use crate::shell::frame;
+use crate::state::{Action, Pane, Same, Store, use_store};
+use picture::Picture;
+use std::rc::Rc;
+use structurizer::draw::{GraphOptions, GraphSheet, Light};
+use structurizer::steps::Stage;
+use view::View;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub pane: Pane,
+}
+
+#[component]
+pub fn DrawnPane(&Props { pane }: &Props) -> Html {
+    let store = use_store();
+    let picture = use_picture(&store, pane);
+    let Some(picture) = picture else {
+        return frame(&store, pane, Html::default(), Html::default());
+    };
+    let (first_stage, hint) = match pane {
+        Pane::Dominators => (Stage::Dominators, "The tree grows as dominators are found."),
+        Pane::Intervals => (Stage::Order, "Blocks are placed once the loops are known."),
+        _ => (Stage::Read, ""),
+    };
+    let is_early = picture.moment.stage() < first_stage;
+    let tools = tools::graph_tools(&store, &picture);
+    let body = html! {
+        <>
+            <View {picture} function={(store.opened, store.choice)}
+                on_select={store.callback(Action::Select)} on_fold={store.callback(Action::Fold)} />
+            if is_early { <p class="canvas-hint">{ hint }</p> }
+        </>
+    };
+    frame(&store, pane, tools, body)
+}
+
+#[hook]
+fn use_picture(store: &Store, pane: Pane) -> Option<Picture> {
+    let (analysis, moment) = (store.analysis.clone().map(Same), store.moment.clone().map(Same));
+    let light = use_memo((moment.clone(), store.selection), |_| {
+        let light = |(story, moment)| Light::new(story, moment, store.selection);
+        store.story().zip(store.moment.as_deref()).map_or_else(Light::default, light)
+    });
+    // The worker lays out the plain graph. Folds and instructions are laid out here, on demand.
+    let is_custom = pane == Pane::Graph && *store.graph != GraphOptions::default();
+    let wanted =
+        analysis.clone().zip(moment.as_ref()).filter(|_| is_custom).map(|(analysis, moment)| {
+            (analysis.sheets.graph(moment).is_prepared, analysis, store.graph.clone())
+        });
+    let custom = use_memo(wanted, |wanted| {
+        let (is_prepared, analysis, options) = wanted.as_ref()?;
+        Some(Same(Rc::new(GraphSheet::new(&analysis.story, *is_prepared, options))))
+    });
+    let (light, custom, selection) = (Same(light), (*custom).clone(), store.selection);
+    Some(Picture { pane, analysis: analysis?, moment: moment?, light, custom, selection })
+}

@@ -1,0 +1,103 @@
+//! All that one drawn pane shows, cheap to clone and to compare.
+
+use crate::state::{Pane, Same};
+use crate::worker::Analysis;
+use structurizer::draw::{GraphSheet, Light, Scene, Sheet};
+use structurizer::ir::{BlockId, Edge};
+use structurizer::layout::Rect;
+use structurizer::steps::{Moment, Story, Subject};
+
+/// The most subjects that a view tries to have in sight at once.
+const FOLLOWED: usize = 12;
+
+#[derive(Clone, PartialEq)]
+pub struct Picture {
+    pub pane: Pane,
+    pub analysis: Same<Analysis>,
+    pub moment: Same<Moment>,
+    pub light: Same<Light>,
+    /// The graph with folds or instructions.
+    pub custom: Option<Same<GraphSheet>>,
+    pub selection: Option<Subject>,
+}
+
+impl Picture {
+    pub fn story(&self) -> &Story {
+        &self.analysis.story
+    }
+
+    pub fn scene(&self) -> Scene<'_> {
+        Scene { story: self.story(), moment: &self.moment, light: &self.light }
+    }
+
+    pub fn sheet(&self) -> Sheet<'_> {
+        let sheets = &self.analysis.sheets;
+        match self.pane {
+            Pane::Dominators => Sheet::Tree(&sheets.tree),
+            Pane::Intervals => Sheet::Intervals(&sheets.intervals),
+            _ => Sheet::Graph(self.custom.as_deref().unwrap_or(sheets.graph(&self.moment))),
+        }
+    }
+
+    pub fn has_same_sheet(&self, other: &Self) -> bool {
+        match (self.sheet(), other.sheet()) {
+            (Sheet::Graph(own), Sheet::Graph(other)) => std::ptr::eq(own, other),
+            _ => self.analysis == other.analysis,
+        }
+    }
+
+    pub fn locate(&self, subject: Subject) -> Option<Rect> {
+        self.sheet().locate(self.story(), subject)
+    }
+
+    /// Where the step's subjects or the selection's are, the one that matters most first.
+    pub fn places(&self, follows_selection: bool) -> Vec<Rect> {
+        let focus = &self.moment.focus;
+        let subjects: Vec<_> = if follows_selection {
+            let is_its = |it: &Subject| Some(*it) == self.selection || !focus.contains(it);
+            self.light.brightest().filter(is_its).take(FOLLOWED).collect()
+        } else {
+            focus.iter().chain(&self.moment.witnesses).copied().take(FOLLOWED).collect()
+        };
+        // An edge or a loop may be too long to see whole, so its start goes first.
+        let start = |subject| match subject {
+            Subject::Edge(edge) => self.locate(Subject::Block(edge.from)),
+            _ => self
+                .locate(subject)
+                .map(|rect| Rect { bottom: rect.bottom.min(rect.top + 40), ..rect }),
+        };
+        subjects.into_iter().flat_map(|it| [start(it), self.locate(it)]).flatten().collect()
+    }
+
+    /// The block at which a subject can be folded or unfolded.
+    pub fn fold_at(&self, subject: Subject) -> Option<BlockId> {
+        let Sheet::Graph(sheet) = self.sheet() else { return None };
+        let Story { structure, dominators, .. } = self.story();
+        let block = match subject {
+            Subject::Block(block) => block,
+            Subject::Loop(id) => structure.loops[structure.intervals[id].natural?].header,
+            _ => return None,
+        };
+        let (head, hidden) = sheet.head(sheet.node(block)?);
+        let natural = structure.loops.headed_by(block).map(|id| structure.loops.blocks(id));
+        (hidden > 0 || natural.unwrap_or(dominators.dominated(block)).len() > 1).then_some(head)
+    }
+
+    /// The selected block's first edge, or the one after the selected edge.
+    pub fn next_edge(&self) -> Option<Edge> {
+        let graph = match self.sheet() {
+            Sheet::Graph(sheet) => sheet.graph(self.story()),
+            _ => &self.story().structure.prepared.graph,
+        };
+        let (from, last) = match self.selection? {
+            Subject::Block(block) => (block, None),
+            Subject::Edge(edge) => (edge.from, Some(edge.to)),
+            _ => return None,
+        };
+        self.locate(Subject::Block(from))?;
+        let mut targets = graph.targets(from).to_vec();
+        targets.sort_unstable();
+        let later = targets.iter().find(|&&to| Some(to) > last);
+        later.or(targets.first()).map(|&to| Edge { from, to })
+    }
+}
