@@ -3,3 +3,6 @@ declare const wasm_bindgen: {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   start(module: WebAssembly.Module, bindings: string): void;
 };
+
+/** What its `web` output defines ahead of `load.js`. */
+declare function initSync(options: { module: ArrayBuffer | Uint8Array }): unknown;

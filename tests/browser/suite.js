@@ -9,7 +9,7 @@ export const site = await serve();
 const browser = await launch();
 after(() => browser.close());
 
-export const data = (name) => readFileSync(path.join(root, "tests/data", name));
+export const data = (name) => readFileSync(path.join(root, "tests/data/files", name));
 
 /** Runs `body` on the loaded page. It fails if the page throws or asks another origin for anything. */
 export function scenario(title, body, { url = site, ...options } = {}) {

@@ -31,6 +31,19 @@ pub fn site(build: &Build, out: &Path) -> Result<()> {
     Ok(fs::write(out.join(index), page)?)
 }
 
+/// Writes the JavaScript package into `out`, ready for `npm pack`.
+pub fn npm_package(build: &Build, out: &Path) -> Result<()> {
+    let module = build.module("structurizer-js", |bindgen| bindgen.typescript(true).web(true))?;
+    let sources = build.workspace.join("web/js/package");
+    let manifest =
+        read(&sources.join("package.json"))?.replacen("0.0.0", env!("CARGO_PKG_VERSION"), 1);
+    fs::create_dir_all(out)?;
+    fs::write(out.join("package.json"), manifest)?;
+    fs::write(out.join("structurizer.js"), module.bindings + &read(&sources.join("load.js"))?)?;
+    fs::write(out.join("structurizer.d.ts"), module.types)?;
+    Ok(fs::write(out.join("structurizer.wasm"), module.wasm)?)
+}
+
 /// Every stylesheet of a folder, in order of name.
 fn styles(folder: &Path) -> Result<String> {
     let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));

@@ -20,6 +20,7 @@ pub struct Build {
 pub struct Module {
     pub wasm: Vec<u8>,
     pub bindings: String,
+    pub types: String,
 }
 
 impl Build {
@@ -37,7 +38,11 @@ impl Build {
         let mut output = bindgen.generate_output()?;
         let wasm = output.wasm_mut().emit_wasm();
         let wasm = if self.release { self.shrink(wasm)? } else { wasm };
-        Ok(Module { wasm, bindings: output.js().into() })
+        Ok(Module {
+            wasm,
+            bindings: output.js().into(),
+            types: output.ts().unwrap_or_default().into(),
+        })
     }
 
     fn compile(&self, package: &str) -> Result<PathBuf> {

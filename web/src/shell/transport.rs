@@ -45,6 +45,7 @@ pub fn Transport() -> Html {
             { button(Icon::LAST, "Last step", has_after, || Action::Seek(usize::MAX)) }
             <span class="count">{ position.join(" / ") }</span>
             <input ref={scrubber} type="range" aria-label="Step" aria-valuetext={position.join(" of ")}
+                style={format!("--done:{}%", 100 * step / count.saturating_sub(1).max(1))}
                 min="0" max={count.saturating_sub(1).to_string()} {oninput} />
         </div>
     }

@@ -2,14 +2,16 @@
 
 use super::{MAX_EDITABLE, Text};
 use crate::state::{Action, use_store};
-use crate::widgets::use_window;
-use std::ops::Range;
+use crate::widgets::{Window, use_window};
+use std::cell::RefCell;
 use std::rc::Rc;
 use structurizer::ir::Span;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 const ROW: u32 = 20;
+/// The width of a character in pixels, near enough to scroll by.
+const COLUMN: u32 = 7;
 /// The most characters shown of a line that cannot be edited.
 const MAX_COLUMNS: usize = 4000;
 
@@ -20,16 +22,19 @@ pub fn Editor() -> Html {
     let window = use_window(text.line_count(), ROW);
     let error = store.fault().and_then(|fault| fault.span);
     let place = store.selected_span().map(|span| text.lines_of(span));
-    // Never scroll away from someone who is typing.
     let is_typing = use_mut_ref(|| false);
-    let target = error.or(store.selected_span()).or(store.function_span());
+    let start = store.function_span().unwrap_or_default();
+    let target = error.or(store.selected_span());
+    use_effect_with(
+        (store.generation, store.choice, store.story().is_some() && !store.outdated),
+        {
+            let reveal = revealer(&window, text, &is_typing);
+            move |_| reveal(start)
+        },
+    );
     use_effect_with((target, store.generation), {
-        let (window, text, is_typing) = (window.clone(), text.clone(), is_typing.clone());
-        move |(target, _)| {
-            if !*is_typing.borrow() {
-                window.reveal(target.map_or(0..0, |span| text.lines_of(span)));
-            }
-        }
+        let reveal = revealer(&window, text, &is_typing);
+        move |(target, _)| target.iter().copied().for_each(reveal)
     });
     let select_line = store.callback(Action::SelectLine);
     let rows = window.rows().map(|line| {
@@ -51,12 +56,29 @@ pub fn Editor() -> Html {
         }
     };
     let digits = text.line_count().max(10).ilog10() + 1;
-    let style = format!("--digits:{digits};--columns:{}", columns(text, window.rows()));
+    let wanted = text.lines_of(target.unwrap_or(start)).start;
+    let style =
+        format!("--digits:{digits};--columns:{}", columns(text, window.rows().chain([wanted])));
     html! { <div class="editor" {style}>{ window.view("code", "Source text", rows, field) }</div> }
 }
 
+/// Scrolls to a span, but never away from someone who is typing.
+fn revealer(
+    window: &Window,
+    text: &Rc<Text>,
+    is_typing: &Rc<RefCell<bool>>,
+) -> impl Fn(Span) + use<> {
+    let (window, text, is_typing) = (window.clone(), text.clone(), is_typing.clone());
+    move |span| {
+        if !*is_typing.borrow() {
+            window.reveal(text.lines_of(span));
+            window.reveal_column((text.line_and_column(span).1 - 1) as u32 * COLUMN);
+        }
+    }
+}
+
 /// Enough columns for these lines, so that the text field never scrolls by itself.
-fn columns(text: &Text, lines: Range<usize>) -> usize {
+fn columns(text: &Text, lines: impl Iterator<Item = usize>) -> usize {
     let width = |line| {
         let line = &text.string[text.line(line)];
         shown(text, line).bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()

@@ -26,9 +26,8 @@ pub fn SourcePane() -> Html {
 /// A diagnostic of the text on screen, with its line and column.
 pub fn located(text: &Text, diagnostic: &Diagnostic) -> Html {
     let place = diagnostic.span.map(|span| {
-        let line = text.lines_of(span).start;
-        let [before, ..] = text.split_line(line, span);
-        format!("Line {}, column {}", line + 1, before.chars().count() + 1)
+        let (line, column) = text.line_and_column(span);
+        format!("Line {line}, column {column}")
     });
     fault(&place.unwrap_or_default(), diagnostic)
 }

@@ -40,6 +40,12 @@ impl Text {
         line_after(span.start) - 1..line_after(span.end.saturating_sub(1).max(span.start))
     }
 
+    /// Where a span starts, both counted from 1.
+    pub fn line_and_column(&self, span: Span) -> (usize, usize) {
+        let line = self.lines_of(span).start;
+        (line + 1, self.split_line(line, span)[0].chars().count() + 1)
+    }
+
     /// A line as the parts before, in and after a span. The span may be of an older text.
     pub fn split_line(&self, line: usize, span: Span) -> [&str; 3] {
         let line = self.line(line);

@@ -57,9 +57,8 @@ impl<'a> Slice<'a> {
                 Line::Loop(id) => classes!("loop", Kind::of_loop(story, id).class, classes(row)),
                 _ => classes!("arm"),
             };
-            let depth = row.depth - self.base;
             let style = format!(
-                "top:{first}px;height:{}px;left:{}px;--depth:{depth}",
+                "top:{first}px;height:{}px;left:{}px",
                 last - first + ROW as i32,
                 self.left(row)
             );

@@ -52,7 +52,7 @@ pub fn Code(props: &Props) -> Html {
         let is_main = moment.focus.first() == Some(&row.subject);
         classes!(
             (is_main || lit[0].contains(&row.subject)).then_some("focus"),
-            lit[1].contains(&row.subject).then_some("related"),
+            (lit[1].contains(&row.subject) && !is_closer(row)).then_some("related"),
             (props.selection == Some(row.subject)).then_some("selected"),
         )
     };
@@ -106,10 +106,13 @@ fn view(
     }
 }
 
+fn is_closer(row: &Row) -> bool {
+    matches!(row.line, Line::EndLoop(_) | Line::Else | Line::EndIf)
+}
+
 fn is_first_of_subject(outline: &Outline, position: usize) -> bool {
     let row = outline.at(position);
-    !matches!(row.line, Line::EndLoop(_) | Line::Else | Line::EndIf)
-        && (position == 0 || outline.at(position - 1).subject != row.subject)
+    !is_closer(row) && (position == 0 || outline.at(position - 1).subject != row.subject)
 }
 
 /// Up and Down move the selection, and Enter folds it.

@@ -104,7 +104,7 @@ impl Window {
         let Some(element) = self.element() else { return };
         let (offset, width) = (left as i32 - element.scroll_left(), element.client_width());
         if !(0..width / 2).contains(&offset) {
-            element.set_scroll_left(left as i32 - width / 3);
+            element.set_scroll_left(if (left as i32) < width / 2 { 0 } else { left as i32 - 32 });
         }
     }
 

@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { deflateRawSync } from "node:zlib";
+import { App } from "./harness.js";
+import { nest, scenario, site } from "./suite.js";
+
+const TYPED = "mine -> yours\n";
+
+async function shared(app, label) {
+  await app.click("Share");
+  const value = await app.page.getByLabel(label).inputValue();
+  await app.press("Escape");
+  return value;
+}
+
+async function stranger(page) {
+  return new App(await page.context().browser().newPage());
+}
+
+scenario("a link brings back the text, step, selection and views", async (app, page) => {
+  await app.open({ "deep.cfg": nest(3) });
+  await app.press("ArrowLeft", "ArrowLeft", "t", "3");
+  const seen = async (a) => [await a.editor.inputValue(), await a.position(), await a.text(".why")];
+  const link = await shared(app, "Link to this step");
+  const other = await stranger(page);
+  await other.visit(link);
+  assert.deepEqual(await seen(other), await seen(app));
+  assert.equal(await other.pane("dominators").count(), 0);
+  await page.waitForURL(link);
+});
+
+// One link of each version, as it was handed out. These never change.
+const LINKS = [
+  "#v=1&name=guard.cfg&step=trampolines.0&select=%7B%22Block%22%3A2%7D&views=source-cfg-structure&text=S1TQtVNI0lFI5kqCs5JBrKLUktKiPC4A",
+];
+for (const fragment of LINKS) {
+  scenario(
+    `a link of ${fragment.slice(1, 4)} opens`,
+    async (app) => {
+      assert.equal(await app.editor.inputValue(), "a -> b, c\nb -> b, c\nc -> return\n");
+      assert.equal(await app.text(".stages [aria-current]"), "Trampolines");
+      assert.match(await app.text(".line.selected"), /^b ->/);
+      assert.equal(await app.pane("intervals").count(), 0);
+    },
+    { url: site + fragment },
+  );
+}
+
+const packed = (text) => deflateRawSync(text).toString("base64url");
+for (const [fault, fragment, message] of [
+  ["of a later version", "#v=99", /another version/],
+  ["cut short", `#v=1&text=${packed(nest(9)).slice(0, 40)}`, /cut short/],
+  ["that unpacks to too much", `#v=1&text=${packed(Buffer.alloc(20 << 20))}`, /too large/],
+]) {
+  scenario(
+    `a link ${fault} is refused`,
+    async (app) => {
+      assert.match(await app.text("[role=alert]"), message);
+    },
+    { url: site + fragment },
+  );
+}
+
+scenario(
+  "what a link names but the graph lacks is left out",
+  async (app, page) => {
+    assert.deepEqual(await app.blocks("structure"), ["mine", "yours"]);
+    assert.equal(await page.locator(".why").count(), 0);
+  },
+  { url: `${site}#v=1&function=9&step=lower.99&select={"Block":99}&views=x&text=${packed(TYPED)}` },
+);
+
+scenario("a reload straight after typing keeps the text", async (app, page) => {
+  await app.editor.fill("half -> typed\nand bro");
+  await page.reload();
+  await page.locator(".fault").first().waitFor();
+  assert.equal(await app.editor.inputValue(), "half -> typed\nand bro");
+});
+
+scenario("Back and Forward return to typed text", async (app, page) => {
+  await app.type(TYPED);
+  await app.example("While loop");
+  await app.type("other -> one\n");
+  await page.goBack();
+  await page.locator(".line", { hasText: "mine -> yours" }).waitFor();
+  await page.goForward();
+  await page.locator(".line", { hasText: "other -> one" }).waitFor();
+});
+
+scenario("text outlives its tab, and is listed among the edits", async (app, page) => {
+  await app.editor.fill(TYPED);
+  const next = new App(await page.context().newPage());
+  await page.close();
+  await next.visit(site);
+  assert.equal(await next.editor.inputValue(), TYPED);
+  await next.example("While loop");
+  await next.example("search.cfg");
+  assert.equal(await next.editor.inputValue(), TYPED);
+});
+
+scenario("an input too big for a link is offered as a file", async (app, page) => {
+  const text = `${TYPED}${randomBytes(80_000).toString("hex").replace(/.{80}/g, "# $&\n")}`;
+  await app.open({ "big.cfg": text });
+  await app.click("Share");
+  assert.match(await app.text("dialog"), /too big for a link/);
+  const download = page.waitForEvent("download");
+  await app.click("Save the text as a file");
+  assert.equal(readFileSync(await (await download).path(), "utf8"), text);
+});
+
+scenario("the embedded page fits its frame, and steps", async (app, page) => {
+  await app.press("1", "3", "4");
+  const frame = await shared(app, "Frame for course notes");
+  const notes = `${site}notes.html`;
+  await page.route(notes, (route) => route.fulfill({ contentType: "text/html", body: frame }));
+  await page.goto(notes);
+  const figure = page.frameLocator("iframe");
+  await figure.getByRole("button", { name: "Last step" }).click();
+  await figure.locator('[data-mark="launcher"]').first().waitFor();
+  assert.equal(await figure.getByRole("button", { name: "Examples" }).count(), 0);
+  assert(await figure.locator("html").evaluate((html) => html.scrollHeight <= html.clientHeight));
+  assert.doesNotMatch(await figure.getByRole("link").getAttribute("href"), /embed/);
+});

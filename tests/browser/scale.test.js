@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { nest, scenario } from "./suite.js";
+
+const chain = (length) => Array.from({ length }, (_, n) => `b${n} -> b${n + 1}\n`).join("");
+
+scenario("50,000 nested loops open, step and stay windowed", async (app, page) => {
+  page.setDefaultTimeout(300_000);
+  await app.open({ "nest.cfg": nest(50_000) });
+  assert.equal(await page.locator("[role=alert]").count(), 0);
+  assert.match(await app.text('[data-pane="source"] header'), /read-only/);
+  await app.press("/");
+  await page.getByRole("dialog").getByRole("textbox").fill("core");
+  await app.press("Enter");
+  await app.pane("structure").locator('[data-block="core"]').waitFor();
+  assert.match(await app.text(".line.selected"), /^core -> done/);
+  await app.press("l", "Home", "]", "]", "End", "w");
+  assert((await page.locator("*").count()) < 20_000);
+});
+
+scenario("long work shows progress, and can be cancelled", async (app, page) => {
+  const buffer = Buffer.from(nest(400_000));
+  await page.locator("input[type=file]").setInputFiles({ name: "big.cfg", mimeType: "", buffer });
+  await page.locator(".work progress").waitFor();
+  await app.click("Cancel");
+  await app.settled();
+  await app.example("While loop");
+  await app.press("End");
+  assert.deepEqual(await app.blocks("structure"), ["entry", "head", "body", "done"]);
+});
+
+scenario("too many blocks are refused, and the text is kept", async (app, page) => {
+  page.setDefaultTimeout(120_000);
+  await app.type("mine -> yours\n");
+  await app.open({ "long.cfg": chain(1_000_001) });
+  assert.match(await app.text("[role=alert]"), /1,000,000/);
+  assert.equal(await app.editor.inputValue(), "mine -> yours\n");
+});
+
+scenario("the last line of a very long text can be reached", async (app, page) => {
+  await app.open({ "tall.cfg": `a -> b\n${"\n".repeat(3_000_000)}# the end` });
+  await page.locator(".editor .window").evaluate((list) => list.scrollTo(0, 1e9));
+  const last = page.locator(".line", { hasText: "# the end" });
+  const [line, pane] = [await last.boundingBox(), await app.pane("source").boundingBox()];
+  assert(line.y > pane.y && line.y + line.height <= pane.y + pane.height + 1);
+});
+
+scenario("a worker that dies is reported and replaced", async (app, page) => {
+  await page.workers()[0].evaluate(() => {
+    self.onmessage = () => {
+      throw new RangeError("out of memory");
+    };
+  });
+  await app.type("mine -> yours\n");
+  assert.match(await app.text("[role=alert]"), /out of memory/);
+  assert.equal(await app.editor.inputValue(), "mine -> yours\n");
+  await app.click("Analyse again");
+  await app.settled();
+  assert.deepEqual(await app.blocks("structure"), ["mine", "yours"]);
+});

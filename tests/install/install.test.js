@@ -1,0 +1,109 @@
+// Each way of getting Structurizer, used from a folder that knows nothing of this checkout.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { get } from "node:http";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { root } from "../browser/harness.js";
+import { scenario } from "../browser/suite.js";
+
+const away = mkdtempSync(path.join(tmpdir(), "structurizer-"));
+after(() => rmSync(away, { recursive: true }));
+
+const run = (command, args, cwd = away) => execFileSync(command, args, { cwd, encoding: "utf8" });
+const packages = path.join(root, "target/packages");
+const built = (ending) =>
+  path.join(
+    packages,
+    readdirSync(packages).find((name) => name.endsWith(ending)),
+  );
+
+async function views(program, app) {
+  const name = 'a "loop" & <more>.cfg';
+  writeFileSync(path.join(away, name), "start -> spin\nspin -> spin, stop\n");
+  const server = spawn(program, ["view", name], {
+    cwd: away,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  try {
+    const [address] = await once(createInterface(server.stdout), "line");
+    assert.match(address, /^http:\/\/127\.0\.0\.1:\d+\/$/);
+    await app.visit(address);
+    assert.deepEqual(await app.blocks("structure"), ["start", "spin", "stop"]);
+    assert((await app.text(".subject")).includes(name));
+    const [response] = await once(
+      get(`${address}input`, { headers: { host: "example.test" } }),
+      "response",
+    );
+    assert.equal(response.resume().statusCode, 403, "the file is only for pages of this machine");
+  } finally {
+    server.kill();
+  }
+}
+
+scenario(
+  "the release archive's program and one-file page work",
+  async (app) => {
+    run("tar", ["--extract", "--strip-components=1", "--file", built(".tar.gz")]);
+    await views(path.join(away, "structurize"), app);
+    await app.page.context().setOffline(true);
+    await app.visit(pathToFileURL(path.join(away, "structurizer.html")).href);
+    assert.match(await app.text(".verdict"), /Equivalent/);
+  },
+  { url: null },
+);
+
+scenario(
+  "cargo install gives a program that serves the page",
+  async (app) => {
+    // A repository of the files as they are now, committed or not.
+    const repository = path.join(root, "target/install/repository");
+    const isSource = (from) =>
+      !/^(\.git|dist|node_modules|target|fuzz\/target)$/.test(path.relative(root, from));
+    rmSync(repository, { recursive: true, force: true });
+    for (const entry of readdirSync(root).filter((name) => isSource(path.join(root, name)))) {
+      cpSync(path.join(root, entry), path.join(repository, entry), {
+        recursive: true,
+        filter: isSource,
+      });
+    }
+    const git = (...args) =>
+      run("git", ["-c", "user.name=test", "-c", "user.email=", ...args], repository);
+    git("init", "--quiet");
+    git("add", "--all");
+    git("commit", "--quiet", "--no-gpg-sign", "--message", "Install");
+    const url = pathToFileURL(repository).href;
+    run("cargo", [
+      "install",
+      "--quiet",
+      "--locked",
+      "--debug",
+      "--git",
+      url,
+      "--root",
+      away,
+      "structurize",
+    ]);
+    rmSync(repository, { recursive: true });
+    await views(path.join(away, "bin/structurize"), app);
+  },
+  { url: null },
+);
+
+test("the JavaScript package installs, type-checks and runs in Node", () => {
+  writeFileSync(path.join(away, "package.json"), '{ "type": "module" }');
+  run("npm", ["install", "--offline", "--no-audit", built(".tgz")]);
+  cpSync(path.join(import.meta.dirname, "consumer.ts"), path.join(away, "consumer.ts"));
+  const types = ["--typeRoots", path.join(root, "node_modules/@types"), "--types", "node"];
+  const options = ["--strict", "--module", "nodenext", "--target", "esnext", ...types];
+  run(path.join(root, "node_modules/.bin/tsc"), [...options, "consumer.ts"]);
+  assert.equal(
+    run("node", ["consumer.js", path.join(root, "tests/data/files/terrain.dxil")]),
+    "done\n",
+  );
+});

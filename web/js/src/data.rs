@@ -1,0 +1,173 @@
+//! Results as plain, flat values that speak of blocks by name.
+
+use serde::Serialize;
+use std::borrow::Cow;
+use structurizer::ir::{BlockId, Diagnostic};
+use structurizer::listing::{self, Mark, Names};
+use structurizer::steps::{Moment, RowOptions, Story};
+use structurizer::verify;
+
+#[derive(Serialize)]
+pub struct Problem {
+    message: String,
+    help: String,
+    line: Option<usize>,
+    column: Option<usize>,
+}
+
+impl Problem {
+    pub fn new(fault: &Diagnostic, text: &str) -> Self {
+        let (line, column) = fault.span.map(|span| span.line_and_column(text)).unzip();
+        Self { message: fault.message.clone(), help: fault.help.clone(), line, column }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Outcome<'a> {
+    name: &'a str,
+    notes: &'a [String],
+    blocks: Vec<Block<'a>>,
+    order: Vec<Cow<'a, str>>,
+    intervals: Vec<Interval>,
+    program: Vec<Row<'a>>,
+    lowered: Vec<Row<'a>>,
+    counts: Counts,
+}
+
+#[derive(Serialize)]
+struct Block<'a> {
+    name: Cow<'a, str>,
+    successors: Vec<Cow<'a, str>>,
+    dominator: Option<Cow<'a, str>>,
+    invented: bool,
+}
+
+#[derive(Serialize)]
+struct Interval {
+    begin: u32,
+    end: u32,
+    synthetic: bool,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    depth: u32,
+    text: String,
+    block: Option<Cow<'a, str>>,
+    mark: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Counts {
+    natural_loops: usize,
+    synthetic_loops: usize,
+    trampolines: usize,
+    overhead: usize,
+    depth: usize,
+    repairs: usize,
+}
+
+impl<'a> Outcome<'a> {
+    pub fn new(story: &'a Story) -> Self {
+        let (structure, end) = (&story.structure, story.moment(story.last_step()));
+        let intervals = structure.intervals.iter().map(|(_, interval)| Interval {
+            begin: interval.begin,
+            end: interval.end,
+            synthetic: interval.natural.is_none(),
+        });
+        Self {
+            name: &story.function.name,
+            notes: &story.function.notes,
+            blocks: structure.prepared.graph.blocks().map(|id| block(story, id)).collect(),
+            order: named(story.names(), structure.order.blocks()),
+            intervals: intervals.collect(),
+            program: rows(story, &end, false),
+            lowered: rows(story, &end, true),
+            counts: counts(story),
+        }
+    }
+}
+
+fn named<'a>(names: Names<'a>, blocks: &[BlockId]) -> Vec<Cow<'a, str>> {
+    blocks.iter().map(|&block| names.block(block)).collect()
+}
+
+fn block(story: &Story, id: BlockId) -> Block<'_> {
+    let (names, prepared) = (story.names(), &story.structure.prepared);
+    Block {
+        name: names.block(id),
+        successors: named(names, prepared.graph.targets(id)),
+        dominator: story.dominators.parent(id).map(|parent| names.block(parent)),
+        invented: !prepared.is_input(id),
+    }
+}
+
+fn rows<'a>(story: &'a Story, moment: &Moment, is_lowered: bool) -> Vec<Row<'a>> {
+    let names = story.names();
+    let row = |row: listing::Row| Row {
+        depth: row.depth,
+        text: names.line(row.line),
+        block: if let listing::Line::Block(block) = row.line {
+            Some(names.block(block))
+        } else {
+            None
+        },
+        mark: row.mark.map(Mark::name),
+    };
+    moment
+        .rows(story, RowOptions { is_lowered, ..RowOptions::default() })
+        .into_iter()
+        .map(row)
+        .collect()
+}
+
+fn counts(story: &Story) -> Counts {
+    let counts = story.structure.counts();
+    Counts {
+        natural_loops: counts.natural_loops,
+        synthetic_loops: counts.synthetic_loops,
+        trampolines: counts.trampolines,
+        overhead: counts.overhead(),
+        depth: counts.depth,
+        repairs: story.structure.prepared.repairs.count(),
+    }
+}
+
+#[derive(Serialize)]
+pub struct Step<'a> {
+    stage: &'static str,
+    sentence: String,
+    quiet: bool,
+    ready: Vec<Cow<'a, str>>,
+    program: Vec<Row<'a>>,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(story: &'a Story, moment: &Moment) -> Self {
+        Self {
+            stage: moment.stage().name(),
+            sentence: moment.sentence.to_string(),
+            quiet: moment.event.is_quiet(),
+            ready: named(story.names(), &moment.ready),
+            program: rows(story, moment, false),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Verdict {
+    kind: &'static str,
+    sentence: String,
+}
+
+impl Verdict {
+    pub fn new(story: &Story, verdict: &verify::Verdict) -> Self {
+        let kind = match verdict {
+            verify::Verdict::Equivalent => "equivalent",
+            verify::Verdict::Differs(_) => "different",
+            verify::Verdict::NotChecked => "unchecked",
+        };
+        Self { kind, sentence: story.describe(verdict).to_string() }
+    }
+}
