@@ -2,8 +2,8 @@
 
 use super::naming::Naming;
 use super::{
-    Block, BlockId, Diagnostic, Exit, Function, Id, IdVec, Instruction, MAX_BLOCKS, Span, Text,
-    Value, id,
+    Access, Block, BlockId, Diagnostic, Exit, Function, Id, IdVec, Instruction, MAX_BLOCKS, Span,
+    Text, Value, Variable, VariableId, id,
 };
 use foldhash::HashMap;
 use std::borrow::Cow;
@@ -104,6 +104,29 @@ impl<'a> FunctionBuilder<'a> {
         self.naming.phi_sources.push((phi, self.place(operand), from.into()));
     }
 
+    /// Lets names be defined again. If one is, all the defined names are variables too.
+    pub fn allow_reassignment(&mut self) {
+        self.naming.allows_reassignment = true;
+    }
+
+    /// Declares a variable of a language in which a name alone does not tell which is meant.
+    pub fn variable(&mut self, name: &str, is_parameter: bool) -> VariableId {
+        let name = self.function.keep(name);
+        self.function.variables.declared.push(Variable { name, is_parameter })
+    }
+
+    /// Says that the latest instruction is short for `text`, which then holds its accesses.
+    pub fn long_form(&mut self, text: &str) {
+        let forms = (self.latest.1, self.keep_latest(text));
+        self.function.variables.long_forms.push(forms);
+    }
+
+    /// Says that `name`, the next such slice of the latest text, is `variable`.
+    pub fn access(&mut self, variable: VariableId, name: &str, is_assignment: bool) {
+        let at = self.place(name);
+        self.function.variables.accesses.push(Access { variable, at, is_assignment });
+    }
+
     /// Records the merge and continue targets that the open block declares.
     pub fn declares(&mut self, merge_target: Option<Label>, continue_target: Option<Label>) {
         let block = self.open_block();
@@ -161,6 +184,9 @@ impl<'a> FunctionBuilder<'a> {
         }
         let block = |name: &str| Some(blocks[self.labels.get(name)?.index()]);
         function.values = self.naming.link(function, block);
+        if self.naming.is_reassigned(&function.values) {
+            function.variables = self.naming.variables(function);
+        }
         Ok(self.function)
     }
 

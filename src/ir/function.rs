@@ -1,6 +1,6 @@
 //! Functions as read: a graph, with the names and instructions of its blocks.
 
-use super::{BlockId, Diagnostic, Graph, IdVec, Lists, Log, Span, Values};
+use super::{BlockId, Diagnostic, Graph, IdVec, Lists, Log, Span, Values, Variables};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -41,6 +41,10 @@ impl Text {
     /// Where this lies in `whole`, of which it is a part.
     pub fn within(self, whole: Self) -> Range<usize> {
         (self.0.start - whole.0.start) as usize..(self.0.end - whole.0.start) as usize
+    }
+
+    pub(super) fn is_before(self, other: Self) -> bool {
+        self.0.start < other.0.start
     }
 
     pub(super) fn part(self, range: Range<usize>) -> Self {
@@ -85,6 +89,7 @@ pub struct Function {
     pub blocks: IdVec<BlockId, Block>,
     pub instructions: Lists<BlockId, Instruction>,
     pub values: Values,
+    pub variables: Variables,
     /// vkd3d's own results, if the function comes from a log. They can be huge, so they stay
     /// where the file was read.
     #[serde(skip)]

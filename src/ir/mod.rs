@@ -9,6 +9,7 @@ mod lists;
 mod log;
 mod naming;
 mod values;
+mod variables;
 
 pub use builder::{FunctionBuilder, Label, Undefined};
 pub use diagnostic::{Diagnostic, Span};
@@ -19,6 +20,7 @@ pub use id::{Id, IdVec};
 pub use lists::Lists;
 pub use log::{Log, LogEnd};
 pub use values::{Phi, PhiSource, Use, Value, ValueId, Values};
+pub use variables::{Access, Variable, VariableId, Variables};
 
 /// The most blocks that one function may have.
 pub const MAX_BLOCKS: usize = 1_000_000;

@@ -1,6 +1,8 @@
-//! Links the names that a reader met to the values that they stand for.
+//! Links the names that a reader met to the values and variables that they stand for.
 
-use super::{BlockId, Function, Phi, PhiSource, Text, Use, Value, Values};
+use super::{
+    Access, BlockId, Function, Phi, PhiSource, Text, Use, Value, Values, Variable, Variables,
+};
 use foldhash::{HashMap, HashMapExt, HashSet};
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
@@ -8,6 +10,7 @@ use std::collections::hash_map::Entry;
 /// Names in input order. A name may be used before it is defined.
 #[derive(Default)]
 pub struct Naming<'a> {
+    pub allows_reassignment: bool,
     pub parameters: Vec<Text>,
     pub definitions: Vec<Value>,
     pub uses: Vec<Text>,
@@ -16,7 +19,7 @@ pub struct Naming<'a> {
 }
 
 impl Naming<'_> {
-    pub fn link(self, function: &Function, block: impl Fn(&str) -> Option<BlockId>) -> Values {
+    pub fn link(&self, function: &Function, block: impl Fn(&str) -> Option<BlockId>) -> Values {
         let sole = self.sole_definitions(function);
         let mut values = Values::default();
         let mut is_value = vec![false; self.definitions.len()];
@@ -41,6 +44,36 @@ impl Naming<'_> {
             values.phis.push(Phi { value, sources });
         }
         values
+    }
+
+    /// Whether some definitions made no value. A function with phis is left as its author meant it.
+    pub fn is_reassigned(&self, values: &Values) -> bool {
+        self.allows_reassignment
+            && self.phi_sources.is_empty()
+            && values.definitions.len() < self.definitions.len()
+    }
+
+    pub fn variables(&self, function: &Function) -> Variables {
+        let (mut variables, mut ids) = (Variables::default(), HashMap::new());
+        let mut declare = |name, is_parameter| {
+            let variable = || variables.declared.push(Variable { name, is_parameter });
+            *ids.entry(function.text(name)).or_insert_with(variable)
+        };
+        self.parameters.iter().for_each(|&name| _ = declare(name, true));
+        let assignments = self.definitions.iter().map(|&Value { name: at, .. }| Access {
+            variable: declare(at, false),
+            at,
+            is_assignment: true,
+        });
+        let mut assignments = Vec::from_iter(assignments).into_iter().peekable();
+        for &at in &self.uses {
+            let Some(&variable) = ids.get(function.text(at)) else { continue };
+            let earlier = std::iter::from_fn(|| assignments.next_if(|next| next.at.is_before(at)));
+            variables.accesses.extend(earlier);
+            variables.accesses.push(Access { variable, at, is_assignment: false });
+        }
+        variables.accesses.extend(assignments);
+        variables
     }
 
     /// Each defined name, with the index of its definition if it has just one.

@@ -28,6 +28,7 @@ pub fn function<'a>(
         count: 0,
         state: State::Closed,
     };
+    blocks.builder.allow_reassignment();
     parameters.for_each(|parameter| blocks.builder.parameter(parameter));
     let mut last = span;
     for &(ref item, span) in items {

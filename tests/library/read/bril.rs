@@ -1,4 +1,4 @@
-use super::{file, graph, instructions, names, outline, phis, read, refusal, try_read};
+use super::{accesses, file, graph, instructions, names, outline, phis, read, refusal, try_read};
 
 #[test]
 fn text_and_json_read_alike() {
@@ -30,6 +30,13 @@ fn blocks_form_as_the_language_has_them() {
         ),
         "b1>a,a a>"
     );
+}
+
+#[test]
+fn names_are_variables_if_one_is_assigned_again() {
+    let functions = read("@f(n: int) { .a: c: bool = lt n m; n: int = add n n; br c .a .b; .b: }");
+    assert_eq!(accesses(&functions[0]), ["c= n", "n= n n", "c"]);
+    assert!(read("@f(n: int) { m: int = add n n; }")[0].variables.is_empty());
 }
 
 #[test]

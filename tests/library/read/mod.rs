@@ -71,6 +71,26 @@ pub fn conditions(function: &Function) -> Vec<&str> {
     conditions.map(|text| function.text(text)).collect()
 }
 
+/// The variables that each instruction and condition accesses, as in `x= x y`.
+pub fn accesses(function: &Function) -> Vec<String> {
+    let variables = &function.variables;
+    let texts = function.graph.blocks().flat_map(|block| {
+        let instructions = function.instructions[block].iter();
+        instructions
+            .map(|line| variables.long_form(line.text))
+            .chain(function.blocks[block].condition)
+    });
+    let line = |text| {
+        let names = variables.accesses_in(text).iter().map(|access| {
+            let name = function.text(variables.declared[access.variable].name);
+            assert_eq!(name, function.text(access.at));
+            format!("{name}{}", if access.is_assignment { "=" } else { "" })
+        });
+        names.collect::<Vec<_>>().join(" ")
+    };
+    texts.map(line).collect()
+}
+
 /// Each phi, as in `x = a:0 b:y`.
 pub fn phis(function: &Function) -> Vec<String> {
     let phis = function.values.phis.iter().map(|phi| {
