@@ -1,5 +1,6 @@
 //! What stands out at a step, given the selection, and what the program has become by then.
 
+use super::Overlay;
 use crate::analysis::IntervalId;
 use crate::ir::Edge;
 use crate::steps::{Moment, Story, Subject};
@@ -34,6 +35,7 @@ pub struct Light {
     /// The brightest first. A subject may be listed twice.
     lit: Vec<(Subject, Emphasis)>,
     emphases: HashMap<Subject, Emphasis>,
+    badges: HashMap<Subject, String>,
     launchers: HashSet<Edge>,
     /// The loops that the program still has, with whether each has its trampoline.
     loops: Option<HashMap<IntervalId, bool>>,
@@ -55,18 +57,31 @@ impl Light {
             light.shine(moment.witnesses.iter().copied(), Emphasis::Related);
         }
         light.shine(moment.focus.iter().copied(), Emphasis::Focus);
-        light.lit.sort_by_key(|&(_, emphasis)| std::cmp::Reverse(emphasis));
-        light.emphases.extend(light.lit.iter().rev().copied());
-        let Some(tree) = &moment.tree else { return light };
-        let loops = light.loops.insert(HashMap::default());
+        light.finish(moment)
+    }
+
+    /// Lights an overlay and the bare selection, and nothing that explains the step.
+    pub fn of_overlay(overlay: &Overlay, moment: &Moment, selection: Option<Subject>) -> Self {
+        let mut light = Self { badges: overlay.badges.clone(), ..Self::default() };
+        light.shine(selection, Emphasis::Selected);
+        light.shine(overlay.focus.iter().copied(), Emphasis::Focus);
+        light.shine(overlay.witnesses.iter().copied(), Emphasis::Related);
+        light.finish(moment)
+    }
+
+    fn finish(mut self, moment: &Moment) -> Self {
+        self.lit.sort_by_key(|&(_, emphasis)| std::cmp::Reverse(emphasis));
+        self.emphases.extend(self.lit.iter().rev().copied());
+        let Some(tree) = &moment.tree else { return self };
+        let loops = self.loops.insert(HashMap::default());
         for (_, &item) in tree.items() {
             match item {
-                Item::Jump(jump) if jump.has_launcher => _ = light.launchers.insert(jump.edge),
+                Item::Jump(jump) if jump.has_launcher => _ = self.launchers.insert(jump.edge),
                 Item::EndLoop { id, has_trampoline, .. } => _ = loops.insert(id, has_trampoline),
                 _ => {}
             }
         }
-        light
+        self
     }
 
     fn shine(&mut self, subjects: impl IntoIterator<Item = Subject>, emphasis: Emphasis) {
@@ -80,6 +95,10 @@ impl Light {
     /// Everything that is lit, the brightest first.
     pub fn brightest(&self) -> impl Iterator<Item = Subject> {
         self.lit.iter().map(|&(subject, _)| subject)
+    }
+
+    pub(super) fn badge(&self, subject: Subject) -> Option<&str> {
+        self.badges.get(&subject).map(String::as_str)
     }
 
     pub(super) fn has_launcher(&self, edge: Edge) -> bool {

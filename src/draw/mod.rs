@@ -8,6 +8,7 @@ mod graph;
 mod intervals;
 mod lettering;
 mod light;
+mod overlay;
 mod pen;
 mod sheets;
 mod structure;
@@ -15,6 +16,7 @@ mod tree;
 
 pub use figure::{Drawing, Figure, Form, Shape};
 pub use light::{Emphasis, Light};
+pub use overlay::Overlay;
 pub use pen::Viewport;
 pub use sheets::{GraphOptions, GraphSheet, Sheet, Sheets};
 pub use structure::structure;
@@ -48,6 +50,7 @@ impl Scene<'_> {
             Sheet::Tree(layout) => tree::draw(self, layout, &mut pen),
             Sheet::Intervals(layout) => intervals::draw(self, layout, &mut pen),
         }
+        overlay::draw_badges(self, sheet, &mut pen);
         pen.finish()
     }
 

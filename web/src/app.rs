@@ -1,8 +1,9 @@
 //! The root of the page: it owns the state, and runs the work that the state asks for.
 
 use crate::keep::Keeper;
+use crate::mode::Band;
 use crate::opening::Inlet;
-use crate::shell::{Dialogs, Keys, Notice, Panes, StageBar, Status, Stepper, TopBar};
+use crate::shell::{Dialogs, Keys, Notice, Panes, Status, TopBar};
 use crate::state::{Action, State, Store};
 use crate::worker::use_worker;
 use crate::{browser, crash};
@@ -20,12 +21,12 @@ pub fn App() -> Html {
         browser::document().set_title(format!("{name} · Structurizer").trim_start_matches(" · "));
     });
     let embedded = store.views.embedded;
+    let mode = store.mode.as_ref().map(|mode| mode.name());
     html! {
         <ContextProvider<Store> context={store}>
-            <div class={classes!("app", embedded.then_some("embedded"))}>
+            <div class={classes!("app", embedded.then_some("embedded"))} data-mode={mode}>
                 if !embedded { <TopBar /> }
-                <StageBar />
-                <Stepper />
+                <Band />
                 <Notice />
                 <Panes />
                 <Status />

@@ -3,19 +3,27 @@
 //! [`state`] is one reducer that knows no DOM. Components read it and dispatch actions to it, and
 //! [`worker`] does all that takes time.
 
+// Until every family of modes has landed.
+#![allow(dead_code, unused_imports)]
+
 mod app;
 mod browser;
 mod canvas;
 mod crash;
+mod debug;
 mod examples;
+mod export;
 mod input;
 mod keep;
 mod library;
+mod mode;
 mod opening;
 mod shell;
 mod source;
 mod state;
 mod structure;
+mod teach;
+mod versus;
 mod widgets;
 mod worker;
 

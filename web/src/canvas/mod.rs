@@ -44,7 +44,8 @@ pub fn DrawnPane(&Props { pane }: &Props) -> Html {
     let body = html! {
         <>
             <View {picture} function={(store.opened, store.choice)}
-                on_select={store.callback(Action::Select)} on_fold={store.callback(Action::Fold)} />
+                on_select={store.callback(Action::Select)} on_pick={store.callback(Action::Pick)}
+                on_fold={store.callback(Action::Fold)} />
             if is_early { <p class="canvas-hint">{ hint }</p> }
         </>
     };
@@ -54,8 +55,12 @@ pub fn DrawnPane(&Props { pane }: &Props) -> Html {
 #[hook]
 fn use_picture(store: &Store, pane: Pane) -> Option<Picture> {
     let (analysis, moment) = (store.analysis.clone().map(Same), store.moment.clone().map(Same));
-    let light = use_memo((moment.clone(), store.selection), |_| {
-        let light = |(story, moment)| Light::new(story, moment, store.selection);
+    let overlay = store.overlay.clone().map(Same);
+    let light = use_memo((moment.clone(), store.selection, overlay.clone()), |_| {
+        let light = |(story, moment)| match &overlay {
+            Some(overlay) => Light::of_overlay(overlay, moment, store.selection),
+            None => Light::new(story, moment, store.selection),
+        };
         store.story().zip(store.moment.as_deref()).map_or_else(Light::default, light)
     });
     // The worker lays out the plain graph. Folds and instructions are laid out here, on demand.
@@ -69,5 +74,5 @@ fn use_picture(store: &Store, pane: Pane) -> Option<Picture> {
         Some(Same(Rc::new(GraphSheet::new(&analysis.story, *is_prepared, options))))
     });
     let (light, custom, selection) = (Same(light), (*custom).clone(), store.selection);
-    Some(Picture { pane, analysis: analysis?, moment: moment?, light, custom, selection })
+    Some(Picture { pane, analysis: analysis?, moment: moment?, light, custom, selection, overlay })
 }

@@ -2,7 +2,7 @@
 
 use crate::state::{Pane, Same};
 use crate::worker::Analysis;
-use structurizer::draw::{GraphSheet, Light, Scene, Sheet};
+use structurizer::draw::{GraphSheet, Light, Overlay, Scene, Sheet};
 use structurizer::ir::{BlockId, Edge};
 use structurizer::layout::Rect;
 use structurizer::steps::{Moment, Story, Subject};
@@ -19,6 +19,7 @@ pub struct Picture {
     /// The graph with folds or instructions.
     pub custom: Option<Same<GraphSheet>>,
     pub selection: Option<Subject>,
+    pub overlay: Option<Same<Overlay>>,
 }
 
 impl Picture {
@@ -52,12 +53,15 @@ impl Picture {
 
     /// Where the step's subjects or the selection's are, the one that matters most first.
     pub fn places(&self, follows_selection: bool) -> Vec<Rect> {
-        let focus = &self.moment.focus;
+        let (focus, witnesses) = match &self.overlay {
+            Some(overlay) => (&overlay.focus, &overlay.witnesses),
+            None => (&self.moment.focus, &self.moment.witnesses),
+        };
         let subjects: Vec<_> = if follows_selection {
             let is_its = |it: &Subject| Some(*it) == self.selection || !focus.contains(it);
             self.light.brightest().filter(is_its).take(FOLLOWED).collect()
         } else {
-            focus.iter().chain(&self.moment.witnesses).copied().take(FOLLOWED).collect()
+            focus.iter().chain(witnesses).copied().take(FOLLOWED).collect()
         };
         // An edge or a loop may be too long to see whole, so its start goes first.
         let start = |subject| match subject {

@@ -27,6 +27,8 @@ pub struct Props {
     /// Tells one function from another. An edit keeps it, and so keeps the camera.
     pub function: (u32, Choice),
     pub on_select: Callback<Option<Subject>>,
+    /// A click, which a mode may take.
+    pub on_pick: Callback<Option<Subject>>,
     pub on_fold: Callback<BlockId>,
 }
 
@@ -78,7 +80,7 @@ impl Component for View {
         let is_new = picture.selection != before.selection;
         if is_new && picture.selection.is_some() && picture.selection != self.pressed {
             self.steering.follow(picture, true);
-        } else if picture.moment.step != before.moment.step {
+        } else if picture.moment.step != before.moment.step || picture.overlay != before.overlay {
             self.steering.follow(picture, false);
         }
         self.pressed.take_if(|&mut pressed| picture.selection != Some(pressed));
@@ -163,7 +165,7 @@ impl View {
             },
             Input::Release(id) => {
                 if self.pointers.release(id) {
-                    props.on_select.emit(self.pressed);
+                    props.on_pick.emit(self.pressed);
                     if let Some(Subject::Edge(edge)) = self.pressed {
                         steering.travel(picture, edge);
                     }

@@ -8,6 +8,7 @@ use crate::state::{Pane, Place, Setting, State, Views};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use structurizer::ir::Diagnostic;
+use structurizer::structure::Strategy;
 
 /// Everything on screen, the text too unless it is too big.
 pub fn link_to(state: &State) -> Link {
@@ -17,11 +18,13 @@ pub fn link_to(state: &State) -> Link {
     Link::new()
         .with("name", Some(state.file_name()))
         .with("function", Some(state.choice.function).filter(|&n| n > 0).map(|n| n.to_string()))
+        .with("strategy", (state.strategy != Strategy::default()).then(|| state.strategy.name()))
         .with("step", Some(state.place().to_string()))
         .with("select", state.selection.and_then(|subject| serde_json::to_string(&subject).ok()))
         .with("views", (panes.len() < Pane::ALL.len()).then(|| panes.join("-")))
         .with("lowered", flag(views.lowered))
         .with("instructions", flag(views.instructions))
+        .with("mode", state.mode.as_ref().and_then(|mode| mode.link()))
         .with("embed", flag(views.embedded))
         .with("text", packed(&state.text))
 }
@@ -38,6 +41,8 @@ pub fn setting(link: &Link) -> Setting {
         place: link.get("step").map(Place::parse).unwrap_or_default(),
         selection: link.get("select").and_then(|json| serde_json::from_str(json).ok()),
         views: Some(views),
+        strategy: Some(link.get("strategy").and_then(Strategy::named).unwrap_or_default()),
+        mode: link.get("mode").map(String::from),
     }
 }
 

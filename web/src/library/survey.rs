@@ -3,6 +3,7 @@
 use crate::input::Input;
 use crate::worker::{Entry, Event, Survey, use_worker};
 use std::rc::Rc;
+use structurizer::structure::Strategy;
 use yew::prelude::*;
 
 #[derive(Clone, Default)]
@@ -30,18 +31,23 @@ impl Reducible for Surveyed {
 
 /// Closing the list cancels a survey that is under way, and keeps one that is done.
 #[hook]
-pub fn use_survey(input: &Input, is_wanted: bool) -> UseReducerHandle<Surveyed> {
+pub fn use_survey(
+    input: &Input,
+    strategy: Strategy,
+    is_wanted: bool,
+) -> UseReducerHandle<Surveyed> {
     let (worker, surveyed) = (use_worker(), use_reducer(Surveyed::default));
-    let revision = use_mut_ref(|| 0);
-    use_effect_with((input.clone(), is_wanted), {
+    let asked = use_mut_ref(|| None);
+    use_effect_with((input.clone(), strategy, is_wanted), {
         let surveyed = surveyed.clone();
-        move |(input, is_wanted)| {
+        move |(input, strategy, is_wanted)| {
+            let wanted = Some((input.revision, *strategy));
             if !is_wanted {
                 worker.cancel();
-            } else if revision.replace(input.revision) != input.revision || !surveyed.is_done {
+            } else if asked.replace(wanted) != wanted || !surveyed.is_done {
                 surveyed.dispatch(None);
                 worker.run(
-                    &Survey,
+                    &Survey(*strategy),
                     input,
                     Callback::from(move |event| surveyed.dispatch(Some(event))),
                 );

@@ -11,7 +11,7 @@ use yew::prelude::*;
 #[component]
 pub fn Dialogs() -> Html {
     let store = use_store();
-    let survey = use_survey(&store.input, store.dialog == Some(Dialog::Functions));
+    let survey = use_survey(&store.input, store.strategy, store.dialog == Some(Dialog::Functions));
     let (title, class, body) = match store.dialog {
         None => return Html::default(),
         Some(Dialog::Functions) => ("Functions", "functions", html! { <Functions {survey} /> }),

@@ -2,6 +2,7 @@
 
 use super::keys::BINDINGS;
 use super::legend::Kind;
+use crate::state::use_store;
 use yew::prelude::*;
 
 const NOTATION: &str = "\
@@ -12,6 +13,7 @@ done  -> return";
 
 #[component]
 pub fn Help() -> Html {
+    let mode_keys = use_store().mode.as_ref().map_or(&[][..], |mode| mode.keys());
     let term =
         |kind: Kind| html! { <><dt>{ kind.glyph() }{ kind.name }</dt><dd>{ kind.meaning }</dd></> };
     html! {
@@ -29,6 +31,10 @@ pub fn Help() -> Html {
                 <pre>{ NOTATION }</pre>
             </section>
             <section>
+                if !mode_keys.is_empty() {
+                    <h3>{ "In this mode" }</h3>
+                    <dl>{ for mode_keys.iter().map(|(keys, meaning)| binding(keys, meaning)) }</dl>
+                }
                 <h3>{ "Keys" }</h3>
                 <dl>{ for BINDINGS.iter().map(|it| binding(it.keys, it.meaning)) }</dl>
                 <h3>{ "In a drawing" }</h3>

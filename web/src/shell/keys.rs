@@ -48,8 +48,8 @@ pub const BINDINGS: &[Binding] = &[
     bind(&["L", "l"], "Previous or next launcher", |store, key| {
         store.dispatch(Action::Visit(Tour::Marks(Mark::Launcher), WAY[key]))
     }),
-    bind(&["Escape"], "Select nothing, or leave the editor", |store, _| {
-        store.dispatch(Action::Select(None))
+    bind(&["Escape"], "Leave the editor or the mode, or select nothing", |store, _| {
+        store.dispatch(if store.mode.is_some() { Action::Leave } else { Action::Select(None) })
     }),
     bind(&["w"], "Show the structure lowered, or not", |store, _| {
         store.dispatch(Action::Lower(!store.is_lowered()))
@@ -73,10 +73,19 @@ pub fn Keys() -> Html {
         if key == "Escape" && browser::is_within(event, "textarea") {
             event.target_unchecked_into::<web_sys::HtmlElement>().blur().ok();
         }
+        if !is_ours(event) {
+            return;
+        }
+        let taken = store.mode.as_ref().and_then(|mode| mode.key(&key, &store));
+        let picked = || store.mode_pick(store.selection.filter(|_| key == "Enter"));
+        if let Some(action) = taken.or_else(picked) {
+            event.prevent_default();
+            return store.dispatch(action);
+        }
         let pressed = BINDINGS.iter().find_map(|binding| {
             Some((binding, binding.keys.iter().position(|&bound| bound == key)?))
         });
-        if let Some((binding, index)) = pressed.filter(|_| is_ours(event)) {
+        if let Some((binding, index)) = pressed {
             event.prevent_default();
             (binding.act)(&store, index);
         }
@@ -87,7 +96,7 @@ pub fn Keys() -> Html {
 /// Whether neither the browser nor the focused element has a use for the key.
 fn is_ours(event: &KeyboardEvent) -> bool {
     let owners = match event.key().as_str() {
-        " " => "textarea, dialog, select, input:not([type=range]), button, summary",
+        " " | "Enter" => "textarea, dialog, select, input:not([type=range]), button, summary, a",
         _ => "textarea, dialog, select, input:not([type=range], [type=file], [type=checkbox])",
     };
     // Many layouts type brackets with AltGr, which Windows reports as Ctrl and Alt.

@@ -13,9 +13,10 @@ const READY_SHOWN: usize = 10;
 #[component]
 pub fn Stepper() -> Html {
     let store = use_store();
-    let now = store.story().zip(store.moment.as_deref()).filter(|_| store.fault().is_none());
+    let now = store.story().zip(store.moment.as_deref());
+    let now = now.filter(|_| store.fault().is_none() && !store.is_concealed());
     html! {
-        <section class="stepper" aria-label="Steps">
+        <div class="stepper">
             <Transport />
             <div class="telling" tabindex="0">
                 <div data-narration="" aria-live="polite" aria-atomic="true">
@@ -29,7 +30,7 @@ pub fn Stepper() -> Html {
                     { ready_list(&store, story, moment) }
                 }
             </div>
-        </section>
+        </div>
     }
 }
 
@@ -50,7 +51,7 @@ pub fn mention(store: &Store, text: &str, subject: Subject) -> Html {
         _ => "name",
     };
     html! {
-        <button class={classes!("mention", class)} onclick={store.callback(move |_| Action::Select(Some(subject)))}>
+        <button class={classes!("mention", class)} onclick={store.callback(move |_| Action::Pick(Some(subject)))}>
             { text }
         </button>
     }

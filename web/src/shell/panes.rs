@@ -11,6 +11,8 @@ use yew::prelude::*;
 
 const COLUMNS: [&[Pane]; 4] =
     [&[Pane::Source], &[Pane::Graph], &[Pane::Dominators, Pane::Intervals], &[Pane::Structure]];
+/// The column that a mode's panel takes.
+const PANEL: usize = 2;
 const SHARES: [f64; 4] = [2000.0, 2900.0, 2300.0, 2800.0];
 const MIN_SHARE: f64 = 800.0;
 
@@ -45,8 +47,11 @@ pub fn frame(store: &Store, pane: Pane, tools: Html, body: Html) -> Html {
 pub fn Panes() -> Html {
     let (store, node, shares) = (use_store(), use_node_ref(), use_state(|| SHARES));
     let shows = |pane: &&Pane| store.views.shows(**pane);
+    let mode = store.mode.as_ref().filter(|_| store.views.enlarged.is_none());
+    let panel = mode.and_then(|mode| mode.panel(&store));
+    let panel_in = |column| panel.as_ref().filter(|_| column == PANEL);
     let shown: Vec<_> = (0..COLUMNS.len())
-        .filter(|&column| COLUMNS[column].iter().any(|pane| shows(&pane)))
+        .filter(|&it| panel_in(it).is_some() || COLUMNS[it].iter().any(|pane| shows(&pane)))
         .collect();
     let total: f64 = shown.iter().map(|&column| shares[column]).sum();
     let columns = shown.iter().enumerate().map(|(index, &column)| {
@@ -55,7 +60,11 @@ pub fn Panes() -> Html {
             <key={column}>
                 if index > 0 { { divider(&node, &shares, [shown[index - 1], column], total) } }
                 <div class="column" style={format!("--share:{}", shares[column] as u32)}>
-                    { for panes.map(|&shown| html! { <key={shown.key()}>{ pane(shown) }</> }) }
+                    if let Some(panel) = panel_in(column) {
+                        { panel.clone() }
+                    } else {
+                        { for panes.map(|&shown| html! { <key={shown.key()}>{ pane(shown) }</> }) }
+                    }
                     if column == 0 { <Why /> }
                 </div>
             </>

@@ -4,7 +4,7 @@ use super::legend::legend;
 use super::sentence;
 use crate::keep::url_of;
 use crate::state::{Action, Phase, Same, Store, use_store};
-use crate::widgets::{Icon, counted};
+use crate::widgets::{self, Icon, counted};
 use structurizer::steps::Story;
 use structurizer::verify::Verdict;
 use yew::prelude::*;
@@ -17,7 +17,7 @@ pub fn Status() -> Html {
         <footer class="status">
             { legend() }
             <span class="spacer" />
-            if let Some(size) = &*size { <span class="size">{ size }</span> }
+            if let Some(size) = size.as_ref().as_ref().filter(|_| !store.is_concealed()) { <span class="size">{ size }</span> }
             <div role="status">{ progress(&store) }</div>
             if store.views.embedded {
                 <a class="button" href={url_of(&store, false)} target="_blank" rel="noopener">{ "Open in Structurizer" }</a>
@@ -60,13 +60,8 @@ fn work(store: &Store) -> Html {
         Phase::Drawing => "Laying out",
         Phase::Checking => "Checking",
     };
-    html! {
-        <span class="work">
-            { label }{ "…" }
-            <progress aria-label="Progress" max="4" value={format!("{}.5", store.phase as u8)} />
-            <button class="outlined" onclick={store.callback(|_| Action::Cancel)}>{ "Cancel" }</button>
-        </span>
-    }
+    let done = (2 * store.phase as usize + 1, 8);
+    widgets::progress(label, Some(done), store.callback(|_| Action::Cancel))
 }
 
 fn verdict(store: &Store, story: &Story, verdict: &Verdict) -> Html {

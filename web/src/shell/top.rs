@@ -2,26 +2,35 @@
 
 use crate::browser;
 use crate::examples::{Example, GROUPS};
+use crate::export::ExportMenu;
 use crate::input::Content;
 use crate::keep::storage::{self, Draft};
 use crate::opening::OpenMenu;
 use crate::state::{Action, Dialog, Pace, Pane, Store, use_store};
 use crate::widgets::{Icon, Menu, counted, grouped, menu_item, segments};
+use crate::{debug, teach, versus};
+use structurizer::structure::Strategy;
 use yew::prelude::*;
 
 #[component]
 pub fn TopBar() -> Html {
     let store = use_store();
     let show = |dialog| store.callback(move |_| Action::Show(Some(dialog)));
+    let set_strategy = store.callback(|index: usize| Action::Strategy(Strategy::ALL[index]));
     html! {
         <header class="top">
             <h1>{ Icon::LOGO.view() }{ "Structurizer" }</h1>
             <Menu label="Examples" class="examples"><Examples /></Menu>
             <OpenMenu />
             { function_picker(&store, show(Dialog::Functions)) }
+            { segments("Strategy", &Strategy::ALL.map(Strategy::name), store.strategy as usize, set_strategy) }
+            { (versus::FAMILY.menu)(&store) }
             <span class="spacer" />
+            { (teach::FAMILY.menu)(&store) }
+            { (debug::FAMILY.menu)(&store) }
             <button title="Find a block (/)" onclick={show(Dialog::Search)}>{ Icon::SEARCH.view() }{ "Find" }</button>
             <Menu label="View" class="settings"><Settings /></Menu>
+            <ExportMenu />
             <button onclick={show(Dialog::Share)}>{ "Share" }</button>
             <button onclick={show(Dialog::Help)}>{ "Help" }</button>
         </header>

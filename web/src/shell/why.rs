@@ -16,7 +16,8 @@ const NAMED: usize = 8;
 #[component]
 pub fn Why() -> Html {
     let store = use_store();
-    let (Some(story), Some(explanation)) = (store.story(), &store.explanation) else {
+    let explanation = store.explanation.as_ref().filter(|_| !store.is_concealed());
+    let (Some(story), Some(explanation)) = (store.story(), explanation) else {
         return Html::default();
     };
     let step = |icon, label, direction| {

@@ -10,6 +10,7 @@ use crate::worker::{Analyse, Analysis, Event, Finding, Listing};
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
 use structurizer::steps::Subject;
+use structurizer::structure::Strategy;
 
 /// Where to go in something that is being opened.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,9 @@ pub struct Setting {
     pub place: Place,
     pub selection: Option<Subject>,
     pub views: Option<Views>,
+    pub strategy: Option<Strategy>,
+    /// What [`crate::mode::Mode::link`] gave.
+    pub mode: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +90,8 @@ impl State {
         if !files.is_empty() {
             let choice = setting.function.map(|function| Choice { file: 0, function });
             let input = Input { revision: self.requests + 1, files: files.into() };
-            self.ask(Analyse { choice, wants_text: true }, input, cause, setting);
+            let strategy = setting.strategy.unwrap_or(self.strategy);
+            self.ask(Analyse { choice, strategy, wants_text: true }, input, cause, setting);
         }
     }
 
@@ -97,7 +102,8 @@ impl State {
     }
 
     pub(super) fn choose(&mut self, choice: Choice) {
-        let job = Analyse { choice: Some(choice), wants_text: choice.file != self.choice.file };
+        let wants_text = choice.file != self.choice.file;
+        let job = Analyse { choice: Some(choice), strategy: self.strategy, wants_text };
         let place = match self.place() {
             Place::At(stage, _) => Place::At(stage, 0),
             Place::End => Place::End,
@@ -116,7 +122,7 @@ impl State {
     }
 
     pub(super) fn analyse_again(&mut self) {
-        let job = Analyse { choice: Some(self.choice), wants_text: false };
+        let job = Analyse { choice: Some(self.choice), strategy: self.strategy, wants_text: false };
         let setting = Setting { place: self.place(), ..Setting::default() };
         self.ask(job, self.input.clone(), Cause::Edit, setting);
         self.outdated = true;
@@ -162,7 +168,11 @@ impl State {
             self.generation += 1;
             if listing.fault().is_some() {
                 self.clear();
+                self.leave();
             }
+        }
+        if request.cause == Cause::Restore {
+            self.leave();
         }
         if is_new {
             self.opened += 1;
@@ -170,6 +180,7 @@ impl State {
             self.views = request.setting.views.unwrap_or(self.views);
             self.dialog = (!is_one_file).then_some(Dialog::Functions);
         }
+        self.strategy = request.job.strategy;
         (self.input, self.choice) = (request.input.clone(), listing.choice);
         (self.listing, self.phase, self.outdated) = (listing.into(), Phase::Structurizing, true);
     }
@@ -182,6 +193,7 @@ impl State {
         Rc::make_mut(&mut self.graph).folds.clear();
         (self.phase, self.outdated) = (Phase::Checking, false);
         self.seek(step);
+        self.resume_mode(setting.mode.as_deref());
     }
 
     fn clear(&mut self) {

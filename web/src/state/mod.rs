@@ -1,6 +1,7 @@
 //! All that the page shows, and every way in which it changes. Nothing here touches the DOM.
 
 mod loading;
+mod modes;
 mod place;
 mod stepping;
 mod store;
@@ -15,6 +16,7 @@ pub use store::{Same, Store, use_store};
 pub use views::{Pane, Views};
 
 use crate::input::{Choice, File, Input};
+use crate::mode::{Mode, Overlay};
 use crate::source::Text;
 use crate::worker::{Analysis, Event, Finding, Listing};
 use loading::{Cause, Notice, Request};
@@ -22,6 +24,7 @@ use std::rc::Rc;
 use structurizer::draw::GraphOptions;
 use structurizer::ir::{BlockId, Diagnostic, Span};
 use structurizer::steps::{Explanation, Moment, Stage, Story, Subject};
+use structurizer::structure::Strategy;
 use structurizer::verify::Verdict;
 
 /// Cheap to clone: whatever is big is shared.
@@ -29,6 +32,7 @@ use structurizer::verify::Verdict;
 pub struct State {
     pub input: Input,
     pub choice: Choice,
+    pub strategy: Strategy,
     /// The text of the chosen file.
     pub text: Rc<Text>,
     pub listing: Rc<Listing>,
@@ -61,6 +65,10 @@ pub struct State {
     /// Stepping passes over the steps that change nothing.
     pub skipping: bool,
 
+    pub mode: Option<Rc<dyn Mode>>,
+    /// The mode's, as of the last action.
+    pub overlay: Option<Rc<Overlay>>,
+
     pub views: Views,
     pub graph: Rc<GraphOptions>,
     pub dialog: Option<Dialog>,
@@ -85,6 +93,8 @@ pub enum Pace {
 }
 
 pub enum Action {
+    /// Does nothing.
+    Pass,
     Open(Vec<File>),
     OpenAt(Vec<File>, Setting),
     /// Opens what the address or the history holds, without adding to the history.
@@ -94,6 +104,7 @@ pub enum Action {
     OpenRefused,
     Choose(Choice),
     Edit(Rc<str>),
+    Strategy(Strategy),
     Heard(Event<Finding>),
     Cancel,
     Retry,
@@ -113,11 +124,19 @@ pub enum Action {
     ToggleSkipping,
 
     Select(Option<Subject>),
+    /// A click on a thing, which selects it unless the mode takes it.
+    Pick(Option<Subject>),
     /// Selects the block at a line of the text, counted from 0.
     SelectLine(usize),
     /// Selects the nearest thing of a kind.
     Visit(Tour, Direction),
 
+    Enter(Rc<dyn Mode>),
+    /// Made by [`crate::mode::Reducer::action`].
+    InMode(Box<dyn FnOnce(&mut State)>),
+    Leave,
+
+    Arrange(Views),
     TogglePane(Pane),
     Enlarge(Option<Pane>),
     Lower(bool),
@@ -132,6 +151,7 @@ pub enum Action {
 impl State {
     pub fn apply(&mut self, action: Action) {
         match action {
+            Action::Pass => {}
             Action::Open(files) => self.open(files, Cause::Open, Setting::default()),
             Action::OpenAt(files, setting) => self.open(files, Cause::Open, setting),
             Action::Restore(file, setting) => self.open(vec![file], Cause::Restore, setting),
@@ -141,6 +161,10 @@ impl State {
             Action::OpenRefused => self.open_refused(),
             Action::Choose(choice) => self.choose(choice),
             Action::Edit(text) => self.edit(text),
+            Action::Strategy(strategy) => {
+                self.strategy = strategy;
+                self.analyse_again();
+            }
             Action::Heard(event) => self.hear(event),
             Action::Cancel => self.request = None,
             Action::Retry => self.analyse_again(),
@@ -159,9 +183,17 @@ impl State {
             Action::ToggleSkipping => self.skipping ^= true,
 
             Action::Select(subject) => self.select(subject),
+            Action::Pick(subject) => {
+                self.apply(self.mode_pick(subject).unwrap_or(Action::Select(subject)));
+            }
             Action::SelectLine(line) => self.select_line(line),
             Action::Visit(tour, direction) => self.visit(tour, direction),
 
+            Action::Enter(mode) => self.enter(mode),
+            Action::InMode(reduce) => reduce(self),
+            Action::Leave => self.leave(),
+
+            Action::Arrange(views) => self.views = views,
             Action::TogglePane(pane) => self.views = self.views.toggled(pane),
             Action::Enlarge(pane) => self.views.enlarged = pane,
             Action::Lower(lowered) => self.lower(lowered),

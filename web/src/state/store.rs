@@ -11,6 +11,7 @@ impl Reducible for State {
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut state = Rc::unwrap_or_clone(self);
         state.apply(action);
+        state.update_overlay();
         state.version += 1;
         state.into()
     }

@@ -1,11 +1,12 @@
 //! The scrolling, folding list of rows. It reads no store, so it can show any story.
 
 use super::boxes::Slice;
+use super::lighting::Lighting;
 use super::outline::{Folds, Outline};
 use super::{ROW, route, row};
+use crate::mode::Overlay;
 use crate::state::{Direction, Same};
 use crate::widgets::{Icon, Window, counted, use_window};
-use std::collections::BTreeSet;
 use std::rc::Rc;
 use structurizer::listing::{Line, Mark, Row};
 use structurizer::steps::{Explanation, Moment, RowOptions, Story, Subject};
@@ -19,7 +20,12 @@ pub struct Props {
     pub options: RowOptions,
     pub selection: Option<Subject>,
     pub explanation: Option<Same<Explanation>>,
+    #[prop_or_default]
+    pub overlay: Option<Same<Overlay>>,
     pub onselect: Callback<Option<Subject>>,
+    /// Takes the clicks, which otherwise go to `onselect` as the keys do.
+    #[prop_or_default]
+    pub onpick: Option<Callback<Option<Subject>>>,
 }
 
 #[component]
@@ -39,27 +45,27 @@ pub fn Code(props: &Props) -> Html {
     let stops = use_memo((Same(outline.clone()), explanation.clone()), |(outline, explanation)| {
         route::locate(outline, explanation.as_ref().map_or(&[], |explanation| &explanation.route))
     });
-    let lit = use_memo((moment.clone(), explanation.clone()), |(moment, explanation)| {
-        let related = explanation.iter().flat_map(|explanation| &explanation.related);
-        [moment.witnesses.iter().copied().collect::<BTreeSet<_>>(), related.copied().collect()]
-    });
+    let lighting = use_memo(
+        (Same(outline.rows.clone()), explanation.clone(), props.overlay.clone()),
+        |(rows, explanation, overlay)| {
+            Lighting::new(rows, moment, explanation.as_deref(), overlay.as_deref())
+        },
+    );
     let window = use_window(outline.len(), ROW);
-    use_reveal(props, &outline, &window, &folds, &set_folds);
+    use_reveal(props, &outline, lighting.row, &window, &folds, &set_folds);
 
     let toggle = set_folds.reform(move |item: ItemId| &*folds ^ &Folds::from([item]));
     let slice = Slice::new(&outline, window.rows());
     let classes = |row: &Row| {
-        let is_main = moment.focus.first() == Some(&row.subject);
         classes!(
-            (is_main || lit[0].contains(&row.subject)).then_some("focus"),
-            (lit[1].contains(&row.subject) && !is_closer(row)).then_some("related"),
+            lighting.is_focus(row).then_some("focus"),
+            (lighting.is_related(row) && !is_closer(row)).then_some("related"),
             (props.selection == Some(row.subject)).then_some("selected"),
         )
     };
-    let rows = slice
-        .positions
-        .clone()
-        .map(|position| view(props, &slice, position, classes(outline.at(position)), &toggle));
+    let rows = slice.positions.clone().map(|position| {
+        view(props, &slice, position, classes(outline.at(position)), &lighting, &toggle)
+    });
     let rows = html! { <>{ slice.boxes(story, classes) }<div>{ for rows }</div>{ route::view(&slice, &stops) }</> };
     html! {
         <div class="program" onkeydown={keys(props, outline.clone(), toggle.clone())}>
@@ -74,6 +80,7 @@ fn view(
     slice: &Slice,
     position: usize,
     class: Classes,
+    lighting: &Lighting,
     toggle: &Callback<ItemId>,
 ) -> Html {
     let outline = slice.outline;
@@ -85,18 +92,24 @@ fn view(
     };
     // A lowered trampoline has two rows, and is still one trampoline.
     let mark = row.mark.filter(|_| is_first_of_subject(outline, position)).map(Mark::name);
+    let index = outline.index(position);
+    let own_badge = props.overlay.as_ref().and_then(|overlay| overlay.badges.get(&subject));
+    let badge =
+        lighting.badge(index).or(own_badge.filter(|_| is_first_of_subject(outline, position)));
+    let onclick = props.onpick.as_ref().unwrap_or(&props.onselect).reform(move |_| Some(subject));
     let folded = outline.folded_under(position);
     let fold = toggle.reform(move |event: MouseEvent| {
         event.stop_propagation();
         item
     });
     html! {
-        <div class={classes!("row", class)} style={format!("padding-left:{}px", slice.left(row))}
-            data-block={block} data-mark={mark} onclick={props.onselect.reform(move |_| Some(subject))}>
+        <div class={classes!("row", class, (lighting.row == Some(index)).then_some("focus"))} style={format!("padding-left:{}px", slice.left(row))}
+            data-block={block} data-mark={mark} {onclick}>
             { row::words(&props.story, row) }
+            if let Some(badge) = badge { <span class="remark">{ badge }</span> }
             if folded > 0 {
                 <button class="fold" tabindex="-1" aria-expanded="false" onclick={fold}>{ counted(folded, "line") }</button>
-                if outline.rows[outline.index(position) + folded + 1].line != Line::Else { <span class="muted">{ "}" }</span> }
+                if outline.rows[index + folded + 1].line != Line::Else { <span class="muted">{ "}" }</span> }
             } else if row.closer.is_some() {
                 <button class="fold" tabindex="-1" aria-expanded="true" aria-label="Fold" title="Fold" onclick={fold}>
                     { Icon::UP.view() }
@@ -115,9 +128,11 @@ fn is_first_of_subject(outline: &Outline, position: usize) -> bool {
     !is_closer(row) && (position == 0 || outline.at(position - 1).subject != row.subject)
 }
 
-/// Up and Down move the selection, and Enter folds it.
+/// Up and Down move the selection, and Enter or Z folds it.
 fn keys(props: &Props, outline: Rc<Outline>, toggle: Callback<ItemId>) -> Callback<KeyboardEvent> {
     let (selection, onselect) = (props.selection, props.onselect.clone());
+    // Under an overlay, Enter is for the mode.
+    let is_picking = props.overlay.is_some();
     Callback::from(move |event: KeyboardEvent| {
         let here = selection
             .and_then(|subject| outline.find(subject))
@@ -131,11 +146,20 @@ fn keys(props: &Props, outline: Rc<Outline>, toggle: Callback<ItemId>) -> Callba
         match (event.key().as_str(), here.map(|position| outline.at(position))) {
             ("ArrowUp", _) => go(Direction::Back),
             ("ArrowDown", _) => go(Direction::Forward),
-            ("Enter", Some(row)) if row.closer.is_some() => toggle.emit(row.item),
+            ("Enter" | "z", Some(row))
+                if row.closer.is_some() && (event.key() == "z" || !is_picking) =>
+            {
+                toggle.emit(row.item)
+            }
             _ => return,
         }
         event.prevent_default();
     })
+}
+
+enum Target {
+    Subject(Subject),
+    Row(usize),
 }
 
 /// Unfolds and scrolls to the step's subject or the selection, whichever changed last.
@@ -143,26 +167,27 @@ fn keys(props: &Props, outline: Rc<Outline>, toggle: Callback<ItemId>) -> Callba
 fn use_reveal(
     props: &Props,
     outline: &Rc<Outline>,
+    lit_row: Option<usize>,
     window: &Window,
     folds: &Rc<Folds>,
     set_folds: &Callback<Folds>,
 ) {
     // What is not drawn yet stays wanted until the next render.
     let wanted = use_mut_ref(Vec::new);
-    use_memo(props.moment.clone(), |moment| {
-        *wanted.borrow_mut() = moment
-            .focus
-            .iter()
-            .take(1)
-            .chain(&moment.witnesses)
-            .chain(&moment.focus)
-            .take(8)
-            .copied()
-            .collect();
+    use_memo((props.moment.clone(), props.overlay.clone()), |(moment, overlay)| {
+        let (focus, witnesses) = match overlay {
+            Some(overlay) => (&overlay.focus, &overlay.witnesses),
+            None => (&moment.focus, &moment.witnesses),
+        };
+        let subjects = focus.iter().take(1).chain(witnesses).chain(focus).take(8);
+        let targets = subjects.map(|&subject| Target::Subject(subject));
+        *wanted.borrow_mut() = lit_row.map(Target::Row).into_iter().chain(targets).collect();
     });
     use_memo((props.selection, props.options), |(selection, _)| {
         let route = props.explanation.iter().flat_map(|explanation| explanation.route.first());
-        wanted.borrow_mut().splice(..0, selection.iter().chain(route).copied());
+        wanted
+            .borrow_mut()
+            .splice(..0, selection.iter().chain(route).copied().map(Target::Subject));
     });
     use_effect_with(props.story.clone(), {
         let window = window.clone();
@@ -172,9 +197,11 @@ fn use_reveal(
         (outline.clone(), window.clone(), folds.clone(), set_folds.clone());
     use_effect(move || {
         let subjects = wanted.take();
-        let Some(index) = subjects.iter().find_map(|&subject| outline.find(subject)) else {
-            return;
-        };
+        let found = subjects.iter().find_map(|target| match *target {
+            Target::Subject(subject) => outline.find(subject),
+            Target::Row(index) => (index < outline.rows.len()).then_some(index),
+        });
+        let Some(index) = found else { return };
         let position = outline.position(index);
         if outline.index(position) == index {
             window.reveal(position..position + 1);

@@ -6,6 +6,7 @@
 mod boxes;
 mod change;
 mod code;
+mod lighting;
 mod outline;
 mod route;
 mod row;
@@ -30,19 +31,22 @@ pub fn StructurePane() -> Html {
     };
     let options =
         RowOptions { is_lowered: store.is_lowered(), has_instructions: store.views.instructions };
+    let explanation = store.explanation.clone().filter(|_| !store.is_concealed()).map(Same);
     let body = html! {
         if moment.stage() < Stage::Build {
             <div class="placeholder">
                 <p>{ "The program is written once the order and its intervals are known." }</p>
-                <button class="outlined" onclick={store.callback(|_| Action::Seek(usize::MAX))}>
-                    { "Skip to the result" }
-                </button>
+                if store.mode.is_none() {
+                    <button class="outlined" onclick={store.callback(|_| Action::Seek(usize::MAX))}>
+                        { "Skip to the result" }
+                    </button>
+                }
             </div>
         } else {
             <Code story={Same(analysis.story.clone())} moment={Same(moment.clone())} {options}
-                selection={store.selection} explanation={store.explanation.clone().map(Same)}
-                onselect={store.callback(Action::Select)} />
-            if let Some(change) = &moment.change { { change::view(&analysis.story, change) } }
+                selection={store.selection} {explanation} overlay={store.overlay.clone().map(Same)}
+                onselect={store.callback(Action::Select)} onpick={store.callback(Action::Pick)} />
+            if let Some(change) = moment.change.as_ref().filter(|_| store.overlay.is_none()) { { change::view(&analysis.story, change) } }
         }
     };
     frame(&store, Pane::Structure, tools(&store), body)
@@ -63,7 +67,7 @@ fn tools(store: &Store) -> Html {
     let lower = store.callback(|form| Action::Lower(form == 1));
     html! {
         <>
-            if has_marks { { next(Kind::LAUNCHER, Mark::Launcher) }{ next(Kind::TRAMPOLINE, Mark::Trampoline) } }
+            if has_marks && !store.is_concealed() { { next(Kind::LAUNCHER, Mark::Launcher) }{ next(Kind::TRAMPOLINE, Mark::Trampoline) } }
             if !story.function.instructions.items().is_empty() {
                 <button class="square toggle" title="Show instructions" aria-label="Show instructions"
                     aria-pressed={store.views.instructions.to_string()}

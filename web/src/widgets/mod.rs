@@ -3,6 +3,7 @@
 mod dialog;
 mod icon;
 mod menu;
+mod progress;
 mod query;
 mod segments;
 mod window;
@@ -10,6 +11,7 @@ mod window;
 pub use dialog::Dialog;
 pub use icon::{Icon, icon_button};
 pub use menu::{Menu, menu_item};
+pub use progress::progress;
 pub use query::query_field;
 pub use segments::segments;
 pub use window::{Window, use_window};

@@ -15,6 +15,7 @@ use structurizer::verify::{Verdict, check};
 pub struct Analyse {
     /// `None` takes the first function that can be read.
     pub choice: Option<Choice>,
+    pub strategy: Strategy,
     pub wants_text: bool,
 }
 
@@ -69,7 +70,7 @@ impl Job for Analyse {
         let (listing, function) = list(files, choice);
         reply(&Finding::Listed(listing, text));
         let Some(function) = function else { return };
-        let story = Story::record(function.clone(), Strategy::default());
+        let story = Story::record(function.clone(), self.strategy);
         reply(&Finding::Structurized);
         let analysis = Analysis::of(story);
         let story = analysis.story.clone();

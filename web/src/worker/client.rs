@@ -87,6 +87,20 @@ pub fn use_worker() -> Worker {
     (*use_memo((), |()| Worker::default())).clone()
 }
 
+/// Runs `job` on an input, in a worker of the component's own, and again whenever either changes.
+/// `None` cancels it, as does the end of the component.
+#[hook]
+pub fn use_job<J>(job: Option<J>, input: &Input, listener: Callback<Event<J::Reply>>)
+where
+    J: Job + PartialEq,
+{
+    let worker = use_worker();
+    use_effect_with((job, input.clone()), move |(job, input)| match job {
+        Some(job) => worker.run(job, input, listener),
+        None => worker.cancel(),
+    });
+}
+
 impl Worker {
     pub fn run<J: Job>(&self, job: &J, input: &Input, listener: Callback<Event<J::Reply>>) {
         let contents = input.files.iter().map(|file| match &file.content {

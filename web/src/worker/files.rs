@@ -1,7 +1,8 @@
 //! The input as a worker sees it. The file last read stays, so that its next function opens at once.
 
+use crate::input::Choice;
 use js_sys::{Array, Uint8Array};
-use structurizer::ir::{Diagnostic, Module};
+use structurizer::ir::{Diagnostic, Function, Module};
 use structurizer::read::{Format, Source, check_size};
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, FileReaderSync};
@@ -30,6 +31,11 @@ impl Files {
 
     pub fn count(&self) -> usize {
         self.contents.length() as usize
+    }
+
+    /// A function as read, with its log, unless the input has none such.
+    pub fn function(&mut self, choice: Choice) -> Option<&Function> {
+        self.read(choice.file).ok()?.module.as_ref().ok()?.functions.get(choice.function)
     }
 
     pub fn read(&mut self, file: usize) -> Result<&Read, &Diagnostic> {

@@ -1,5 +1,5 @@
-//! Work off the page's thread. To add a kind of work, implement [`Job`] and list it in [`JOBS`];
-//! a component runs it with [`use_worker`].
+//! Work off the page's thread. To add a kind of work, implement [`Job`] and list it in [`JOBS`] or
+//! in its mode's family. A component runs it with [`use_job`], or by hand with [`use_worker`].
 
 mod analyse;
 mod client;
@@ -8,14 +8,15 @@ mod server;
 mod survey;
 
 pub use analyse::{Analyse, Analysis, Finding, Listing};
-pub use client::{Event, Program, use_worker};
+pub use client::{Event, Program, use_job, use_worker};
 pub use files::Files;
+pub use server::{Handler, handler};
 pub use survey::{Entry, MEASURES, Survey};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const JOBS: &[server::Handler] = &[server::handler::<Analyse>(), server::handler::<Survey>()];
+const JOBS: &[Handler] = &[handler::<Analyse>(), handler::<Survey>()];
 
 pub trait Job: Serialize + DeserializeOwned + 'static {
     /// Tells this kind of job from the others.

@@ -1,6 +1,8 @@
 //! The worker's end: runs one job per message.
 
 use super::{Files, Job, decode, encode};
+use crate::export;
+use crate::mode::FAMILIES;
 use js_sys::{Array, Uint8Array};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
@@ -34,7 +36,8 @@ pub fn work(name: &str, job: &Uint8Array, revision: u32, contents: Array) {
     std::panic::set_hook(Box::new(|panic| {
         scope().post_message(&panic.to_string().into()).ok();
     }));
-    let handler = super::JOBS.iter().find(|handler| handler.name == name).expect("a listed job");
+    let lists = [super::JOBS, export::JOBS].into_iter().chain(FAMILIES.map(|family| family.jobs));
+    let handler = lists.flatten().find(|handler| handler.name == name).expect("a listed job");
     FILES.with_borrow_mut(|files| {
         files.update(revision, contents);
         (handler.run)(job, files);

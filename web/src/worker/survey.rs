@@ -10,7 +10,7 @@ use structurizer::structure::{Strategy, structurize};
 const BATCH_MS: f64 = 120.0;
 
 #[derive(Serialize, Deserialize)]
-pub struct Survey;
+pub struct Survey(pub Strategy);
 
 /// A function, or a file that has none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,8 +23,8 @@ pub struct Entry {
 
 pub const MEASURES: [&str; 5] = ["Blocks", "Loops", "Trampolines", "Depth", "Repairs"];
 
-fn measure(function: &Function) -> [usize; MEASURES.len()] {
-    let structure = structurize(&function.graph, Strategy::default(), &mut ());
+fn measure(function: &Function, strategy: Strategy) -> [usize; MEASURES.len()] {
+    let structure = structurize(&function.graph, strategy, &mut ());
     let (counts, repairs) = (structure.counts(), structure.prepared.repairs.count());
     [function.graph.len(), counts.natural_loops, counts.trampolines, counts.depth, repairs]
 }
@@ -46,7 +46,7 @@ impl Job for Survey {
             match files.read(file).and_then(|read| read.module.as_ref()) {
                 Ok(module) => {
                     for (index, function) in module.functions.iter().enumerate() {
-                        add(file, index, &function.name, Ok(measure(function)));
+                        add(file, index, &function.name, Ok(measure(function, self.0)));
                     }
                 }
                 Err(fault) => add(file, 0, "", Err(fault.message.clone())),

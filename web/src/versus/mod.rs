@@ -1,0 +1,6 @@
+//! The strategies side by side.
+
+use crate::mode::Family;
+use yew::prelude::*;
+
+pub const FAMILY: Family = Family { menu: |_| Html::default(), restore: |_, _| None, jobs: &[] };
