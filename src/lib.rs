@@ -8,6 +8,7 @@ pub mod layout;
 pub mod listing;
 pub mod prepare;
 pub mod read;
+pub mod run;
 pub mod steps;
 pub mod structure;
 pub mod values;

@@ -65,6 +65,16 @@ pub enum Form {
     Stats,
     /// The instructions, with copies and temporaries in place of phis and undominated values
     Ir,
+    /// One function's control flow as a compute shader, in binary SPIR-V
+    Spirv,
+    /// The same in WGSL
+    Wgsl,
+}
+
+impl Form {
+    pub fn takes_one_function(self) -> bool {
+        matches!(self, Self::Spirv | Self::Wgsl)
+    }
 }
 
 fn strategies() -> impl TypedValueParser<Value = Strategy> {

@@ -3,15 +3,21 @@
 use crate::arguments::{Emit, Form};
 use crate::failure::Failure;
 use crate::input::Input;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use structurizer::ir::Function;
 use structurizer::listing::{Names, Rows};
 use structurizer::structure::structurize;
-use structurizer::write::{ir, json, stats, text, vkd3d};
+use structurizer::write::{ir, json, spirv, stats, text, vkd3d, wgsl};
 
 pub fn run(options: &Emit) -> Result<(), Failure> {
     let input = Input::load(options.file.as_deref().expect("clap requires it"))?;
     let chosen = input.choose(options.function.as_deref())?;
+    if options.form.takes_one_function() {
+        chosen.only()?;
+    }
+    if options.form == Form::Spirv && io::stdout().is_terminal() {
+        return Err(Failure::Usage("SPIR-V is binary; send it to a file with > FILE.spv".into()));
+    }
     let [start, separator, end] = match options.form {
         Form::Json => [json::START, ",", json::END],
         Form::Text | Form::Ir => ["", "\n", ""],
@@ -20,14 +26,18 @@ pub fn run(options: &Emit) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     for (index, function) in chosen.functions.iter().enumerate() {
         out.write_all(if index == 0 { start } else { separator }.as_bytes())?;
-        write(&mut out, function, options)?;
+        write(&mut out, function, options).map_err(|error| match error.downcast() {
+            Ok(problem) => input.refuse(&problem, &chosen.text),
+            Err(error) => Failure::Io(error),
+        })?;
     }
     out.write_all(end.as_bytes())?;
     out.flush()?;
     chosen.outcome
 }
 
-fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Result<()> {
+/// If the form cannot express the function, the error holds a `Diagnostic`.
+pub fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Result<()> {
     let structure = &structurize(&function.graph, options.strategy, &mut ());
     let names = Names { function, structure };
     match options.form {
@@ -44,5 +54,12 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
         Form::Json => json::write(out, names),
         Form::Ir => ir::write(out, names),
         Form::Stats => stats::write(out, names),
+        Form::Spirv => {
+            out.write_all(&spirv::to_bytes(function, &structure.program).map_err(io::Error::other)?)
+        }
+        Form::Wgsl => {
+            let text = wgsl::to_string(function, &structure.program).map_err(io::Error::other)?;
+            out.write_all(text.as_bytes())
+        }
     }
 }

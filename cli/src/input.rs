@@ -1,6 +1,7 @@
 //! Loads a file, and shows what is wrong with it.
 
 use crate::failure::Failure;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -14,10 +15,22 @@ pub struct Input {
 }
 
 /// The functions that the user asked for.
-pub struct Chosen {
+pub struct Chosen<'a> {
+    /// What their spans refer to.
+    pub text: Cow<'a, str>,
     pub functions: Vec<Function>,
     /// Fails if some of those could not be read.
     pub outcome: Result<(), Failure>,
+}
+
+impl Chosen<'_> {
+    /// The function, for a job that takes only one.
+    pub fn only(&self) -> Result<&Function, Failure> {
+        match &self.functions[..] {
+            [function] => Ok(function),
+            all => Err(Failure::Usage(format!("choose one with --function; {}", choices(all)))),
+        }
+    }
 }
 
 impl Input {
@@ -41,19 +54,20 @@ impl Input {
     }
 
     /// Reads all functions, or the one named.
-    pub fn choose(&self, name: Option<&str>) -> Result<Chosen, Failure> {
+    pub fn choose(&self, name: Option<&str>) -> Result<Chosen<'_>, Failure> {
         let source = Source::decode(&self.bytes).map_err(|problem| self.refuse(&problem, ""))?;
         let Module { mut functions, problems } =
             source.parse().map_err(|problem| self.refuse(&problem, &source.text))?;
         if let Some(index) = functions.iter().position(|function| Some(&*function.name) == name) {
-            return Ok(Chosen { functions: vec![functions.swap_remove(index)], outcome: Ok(()) });
+            let functions = vec![functions.swap_remove(index)];
+            return Ok(Chosen { text: source.text, functions, outcome: Ok(()) });
         }
         let mut outcome = Ok(());
         for problem in &problems {
             outcome = Err(self.refuse(problem, &source.text));
         }
         match name {
-            None => Ok(Chosen { functions, outcome }),
+            None => Ok(Chosen { text: source.text, functions, outcome }),
             Some(name) => outcome.and(Err(Failure::Usage(format!(
                 "there is no function {name:?}; {}",
                 choices(&functions)

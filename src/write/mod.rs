@@ -4,9 +4,12 @@ pub mod cfg;
 pub mod diagnostic;
 pub mod ir;
 pub mod json;
+pub mod shader;
+pub mod spirv;
 pub mod stats;
 pub mod text;
 pub mod vkd3d;
+pub mod wgsl;
 
 use std::fmt;
 
