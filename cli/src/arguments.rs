@@ -45,12 +45,14 @@ pub struct Emit {
     /// What to write
     #[arg(long = "emit", value_enum, default_value_t = Form::Text)]
     pub form: Form,
-    /// In text, spell out the selector's stores and tests
+    /// In text and drawings, spell out the selector's stores and tests
     #[arg(long)]
     pub lowered: bool,
-    /// In text, list each block's instructions
+    /// In text, dot and drawings, list each block's instructions
     #[arg(long)]
     pub instructions: bool,
+    #[command(flatten)]
+    pub pictures: crate::pictures::Options,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -69,11 +71,19 @@ pub enum Form {
     Spirv,
     /// The same in WGSL
     Wgsl,
+    /// The graph as read, for Graphviz
+    Dot,
+    /// A drawing of one view at one step
+    Svg,
+    /// The same as a LaTeX document
+    Tikz,
+    /// Each step of one stage, as HTML to print
+    Handout,
 }
 
 impl Form {
     pub fn takes_one_function(self) -> bool {
-        matches!(self, Self::Spirv | Self::Wgsl)
+        matches!(self, Self::Spirv | Self::Wgsl | Self::Tikz | Self::Handout)
     }
 }
 

@@ -3,11 +3,12 @@
 use crate::arguments::{Emit, Form};
 use crate::failure::Failure;
 use crate::input::Input;
+use crate::pictures;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use structurizer::ir::Function;
 use structurizer::listing::{Names, Rows};
 use structurizer::structure::structurize;
-use structurizer::write::{ir, json, spirv, stats, text, vkd3d, wgsl};
+use structurizer::write::{dot, ir, json, spirv, stats, text, vkd3d, wgsl};
 
 pub fn run(options: &Emit) -> Result<(), Failure> {
     let input = Input::load(options.file.as_deref().expect("clap requires it"))?;
@@ -24,12 +25,17 @@ pub fn run(options: &Emit) -> Result<(), Failure> {
         _ => [""; 3],
     };
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    for (index, function) in chosen.functions.iter().enumerate() {
-        out.write_all(if index == 0 { start } else { separator }.as_bytes())?;
-        write(&mut out, function, options).map_err(|error| match error.downcast() {
-            Ok(problem) => input.refuse(&problem, &chosen.text),
-            Err(error) => Failure::Io(error),
-        })?;
+    let refuse = |error: io::Error| match error.downcast() {
+        Ok(problem) => input.refuse(&problem, &chosen.text),
+        Err(error) => Failure::Io(error),
+    };
+    if options.form == Form::Svg {
+        pictures::write(&mut out, &chosen.functions, options).map_err(refuse)?;
+    } else {
+        for (index, function) in chosen.functions.iter().enumerate() {
+            out.write_all(if index == 0 { start } else { separator }.as_bytes())?;
+            write(&mut out, function, options).map_err(refuse)?;
+        }
     }
     out.write_all(end.as_bytes())?;
     out.flush()?;
@@ -54,6 +60,10 @@ pub fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::R
         Form::Json => json::write(out, names),
         Form::Ir => ir::write(out, names),
         Form::Stats => stats::write(out, names),
+        Form::Dot => dot::write(out, function, options.instructions),
+        Form::Svg | Form::Tikz | Form::Handout => {
+            pictures::write(out, std::slice::from_ref(function), options)
+        }
         Form::Spirv => {
             out.write_all(&spirv::to_bytes(function, &structure.program).map_err(io::Error::other)?)
         }

@@ -4,6 +4,7 @@ mod arguments;
 mod emit;
 mod failure;
 mod input;
+mod pictures;
 #[cfg(feature = "page")]
 mod view;
 

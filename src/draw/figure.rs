@@ -1,13 +1,15 @@
 //! What a drawing is made of.
 
-use super::Emphasis;
-use crate::layout::Point;
+use super::{Emphasis, Shape};
+use crate::layout::{Point, Rect};
 use crate::steps::Subject;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
     /// Shapes are measured from here, which keeps their numbers small in a huge layout.
     pub origin: Point,
+    /// The part of the sheet that it shows.
+    pub area: Rect,
     /// From back to front.
     pub figures: Vec<Figure>,
 }
@@ -39,20 +41,6 @@ pub(super) enum Kind {
     Code,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Shape {
-    pub class: &'static str,
-    pub form: Form,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Form {
-    /// SVG path data.
-    Path(String),
-    /// One line of text, by a point on its baseline.
-    Text(Point, String),
-}
-
 impl Figure {
     pub(super) fn new(kind: Kind) -> Self {
         let (classes, shapes) = (Vec::new(), Vec::new());
@@ -61,6 +49,11 @@ impl Figure {
 
     pub(super) fn class_if(&mut self, class: &'static str, applies: bool) {
         self.classes.extend(applies.then_some(class));
+    }
+
+    /// Its shapes, less those that are only there to be pointed at.
+    pub fn visible_shapes(&self) -> impl Iterator<Item = &Shape> {
+        self.shapes.iter().filter(|shape| shape.class != "reach")
     }
 
     /// Its classes, separated by spaces.

@@ -2,7 +2,7 @@
 
 use super::figure::{Figure, Kind};
 use super::lettering::{self, Font, INSTRUCTION_HEIGHT, NAME_HEIGHT};
-use super::pen::{Pen, towards};
+use super::pen::Pen;
 use super::{Emphasis, GraphSheet, Scene};
 use crate::ir::{BlockId, Edge, Exit};
 use crate::layout::{Point, Rect, Region, Route};
@@ -82,7 +82,7 @@ impl Painter<'_> {
         if hidden > 0 {
             figure.classes.push("folded");
             figure.emphasis = self.lit_folds.get(&node).copied().unwrap_or(Emphasis::Plain);
-            let behind = Rect::new(rect.left + 3, rect.top + 3, rect.size());
+            let behind = rect.moved(3, 3);
             figure.shapes.push(pen.rect("plate", behind, 6));
         }
         let returns = self.sheet.graph(self.scene.story).exit(block) == Exit::Return;
@@ -128,7 +128,7 @@ impl Painter<'_> {
                 let (start, next) = (points[0], points[1]);
                 let middle = self.sheet.node(edge.from).map(|it| self.sheet.layout.blocks[it]);
                 let is_left = next.x < middle.unwrap_or_default().centre().x;
-                let near = towards(start, next, 8);
+                let near = start.towards(next, 8);
                 let at = match (start.y == next.y, is_left) {
                     (true, _) => near.moved(0, -7),
                     (false, true) => near.moved(-7, 0),
@@ -140,13 +140,10 @@ impl Painter<'_> {
             (Exit::Switch, _) if targets.len() <= LABELLED_CASES => {
                 let function = &self.scene.story.function;
                 let mut own = (0..targets.len()).filter(|&index| targets[index] == edge.to);
-                let value = |case: usize| {
-                    let given = function.blocks[edge.from].cases.get(case);
-                    given.map_or(case.to_string(), |&text| function.text(text).into())
-                };
                 let first = own.next().and_then(|index| index.checked_sub(1));
                 let more = if own.next().is_some() { "…" } else { "" };
-                let text = first.map_or("else".into(), value) + more;
+                let text =
+                    first.map_or("else".into(), |case| function.case(edge.from, case)) + more;
                 let corner = points[if points.len() > 2 { 2 } else { 1 }];
                 let at = corner.moved(6, if points.len() > 2 { 8 } else { -7 });
                 figure.shapes.push(pen.text(

@@ -3,6 +3,7 @@
 //! [`Sheets`] holds a run's geometry, which never changes between steps. A [`Scene`] adds the
 //! moment and what is lit, and draws the part that is in sight. [`STYLE`] gives the classes a look.
 
+mod album;
 mod figure;
 mod graph;
 mod intervals;
@@ -10,14 +11,17 @@ mod lettering;
 mod light;
 mod overlay;
 mod pen;
+mod shape;
 mod sheets;
 mod structure;
 mod tree;
 
-pub use figure::{Drawing, Figure, Form, Shape};
+pub use album::{Album, View};
+pub use figure::{Drawing, Figure};
 pub use light::{Emphasis, Light};
 pub use overlay::Overlay;
 pub use pen::Viewport;
+pub use shape::{Form, Outline, PathData, Shape, corner_radius};
 pub use sheets::{GraphOptions, GraphSheet, Sheet, Sheets};
 pub use structure::structure;
 

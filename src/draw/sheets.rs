@@ -27,12 +27,16 @@ pub struct Sheets {
 
 impl Sheets {
     pub fn new(story: &Story) -> Self {
+        Self::with(story, &GraphOptions::default())
+    }
+
+    pub fn with(story: &Story, options: &GraphOptions) -> Self {
         let (names, structure) = (story.names(), &story.structure);
         let blocks = structure.prepared.graph.blocks();
         let widths: IdVec<_, _> =
             blocks.map(|it| lettering::chip_width(&names.block(it))).collect();
         let widest = structure.order.blocks().iter().map(|&block| widths[block]).max();
-        let graph = |is_prepared| GraphSheet::new(story, is_prepared, &GraphOptions::default());
+        let graph = |is_prepared| GraphSheet::new(story, is_prepared, options);
         Self {
             read: (story.function.graph != structure.prepared.graph).then(|| graph(false)),
             prepared: graph(true),
@@ -178,6 +182,15 @@ impl<'a> Sheet<'a> {
                 Some(Rect { top: bar.bottom, ..bar })
             }
             _ => None,
+        }
+    }
+
+    /// Where a subject starts. An edge or a loop may be too long to see whole.
+    pub fn locate_start(self, story: &Story, subject: Subject) -> Option<Rect> {
+        match subject {
+            Subject::Edge(edge) => self.locate(story, Subject::Block(edge.from)),
+            _ => (self.locate(story, subject))
+                .map(|rect| Rect { bottom: rect.bottom.min(rect.top + 40), ..rect }),
         }
     }
 

@@ -7,20 +7,25 @@ use super::{Drawing, Scene, Viewport};
 use crate::layout::{Point, Rect};
 use crate::listing::{Line, Mark, Row, Style};
 use crate::write::text::MAX_INDENT;
+use std::ops::Range;
 
 const ROW: i32 = 22;
 const INDENT: i32 = 20;
 const PADDING: i32 = 8;
 
-/// The drawing of `rows`, and the box around it.
-pub fn structure(scene: Scene, rows: &[Row]) -> (Drawing, Rect) {
-    let mut pen = Pen::new(Viewport::Whole);
-    let ends = rows.iter().zip(0..).map(|(row, index)| code(scene, row, index, &mut pen));
-    let deepest = rows.iter().map(|row| row.depth.min(MAX_INDENT)).max().unwrap_or(0) as i32;
-    let width = ends.max().unwrap_or(0) + PADDING + 4 * deepest;
-    for (row, index) in rows.iter().zip(0..) {
+/// Draws the rows that are `shown`, in the boxes of all loops around them.
+pub fn structure(scene: Scene, rows: &[Row], shown: Range<usize>) -> Drawing {
+    let mut pen = Pen::new(Viewport::Whole(Rect::default().grown(i32::MAX / 2, i32::MAX / 2)));
+    let ends = shown.clone().map(|index| code(scene, &rows[index], index as i32, &mut pen));
+    let deepest = rows[shown.clone()].iter().map(|row| row.depth.min(MAX_INDENT)).max();
+    let width = ends.max().unwrap_or(0) + PADDING + 4 * deepest.unwrap_or(0) as i32;
+    for (row, index) in rows[..shown.end].iter().zip(0..) {
         let (Line::Loop(id), Some(closer)) = (row.line, row.closer) else { continue };
-        let right = width - 4 * row.depth.min(MAX_INDENT) as i32;
+        // Boxes that are indented no further would only darken the rows.
+        if (closer as usize) < shown.start || row.depth > MAX_INDENT {
+            continue;
+        }
+        let right = width - 4 * row.depth as i32;
         let bottom = (closer as i32 + 1) * ROW - 1;
         let rect = Rect { left: indent(row) - PADDING, top: index * ROW + 1, right, bottom };
         let mut figure = scene.figure(Kind::Region, row.subject);
@@ -28,12 +33,13 @@ pub fn structure(scene: Scene, rows: &[Row]) -> (Drawing, Rect) {
         figure.shapes.push(pen.rect("tint", rect, 6));
         pen.add(figure);
     }
-    let bounds = Rect { left: -PADDING, top: 0, right: width, bottom: rows.len() as i32 * ROW };
-    (pen.finish(), bounds.grown(PADDING, PADDING))
+    let [top, bottom] = [shown.start, shown.end].map(|index| index as i32 * ROW);
+    let area = Rect { left: -PADDING, top, right: width, bottom }.grown(PADDING, PADDING);
+    Drawing { area, ..pen.finish() }
 }
 
 fn indent(row: &Row) -> i32 {
-    let is_inside_block = matches!(row.line, Line::Instruction(..));
+    let is_inside_block = row.line.is_inside_block();
     (row.depth.min(MAX_INDENT) as i32 + i32::from(is_inside_block)) * INDENT
 }
 

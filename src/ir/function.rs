@@ -140,6 +140,12 @@ impl Function {
         self.text(self.blocks[block].name)
     }
 
+    /// The value of a switch's case, or its index where the input gives none.
+    pub fn case(&self, switch: BlockId, case: usize) -> String {
+        let given = self.blocks[switch].cases.get(case);
+        given.map_or_else(|| case.to_string(), |&text| self.text(text).into())
+    }
+
     pub(crate) fn keep(&mut self, text: &str) -> Text {
         let start = self.strings.len();
         self.strings.push_str(text);

@@ -18,6 +18,12 @@ impl Point {
         Self::new(self.x + x, self.y + y)
     }
 
+    /// The point at `distance` from this one, along the axis that leads to `goal`.
+    #[must_use]
+    pub fn towards(self, goal: Self, distance: i32) -> Self {
+        self.moved((goal.x - self.x).signum() * distance, (goal.y - self.y).signum() * distance)
+    }
+
     /// The distance along the axes.
     pub fn distance(self, other: Self) -> i32 {
         (self.x - other.x).abs() + (self.y - other.y).abs()
@@ -37,7 +43,7 @@ impl Size {
 }
 
 /// A rectangle, its border included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rect {
     pub left: i32,
     pub top: i32,
@@ -87,6 +93,11 @@ impl Rect {
             right: self.right.max(other.right),
             bottom: self.bottom.max(other.bottom),
         }
+    }
+
+    #[must_use]
+    pub fn moved(self, x: i32, y: i32) -> Self {
+        Self::new(self.left + x, self.top + y, self.size())
     }
 
     #[must_use]

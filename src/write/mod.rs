@@ -1,13 +1,17 @@
-//! One file per output form. Each streams, and none knows the others.
+//! One file per output form.
 
 pub mod cfg;
 pub mod diagnostic;
+pub mod dot;
+pub mod handout;
 pub mod ir;
 pub mod json;
 pub mod shader;
 pub mod spirv;
 pub mod stats;
+pub mod svg;
 pub mod text;
+pub mod tikz;
 pub mod vkd3d;
 pub mod wgsl;
 
@@ -30,4 +34,3 @@ impl fmt::Display for Printable<'_> {
         f.write_str(&self.0[written..])
     }
 }
-pub mod svg;

@@ -1,46 +1,78 @@
-//! A drawing as an SVG file that stands alone.
+//! Drawings as an SVG file that stands alone.
 
-use crate::draw::{Drawing, Form, STYLE, Shape};
-use crate::layout::Rect;
+use crate::draw::{Drawing, Form, PathData, STYLE, Shape};
+use crate::layout::{Rect, Size};
 use std::fmt;
 use std::io::{self, Write};
 
 /// The page's light theme. Few programs other than browsers know CSS variables.
-const THEME: [(&str, &str); 13] = [
-    ("paper", "#ffffff"),
-    ("surface", "#f6f6f3"),
-    ("ink", "#1e2128"),
-    ("muted", "#5f6570"),
-    ("line", "#dcddd9"),
-    ("accent", "#2a57cc"),
-    ("natural", "#0b7177"),
-    ("synthetic", "#7345b8"),
-    ("launcher", "#9c5200"),
-    ("trampoline", "#b5246d"),
-    ("yes", "#22733a"),
-    ("no", "#bb3226"),
-    ("mono", "'DejaVu Sans Mono', Menlo, Consolas, monospace"),
+pub(super) const COLOURS: [(&str, &str); 12] = [
+    ("paper", "#FFFFFF"),
+    ("surface", "#F6F6F3"),
+    ("ink", "#1E2128"),
+    ("muted", "#5F6570"),
+    ("line", "#DCDDD9"),
+    ("accent", "#2A57CC"),
+    ("natural", "#0B7177"),
+    ("synthetic", "#7345B8"),
+    ("launcher", "#9C5200"),
+    ("trampoline", "#B5246D"),
+    ("yes", "#22733A"),
+    ("no", "#BB3226"),
 ];
+const FONT: (&str, &str) = ("mono", "'DejaVu Sans Mono', Menlo, Consolas, monospace");
 
-/// Writes the part of `drawing` that lies in `bounds`, under a title for screen readers.
-pub fn write(out: &mut impl Write, title: &str, drawing: &Drawing, bounds: Rect) -> io::Result<()> {
-    let (x, y) = (bounds.left - drawing.origin.x, bounds.top - drawing.origin.y);
-    let size = format!(r#"width="{}" height="{}""#, bounds.width(), bounds.height());
-    let view = format!("{x} {y} {} {}", bounds.width(), bounds.height());
-    let namespace = "http://www.w3.org/2000/svg";
-    writeln!(out, r#"<svg xmlns="{namespace}" class="drawing" {size} viewBox="{view}">"#)?;
-    writeln!(out, "<title>{}</title>\n<style>\n{}</style>", Escaped(title), style())?;
-    writeln!(out, r#"<rect x="{x}" y="{y}" {size} fill="white"/>"#)?;
+/// The room for a title, where drawings stand side by side.
+const TITLE_HEIGHT: i32 = 28;
+const TITLE_COLUMN: i32 = 8;
+
+/// Writes drawings side by side, each under its title. A lone title is for screen readers only.
+pub fn write(out: &mut impl Write, drawings: &[(String, Drawing)]) -> io::Result<()> {
+    let top = if drawings.len() > 1 { TITLE_HEIGHT } else { 0 };
+    let width_of = |(title, drawing): &(String, Drawing)| {
+        let title = if top > 0 { title.len() as i32 * TITLE_COLUMN } else { 0 };
+        drawing.area.width().max(title) + top
+    };
+    let height = drawings.iter().map(|(_, drawing)| drawing.area.height()).max().unwrap_or(0);
+    let size = Size::new(drawings.iter().map(width_of).sum(), top + height);
+    write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" {}>"#, Frame(Rect::new(0, 0, size)))?;
+    let title = drawings.first().filter(|_| top == 0).map_or("Functions", |(title, _)| title);
+    writeln!(out, "\n<title>{}</title>\n<style>\n{}</style>", Escaped(title), with_theme(STYLE))?;
+    writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
+    let mut left = 0;
+    for entry @ (title, drawing) in drawings {
+        let (middle, area) = (left + width_of(entry) / 2, drawing.area);
+        if top > 0 {
+            writeln!(out, r#"<text x="{middle}" y="20">{}</text>"#, Escaped(title))?;
+        }
+        let (x, y) = (middle - area.width() / 2 - area.left, top - area.top);
+        writeln!(out, r#"<g transform="translate({x} {y})">"#)?;
+        figures(out, drawing)?;
+        writeln!(out, "</g>")?;
+        left += width_of(entry);
+    }
+    writeln!(out, "</svg>")
+}
+
+/// A drawing inside an HTML page that has the style sheet.
+pub(super) fn inline(out: &mut impl Write, title: &str, drawing: &Drawing) -> io::Result<()> {
+    writeln!(out, r#"<svg role="img" aria-label="{}" {}>"#, Escaped(title), Frame(drawing.area))?;
+    figures(out, drawing)?;
+    writeln!(out, "</svg>")
+}
+
+fn figures(out: &mut impl Write, drawing: &Drawing) -> io::Result<()> {
     for figure in &drawing.figures {
         write!(out, r#"<g class="{}""#, figure.class())?;
         if let Some(name) = &figure.name {
             write!(out, r#" data-block="{}""#, Escaped(name))?;
         }
         write!(out, ">")?;
-        // Nothing points at a file, so it needs no shapes that are only there to be pointed at.
-        for Shape { class, form } in figure.shapes.iter().filter(|shape| shape.class != "reach") {
+        for Shape { class, form } in figure.visible_shapes() {
             match form {
-                Form::Path(data) => write!(out, r#"<path class="{class}" d="{data}"/>"#)?,
+                Form::Outlines(outlines) => {
+                    write!(out, r#"<path class="{class}" d="{}"/>"#, PathData(outlines))?;
+                }
                 Form::Text(at, text) => {
                     let (x, y, text) = (at.x, at.y, Escaped(text));
                     write!(out, r#"<text class="{class}" x="{x}" y="{y}">{text}</text>"#)?;
@@ -49,16 +81,27 @@ pub fn write(out: &mut impl Write, title: &str, drawing: &Drawing, bounds: Rect)
         }
         writeln!(out, "</g>")?;
     }
-    writeln!(out, "</svg>")
+    Ok(())
 }
 
-fn style() -> String {
+pub(super) fn with_theme(style: &str) -> String {
     let fill_in = |style: String, (name, value)| style.replace(&format!("var(--{name})"), value);
-    THEME.into_iter().fold(STYLE.into(), fill_in)
+    COLOURS.into_iter().chain([FONT]).fold(style.into(), fill_in)
+}
+
+/// The attributes of an `svg` element that shows an area at its own size.
+struct Frame(Rect);
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Rect { left, top, .. }, Size { width, height }) = (self.0, self.0.size());
+        write!(f, r#"class="drawing" width="{width}" height="{height}" "#)?;
+        write!(f, r#"viewBox="{left} {top} {width} {height}""#)
+    }
 }
 
 /// Text for XML or HTML, between tags or in double quotes.
-pub struct Escaped<'a>(pub &'a str);
+pub(super) struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

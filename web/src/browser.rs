@@ -47,7 +47,11 @@ pub fn is_within(event: &Event, selector: &str) -> bool {
 /// Offers bytes to the user as a file.
 pub fn save(name: &str, bytes: &[u8]) {
     let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)));
-    let url = Url::create_object_url_with_blob(&blob.unwrap_throw()).unwrap_throw();
+    save_blob(name, &blob.unwrap_throw());
+}
+
+pub fn save_blob(name: &str, blob: &Blob) {
+    let url = Url::create_object_url_with_blob(blob).unwrap_throw();
     let link: HtmlAnchorElement = document().create_element("a").unwrap_throw().unchecked_into();
     link.set_href(&url);
     link.set_download(name);

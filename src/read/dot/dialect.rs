@@ -96,6 +96,7 @@ impl Dialect {
             let name = lines.remove(0);
             contents.name = Some(match self {
                 Self::Mir => node.id.split('_').next().unwrap_or_default().into(),
+                Self::Plain => name.strip_suffix(':').unwrap_or(&name).into(),
                 _ => name.trim_start_matches('%').trim_end_matches(':').into(),
             });
         } else if lines.len() == 1 && node.id.ends_with(heading) {

@@ -1,1 +1,6 @@
-//! Layouts and drawings.
+//! Layouts, drawings and exports.
+
+mod crossings;
+mod drawing;
+mod exports;
+mod layout;

@@ -3,7 +3,7 @@
 use crate::state::Same;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use structurizer::draw::{Drawing, Figure, Form, Shape};
+use structurizer::draw::{Drawing, Figure, Form, PathData, Shape};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
@@ -30,7 +30,9 @@ pub fn Figures(Props { drawing }: &Props) -> Html {
 
 pub fn shapes(figure: &Figure) -> Html {
     let view = |Shape { class, form }: &Shape| match form {
-        Form::Path(data) => html! { <path class={*class} d={data.clone()} /> },
+        Form::Outlines(outlines) => {
+            html! { <path class={*class} d={PathData(outlines).to_string()} /> }
+        }
         Form::Text(at, text) => {
             html! { <text class={*class} x={at.x.to_string()} y={at.y.to_string()}>{ text }</text> }
         }

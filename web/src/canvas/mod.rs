@@ -17,7 +17,7 @@ use crate::shell::frame;
 use crate::state::{Action, Pane, Same, Store, use_store};
 use picture::Picture;
 use std::rc::Rc;
-use structurizer::draw::{GraphOptions, GraphSheet, Light};
+use structurizer::draw::{GraphOptions, GraphSheet};
 use structurizer::steps::Stage;
 use view::View;
 use yew::prelude::*;
@@ -56,13 +56,6 @@ pub fn DrawnPane(&Props { pane }: &Props) -> Html {
 fn use_picture(store: &Store, pane: Pane) -> Option<Picture> {
     let (analysis, moment) = (store.analysis.clone().map(Same), store.moment.clone().map(Same));
     let overlay = store.overlay.clone().map(Same);
-    let light = use_memo((moment.clone(), store.selection, overlay.clone()), |_| {
-        let light = |(story, moment)| match &overlay {
-            Some(overlay) => Light::of_overlay(overlay, moment, store.selection),
-            None => Light::new(story, moment, store.selection),
-        };
-        store.story().zip(store.moment.as_deref()).map_or_else(Light::default, light)
-    });
     // The worker lays out the plain graph. Folds and instructions are laid out here, on demand.
     let is_custom = pane == Pane::Graph && *store.graph != GraphOptions::default();
     let wanted =
@@ -73,6 +66,7 @@ fn use_picture(store: &Store, pane: Pane) -> Option<Picture> {
         let (is_prepared, analysis, options) = wanted.as_ref()?;
         Some(Same(Rc::new(GraphSheet::new(&analysis.story, *is_prepared, options))))
     });
-    let (light, custom, selection) = (Same(light), (*custom).clone(), store.selection);
+    let (light, custom, selection) =
+        (Same(store.light.clone()), (*custom).clone(), store.selection);
     Some(Picture { pane, analysis: analysis?, moment: moment?, light, custom, selection, overlay })
 }

@@ -63,13 +63,7 @@ impl Picture {
         } else {
             focus.iter().chain(witnesses).copied().take(FOLLOWED).collect()
         };
-        // An edge or a loop may be too long to see whole, so its start goes first.
-        let start = |subject| match subject {
-            Subject::Edge(edge) => self.locate(Subject::Block(edge.from)),
-            _ => self
-                .locate(subject)
-                .map(|rect| Rect { bottom: rect.bottom.min(rect.top + 40), ..rect }),
-        };
+        let start = |subject| self.sheet().locate_start(self.story(), subject);
         subjects.into_iter().flat_map(|it| [start(it), self.locate(it)]).flatten().collect()
     }
 

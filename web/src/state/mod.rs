@@ -1,5 +1,6 @@
 //! All that the page shows, and every way in which it changes. Nothing here touches the DOM.
 
+mod lighting;
 mod loading;
 mod modes;
 mod place;
@@ -21,7 +22,7 @@ use crate::source::Text;
 use crate::worker::{Analysis, Event, Finding, Listing};
 use loading::{Cause, Notice, Request};
 use std::rc::Rc;
-use structurizer::draw::GraphOptions;
+use structurizer::draw::{GraphOptions, Light};
 use structurizer::ir::{BlockId, Diagnostic, Span};
 use structurizer::steps::{Explanation, Moment, Stage, Story, Subject};
 use structurizer::structure::Strategy;
@@ -60,6 +61,9 @@ pub struct State {
     pub selection: Option<Subject>,
     /// Why the selection exists, as of `step`.
     pub explanation: Option<Rc<Explanation>>,
+    /// What the drawings light, and what that was worked out from.
+    pub light: Rc<Light>,
+    lit: lighting::Causes,
     pub playing: bool,
     pub pace: Pace,
     /// Stepping passes over the steps that change nothing.

@@ -12,6 +12,7 @@ impl Reducible for State {
         let mut state = Rc::unwrap_or_clone(self);
         state.apply(action);
         state.update_overlay();
+        state.update_light();
         state.version += 1;
         state.into()
     }

@@ -1,7 +1,6 @@
 //! The worker's end: runs one job per message.
 
 use super::{Files, Job, decode, encode};
-use crate::export;
 use crate::mode::FAMILIES;
 use js_sys::{Array, Uint8Array};
 use std::cell::RefCell;
@@ -36,7 +35,7 @@ pub fn work(name: &str, job: &Uint8Array, revision: u32, contents: Array) {
     std::panic::set_hook(Box::new(|panic| {
         scope().post_message(&panic.to_string().into()).ok();
     }));
-    let lists = [super::JOBS, export::JOBS].into_iter().chain(FAMILIES.map(|family| family.jobs));
+    let lists = std::iter::once(super::JOBS).chain(FAMILIES.map(|family| family.jobs));
     let handler = lists.flatten().find(|handler| handler.name == name).expect("a listed job");
     FILES.with_borrow_mut(|files| {
         files.update(revision, contents);

@@ -1,0 +1,79 @@
+//! One stage as an HTML page to print: each step's sentence, over the views that it changes.
+
+use super::svg::{self, Escaped};
+use crate::draw::{Album, Drawing, Light, STYLE, Scene, View, structure};
+use crate::ir::Diagnostic;
+use crate::steps::{Moment, Phrase, Stage, Story, Subject};
+use std::io::{self, Write};
+
+const MAX_STEPS: usize = 400;
+
+/// Why a stage makes no handout.
+pub fn check(story: &Story, stage: Stage) -> Result<(), Diagnostic> {
+    let (name, steps) = (stage.name(), story.steps_of(stage).len());
+    let (message, help) = match steps {
+        1..=MAX_STEPS => return Ok(()),
+        0 => (format!("this run has no {name} stage"), "choose another stage"),
+        _ => (
+            format!("{name} has {steps} steps, and a handout holds {MAX_STEPS}"),
+            "export single steps as SVG",
+        ),
+    };
+    Err(Diagnostic::new(message, help))
+}
+
+pub fn write(out: &mut impl Write, album: &Album, stage: Stage) -> io::Result<()> {
+    let (story, steps) = (album.story, album.story.steps_of(stage));
+    let title = format!("{}: {}", Escaped(&story.function.name), stage.name());
+    let style = svg::with_theme(&[include_str!("handout.css"), STYLE].concat());
+    writeln!(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
+    writeln!(out, "<title>{title}</title>\n<style>\n{style}</style>\n<h1>{title}</h1>")?;
+    let (strategy, count) = (story.strategy.name(), story.events().len());
+    writeln!(
+        out,
+        "<p class=\"about\">The {strategy} strategy, which takes {count} steps in all</p>"
+    )?;
+    writeln!(out, "<ol start=\"{}\">", steps.start + 1)?;
+    for step in steps.clone() {
+        let moment = story.moment(step);
+        write!(out, "<li><p>")?;
+        moment.sentence.0.iter().try_for_each(|phrase| say(out, phrase))?;
+        writeln!(out, "</p><div>")?;
+        for (title, drawing) in drawings(album, &moment, steps.len() == 1) {
+            write!(out, "<figure><figcaption>{title}</figcaption>")?;
+            svg::inline(out, title, &drawing)?;
+            write!(out, "</figure>")?;
+        }
+        writeln!(out, "</div></li>")?;
+    }
+    writeln!(out, "</ol>\n</html>")
+}
+
+fn say(out: &mut impl Write, phrase: &Phrase) -> io::Result<()> {
+    match phrase {
+        Phrase::Text(text) | Phrase::Subject(text, Subject::Loop(_) | Subject::Trampoline(_)) => {
+            write!(out, "{}", Escaped(text))
+        }
+        Phrase::Code(text) | Phrase::Subject(text, _) => {
+            write!(out, "<code>{}</code>", Escaped(text))
+        }
+    }
+}
+
+fn drawings(album: &Album, moment: &Moment, is_whole: bool) -> Vec<(&'static str, Drawing)> {
+    let light = &Light::new(album.story, moment, None);
+    if let Some(change) = &moment.change {
+        let scene = Scene { story: album.story, moment, light };
+        let sides = [("Before", &change.before), ("After", &change.after)];
+        return sides.map(|(title, rows)| (title, structure(scene, rows, 0..rows.len()))).into();
+    }
+    let views: &[View] = match moment.stage() {
+        stage if stage < Stage::Dominators => &[View::Graph],
+        Stage::Dominators | Stage::Loops => &[View::Graph, View::Dominators],
+        stage if stage < Stage::Build => &[View::Graph, View::Intervals],
+        Stage::Build | Stage::Trampolines => &[View::Intervals, View::Structure],
+        _ => &[View::Structure],
+    };
+    let draw = if is_whole { Album::whole } else { Album::excerpt };
+    views.iter().map(|&view| (view.title(), draw(album, view, moment, light))).collect()
+}

@@ -1,0 +1,63 @@
+//! What the views show as the steps go by.
+
+use crate::graphs::for_many;
+use std::collections::HashMap;
+use structurizer::draw::{Album, Form, GraphOptions, Light, Scene, Sheet, Sheets, View, Viewport};
+use structurizer::generate::Family;
+use structurizer::ir::Function;
+use structurizer::layout::{Rect, Size};
+use structurizer::steps::{RowOptions, Stage, Story, Subject};
+use structurizer::structure::Strategy;
+
+#[test]
+fn no_block_moves_once_the_graph_is_prepared() {
+    for_many(16, 12, |graph| {
+        for strategy in Strategy::ALL {
+            let story = Story::record(Function::numbered("main", graph.clone()), strategy);
+            let album = Album::new(&story, &GraphOptions::default(), RowOptions::default());
+            let mut places: HashMap<(&str, Subject), Form> = HashMap::new();
+            for step in story.steps_of(Stage::Prepare).start..story.events().len() {
+                let moment = story.moment(step);
+                let light = Light::new(&story, &moment, None);
+                for view in [View::Graph, View::Dominators, View::Intervals] {
+                    let figures = album.whole(view, &moment, &light).figures;
+                    let blocks = figures.iter().filter(|figure| figure.name.is_some());
+                    for block in blocks.filter(|figure| !figure.class().contains("waiting")) {
+                        let plate = block.shapes.iter().find(|it| it.class == "plate").unwrap();
+                        let first = places.entry((view.name(), block.subject.unwrap()));
+                        assert_eq!(*first.or_insert(plate.form.clone()), plate.form);
+                    }
+                }
+            }
+            let (blocks, placed) =
+                (&story.structure.prepared.graph, story.structure.order.blocks());
+            assert_eq!(places.len(), blocks.len() + 2 * placed.len());
+        }
+    });
+}
+
+#[test]
+fn a_window_holds_few_figures_however_large_the_graph() {
+    for family in Family::ALL {
+        let function = Function::numbered("main", family.generate(5000, 1));
+        let story = Story::record(function, Strategy::default());
+        let (sheets, moment) = (Sheets::new(&story), story.moment(story.last_step()));
+        let scene =
+            Scene { story: &story, moment: &moment, light: &Light::new(&story, &moment, None) };
+        let graph = Sheet::Graph(sheets.graph(&moment));
+        for sheet in [graph, Sheet::Tree(&sheets.tree), Sheet::Intervals(&sheets.intervals)] {
+            let block = story.structure.order.blocks()[story.structure.order.blocks().len() / 2];
+            let middle = sheet.locate(&story, Subject::Block(block)).unwrap();
+            for zoom in [1, 4, 50, 1000] {
+                let area = Rect::new(middle.left, middle.top, Size::default())
+                    .grown(400 * zoom, 400 * zoom);
+                let figures = scene
+                    .draw(sheet, Viewport::Window { area, scale: 1.0 / f64::from(zoom) })
+                    .figures;
+                assert!((1..3000).contains(&figures.len()), "{family:?} {zoom} {}", figures.len());
+                let is_drawn = figures.iter().any(|it| it.subject == Some(Subject::Block(block)));
+                assert!(is_drawn || zoom > 1, "{family:?}");
+            }
+        }
+    }
+}

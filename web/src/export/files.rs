@@ -1,0 +1,81 @@
+//! Makes each file with the library's writers, which the command line uses too.
+
+use super::png;
+use crate::browser;
+use crate::state::State;
+use std::io::Write;
+use structurizer::draw::{Album, View};
+use structurizer::ir::Diagnostic;
+use structurizer::steps::{RowOptions, Stage};
+use structurizer::write::{dot, handout, spirv, svg, text, tikz, wgsl};
+use wasm_bindgen::UnwrapThrowExt;
+use yew::Callback;
+
+#[derive(Clone, Copy)]
+pub enum Export {
+    Svg(View),
+    Png(View),
+    Tikz(View),
+    Handout(Stage),
+    Dot,
+    Text,
+    Spirv,
+    Wgsl,
+}
+
+/// Offers the file to the user. A PNG is made later, and may still call `refuse`.
+pub fn save(
+    state: &State,
+    export: Export,
+    refuse: &Callback<Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let (Some(story), Some(moment)) = (state.story(), &state.moment) else { return Ok(()) };
+    let has_instructions = state.views.instructions;
+    let rows = RowOptions { is_lowered: state.is_lowered(), has_instructions };
+    let album = || Album::new(story, &state.graph, rows);
+    let draw = |view| album().whole(view, moment, &state.light);
+    let (function, program, out) = (&story.function, &story.structure.program, &mut Vec::new());
+    let written = match export {
+        Export::Svg(view) => svg::write(out, &[(function.name.clone(), draw(view))]),
+        Export::Png(view) => {
+            return png::save(file_name(state, export), draw(view), refuse.clone());
+        }
+        Export::Tikz(view) => {
+            let drawing = draw(view);
+            tikz::check(&drawing)?;
+            tikz::write(out, &drawing)
+        }
+        Export::Handout(stage) => {
+            handout::check(story, stage)?;
+            handout::write(out, &album(), stage)
+        }
+        Export::Dot => dot::write(out, function, state.graph.has_instructions),
+        Export::Spirv => out.write_all(&spirv::to_bytes(function, program)?),
+        Export::Wgsl => out.write_all(wgsl::to_string(function, program)?.as_bytes()),
+        Export::Text => {
+            let rows = story.moment(story.last_step()).rows(story, rows);
+            text::write(out, story.names(), &rows)
+        }
+    };
+    written.expect_throw("memory takes every write");
+    browser::save(&file_name(state, export), out);
+    Ok(())
+}
+
+/// Such as `main-graph-41.svg`.
+fn file_name(state: &State, export: Export) -> String {
+    let function = state.story().map_or("", |story| &story.function.name);
+    let tame = |character: char| if character.is_alphanumeric() { character } else { '_' };
+    let stem = String::from_iter(function.chars().take(60).map(tame));
+    let at_step = |view: View, ending| format!("-{}-{}.{ending}", view.name(), state.step + 1);
+    stem + &match export {
+        Export::Svg(view) => at_step(view, "svg"),
+        Export::Png(view) => at_step(view, "png"),
+        Export::Tikz(view) => at_step(view, "tex"),
+        Export::Handout(stage) => format!("-{}.html", stage.name().to_ascii_lowercase()),
+        Export::Dot => ".dot".into(),
+        Export::Text => ".txt".into(),
+        Export::Spirv => ".spv".into(),
+        Export::Wgsl => ".wgsl".into(),
+    }
+}

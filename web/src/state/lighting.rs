@@ -1,0 +1,22 @@
+//! What the drawings light, worked out once for all of them.
+
+use super::{Same, State};
+use structurizer::draw::{Light, Overlay};
+use structurizer::steps::{Moment, Subject};
+
+pub(super) type Causes = (Option<Same<Moment>>, Option<Subject>, Option<Same<Overlay>>);
+
+impl State {
+    pub(super) fn update_light(&mut self) {
+        let causes =
+            (self.moment.clone().map(Same), self.selection, self.overlay.clone().map(Same));
+        if std::mem::replace(&mut self.lit, causes) == self.lit {
+            return;
+        }
+        let light = |(story, moment)| match &self.overlay {
+            Some(overlay) => Light::of_overlay(overlay, moment, self.selection),
+            None => Light::new(story, moment, self.selection),
+        };
+        self.light = self.story().zip(self.moment.as_deref()).map(light).unwrap_or_default().into();
+    }
+}
