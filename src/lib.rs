@@ -9,6 +9,8 @@ pub mod listing;
 pub mod prepare;
 pub mod read;
 pub mod run;
+#[doc(hidden)]
+pub mod sort;
 pub mod steps;
 pub mod structure;
 pub mod values;

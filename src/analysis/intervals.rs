@@ -8,6 +8,7 @@
 
 use super::{LoopId, Loops, Order};
 use crate::ir::{BlockId, Edge, Graph, Id, IdVec, Lists, id};
+use crate::sort::Sort as _;
 use crate::steps::{Event, Observer};
 use serde::{Deserialize, Serialize};
 
@@ -85,9 +86,7 @@ impl Intervals {
     }
 
     pub(crate) fn new(mut all: Vec<Interval>, loops: &Loops, order: &Order) -> Self {
-        all.sort_unstable_by_key(|interval| {
-            u64::from(interval.begin) << 32 | u64::from(!interval.end)
-        });
+        all.order_by(|interval| u64::from(interval.begin) << 32 | u64::from(!interval.end));
         let sorted: IdVec<IntervalId, _> = all.into();
         let mut ending = vec![None; order.blocks().len() + 1];
         let mut of_loops = IdVec::filled(IntervalId::new(0), loops.len());

@@ -6,6 +6,7 @@ use super::pen::Pen;
 use super::{Emphasis, GraphSheet, Scene};
 use crate::ir::{BlockId, Edge, Exit};
 use crate::layout::{Point, Rect, Region, Route};
+use crate::sort::Sort as _;
 use crate::steps::{Stage, Subject};
 use foldhash::HashMap;
 
@@ -15,7 +16,7 @@ const LABELLED_CASES: usize = 256;
 pub fn draw(scene: Scene, sheet: &GraphSheet, pen: &mut Pen) {
     let painter = Painter { scene, sheet, lit_folds: lit_folds(scene, sheet) };
     let mut regions: Vec<Region> = pen.sees(&sheet.layout.region_index).collect();
-    regions.sort_by_key(|region| region.depth);
+    regions.order_by(|region| region.depth);
     regions.into_iter().for_each(|region| painter.region(region, pen));
     pen.sees(&sheet.layout.route_index).for_each(|route| painter.edge(route, pen));
     pen.sees(&sheet.layout.block_index).for_each(|node| painter.block(node, pen));

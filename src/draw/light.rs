@@ -3,6 +3,7 @@
 use super::Overlay;
 use crate::analysis::IntervalId;
 use crate::ir::Edge;
+use crate::sort::Sort as _;
 use crate::steps::{Moment, Story, Subject};
 use crate::structure::Item;
 use foldhash::{HashMap, HashSet};
@@ -70,7 +71,7 @@ impl Light {
     }
 
     fn finish(mut self, moment: &Moment) -> Self {
-        self.lit.sort_by_key(|&(_, emphasis)| std::cmp::Reverse(emphasis));
+        self.lit.order_by(|&(_, emphasis)| std::cmp::Reverse(emphasis));
         self.emphases.extend(self.lit.iter().rev().copied());
         let Some(tree) = &moment.tree else { return self };
         let loops = self.loops.insert(HashMap::default());

@@ -4,6 +4,7 @@ use super::figure::{Drawing, Figure, Kind};
 use super::lettering::{self, Font};
 use super::{Emphasis, Form, Outline, Shape};
 use crate::layout::{Index, Point, Rect, Sight};
+use crate::sort::Sort as _;
 
 /// The most blocks drawn one by one, and the most boxes or lines of each kind in a sketch.
 const DETAILED_BLOCKS: usize = 350;
@@ -69,7 +70,7 @@ impl Pen {
             let rest = figures.iter_mut().filter(|figure| figure.emphasis == Emphasis::Plain);
             rest.for_each(|figure| figure.emphasis = Emphasis::Receded);
         }
-        figures.sort_by_key(|it| (it.kind, (it.kind == Kind::Edge).then_some(it.emphasis)));
+        figures.order_by(|it| (it.kind, (it.kind == Kind::Edge).then_some(it.emphasis)));
         self.drawing
     }
 

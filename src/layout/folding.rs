@@ -2,6 +2,7 @@
 
 use crate::analysis::{Dominators, Loops};
 use crate::ir::{BlockId, Edge, Exit, Graph, IdVec};
+use crate::sort::Sort as _;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -52,7 +53,7 @@ impl Folding {
         self.borders = graph.edges().map(|edge| (self.shown(edge), edge)).collect();
         let is_fold = |node: BlockId| self.heads[node].1 > 0;
         self.borders.retain(|&(Edge { from, to }, _)| from != to && (is_fold(from) || is_fold(to)));
-        self.borders.sort_unstable();
+        self.borders.order();
         self.borders.dedup_by_key(|(shown, _)| *shown);
         let mut borders = &self.borders[..];
         for (node, &(head, hidden)) in self.heads.iter() {

@@ -1,6 +1,7 @@
 //! Finds what lies in a rectangle without looking at the rest: a packed tree of bounding boxes.
 
 use super::Rect;
+use crate::sort::Sort as _;
 use serde::{Deserialize, Serialize};
 
 const FAN_OUT: usize = 4;
@@ -23,7 +24,7 @@ impl<T: Copy> Index<T> {
     /// Groups items of like size, from the top down, so that a long one hides no short ones.
     pub fn new(entries: impl Iterator<Item = (T, Rect)>) -> Self {
         let mut entries: Vec<_> = entries.collect();
-        entries.sort_by_cached_key(|(_, rect)| {
+        entries.order_by_cached(|(_, rect)| {
             (((rect.width() + rect.height()) / 1024 + 1).ilog2(), rect.top, rect.left)
         });
         let (items, boxes) = entries.into_iter().unzip();

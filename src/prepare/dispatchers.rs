@@ -7,6 +7,7 @@
 use super::{Origin, Prepared};
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Edge, Graph, Id, IdVec, Lists};
+use crate::sort::Sort as _;
 use crate::steps::{Event, Observer};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -63,7 +64,7 @@ fn entries_of_cycles(graph: &Graph, dominators: &Dominators) -> Vec<Vec<BlockId>
     let mut found = Vec::new();
     while let Some(cycle) = cycles.pop() {
         let (mut entries, inside) = region.split_off_entries(&cycle);
-        entries.sort_unstable();
+        entries.order();
         found.push(entries);
         cycles.extend(region.cycles(&inside));
     }

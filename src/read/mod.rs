@@ -75,7 +75,7 @@ impl<'a> Source<'a> {
             return Ok(Self { format: Format::Dxil, text: bitcode::disassemble(bytes)?.into() });
         }
         foreign::by_magic_number(bytes).map_or(Ok(()), Err)?;
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = text::decode(bytes);
         if detect::is_binary(text.as_bytes()) && !log::has_prefixed_graph(&text) {
             return Err(foreign::binary(bytes));
         }

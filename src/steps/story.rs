@@ -4,6 +4,7 @@ use super::{Event, Stage};
 use crate::analysis::{Dominators, IntervalId};
 use crate::ir::{BlockId, Edge, Function};
 use crate::listing::Names;
+use crate::sort::Sort as _;
 use crate::structure::{Strategy, Structure, structurize};
 use crate::values::{hazards, undominated};
 use serde::{Deserialize, Serialize};
@@ -41,7 +42,7 @@ impl Story {
         events.extend(
             Stage::ALL.into_iter().filter(|&stage| !has_steps[stage as usize]).map(Event::Idle),
         );
-        events.sort_by_key(|event| event.stage());
+        events.order_by(|event| event.stage());
         Self { function, strategy, structure, dominators, events }
     }
 

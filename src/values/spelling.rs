@@ -4,6 +4,7 @@
 
 use super::saved;
 use crate::ir::{BlockId, Function, Text, ValueId};
+use crate::sort::Sort as _;
 use std::borrow::Cow;
 
 /// The value's own name.
@@ -43,7 +44,7 @@ fn replace(function: &Function, text: Text, spell: impl Fn(ValueId) -> String) -
     if mentions.is_empty() {
         return whole.into();
     }
-    mentions.sort_by_key(|(_, at)| at.within(text).start);
+    mentions.order_by(|(_, at)| at.within(text).start);
     let (mut result, mut copied) = (String::new(), 0);
     for (value, at) in mentions {
         let place = at.within(text);

@@ -2,6 +2,7 @@
 
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Exit, Id};
+use crate::sort::Sort as _;
 use crate::structure::{Item, Structure, Tree};
 use std::io::{self, Write};
 
@@ -50,7 +51,7 @@ fn write_graph(out: &mut impl Write, structure: &Structure) -> io::Result<()> {
 
 fn sorted(blocks: &[BlockId]) -> Vec<BlockId> {
     let mut blocks = blocks.to_vec();
-    blocks.sort_unstable();
+    blocks.order();
     blocks
 }
 

@@ -5,6 +5,7 @@ use crate::input::File;
 use crate::state::{Action, use_store};
 use crate::widgets::{Menu, menu_item};
 use js_sys::{Array, Promise, Reflect};
+use structurizer::sort::Sort as _;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
@@ -146,7 +147,7 @@ async fn walk(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
             files.push(File::blob(entry.full_path().trim_start_matches('/').into(), blob.into()));
         }
     }
-    files.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    files.order_by_cached(|file| file.name.clone());
     files
 }
 

@@ -7,6 +7,7 @@ use super::rows::{LinkId, RowId, Rows};
 use super::strips::{Kind, StripId, Strips};
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Exit, Graph, Id, IdVec, Lists, id};
+use crate::sort::Sort as _;
 use foldhash::HashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -82,8 +83,8 @@ impl Channels {
         let mut into = Lists::grouped(xs.len(), ids.clone().map(|id| (hops[id].lower, id)));
         let mut out_of = Lists::grouped(xs.len(), ids.clone().map(|id| (hops[id].upper, id)));
         for strip in xs.ids() {
-            into[strip].sort_by_key(|&id| (hops[id].row, hops[id].top_x));
-            out_of[strip].sort_by_key(|&id| hops[id].bottom_x);
+            into[strip].order_by(|&id| (hops[id].row, hops[id].top_x));
+            out_of[strip].order_by(|&id| hops[id].bottom_x);
             join_nets(hops, &into[strip], Sharing::Merges);
             join_nets(hops, &out_of[strip], Sharing::Fans);
         }
@@ -146,7 +147,7 @@ impl Channels {
         }
         let mut bent: Vec<Net> = nets.values().iter().flatten().copied().collect();
         bent.retain(|net| net.left() < net.right());
-        bent.sort_unstable_by_key(|net| (net.channel, net.tops, net.bottoms));
+        bent.order_by(|net| (net.channel, net.tops, net.bottoms));
         let mut track_of = IdVec::filled(0, nets.len());
         for nets in bent.chunk_by_mut(|a, b| a.channel == b.channel) {
             let (row, is_back) = nets[0].channel;
@@ -243,7 +244,7 @@ fn level(nets: &mut [Net]) {
 
 /// Gives each level as many tracks as keep its nets apart, and counts the tracks.
 fn assign_tracks(nets: &mut [Net], track_of: &mut IdVec<NetId, u32>) -> u32 {
-    nets.sort_unstable_by_key(|net| (net.level, net.left()));
+    nets.order_by(|net| (net.level, net.left()));
     let mut count = 0;
     for level in nets.chunk_by(|a, b| a.level == b.level) {
         let mut taken_until = BinaryHeap::new();

@@ -9,6 +9,7 @@ use super::sides::Weights;
 use super::strips::{Kind, StripId, Strips};
 use crate::analysis::Loops;
 use crate::ir::{BlockId, Id, IdVec, Lists};
+use crate::sort::Sort as _;
 use std::collections::BTreeMap;
 
 pub fn place(
@@ -48,7 +49,7 @@ fn wishes(loops: &Loops, rows: &Rows, strips: &Strips, weights: &Weights) -> Lis
         let lower = |link: LinkId| strips.of_block[rows.links[link].lower];
         links.clear();
         links.extend(&rows.below[block]);
-        links.sort_by_key(|&link| strips.lanes[link].unwrap_or(lower(link)));
+        links.order_by(|&link| strips.lanes[link].unwrap_or(lower(link)));
         for (index, &link) in links.iter().enumerate() {
             let rank = match links[..] {
                 [a, b] => usize::from(weights.outweighs(rows, if link == a { b } else { a }, link)),
@@ -77,7 +78,7 @@ fn line_up(strips: &Strips, wishes: &Lists<RowId, Wish>, lean: i32) -> IdVec<Str
     let along = |id: StripId| lean * id.index() as i32;
     for row in RowId::all(wishes.len()) {
         queue.extend(&wishes[row]);
-        queue.sort_unstable_by_key(|wish| {
+        queue.order_by(|wish| {
             let head = strips.all[columns[wish.upper]];
             let is_line = !matches!(head.kind, Kind::Block(_));
             (is_line, head.top, wish.rank, along(wish.upper), along(wish.lower))
@@ -108,7 +109,7 @@ fn pack(strips: &Strips, columns: &IdVec<StripId, StripId>, lean: i32) -> IdVec<
     let order = near_to_far(&beyond);
     let source = |id: StripId| strips.all[id].source.map(|block| columns[strips.of_block[block]]);
     let mut heads: Vec<_> = columns.ids().filter(|&id| columns[id] == id).collect();
-    heads.sort_by_key(|&id| (strips.all[id].top, !matches!(strips.all[id].kind, Kind::Block(_))));
+    heads.order_by(|&id| (strips.all[id].top, !matches!(strips.all[id].kind, Kind::Block(_))));
 
     let mut packed = IdVec::filled(0, count);
     for &id in &order {

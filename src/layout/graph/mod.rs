@@ -17,6 +17,7 @@ mod strips;
 use super::{Index, Point, Rect, Size};
 use crate::analysis::Loops;
 use crate::ir::{BlockId, Edge, Graph, IdVec, Lists, id};
+use crate::sort::Sort as _;
 use serde::{Deserialize, Serialize};
 
 id!(RouteId);
@@ -65,7 +66,7 @@ impl GraphLayout {
         let plan = routes::Plan::new(&loops, &rows, &strips, &xs, &channels, sizes);
 
         let mut ways: Vec<_> = plan.ways().collect();
-        ways.sort_by_key(|&(edge, _)| edge);
+        ways.order_by(|&(edge, _)| edge);
         let (mut points, mut line) = (Lists::default(), Vec::new());
         let route = |(edge, way)| {
             plan.trace(way, &mut line);
@@ -73,7 +74,7 @@ impl GraphLayout {
         };
         let routes: Vec<Route> = ways.into_iter().map(route).collect();
         let mut regions = plan.regions();
-        regions.sort_unstable_by_key(|region| region.header);
+        regions.order_by(|region| region.header);
         let blocks = plan.into_blocks();
         let route_box = |&route: &Route| (route, Rect::through(&points[route.id]));
         Self {

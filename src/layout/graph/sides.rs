@@ -10,6 +10,7 @@ use super::parity::Parities;
 use super::rows::{LinkId, Rows};
 use crate::analysis::{Dominators, LoopId, Loops};
 use crate::ir::{BlockId, Graph, Id, IdVec, Lists, id};
+use crate::sort::Sort as _;
 use std::cmp::Reverse;
 
 /// A line that leaves a block downwards.
@@ -45,7 +46,7 @@ impl Weights {
 
 pub fn choose(loops: &Loops, rows: &Rows, weights: &Weights) -> Lists<BlockId, Branch> {
     let mut by_time: Vec<BlockId> = rows.of.ids().collect();
-    by_time.sort_by_key(|&block| rows.of[block]);
+    by_time.order_by(|&block| rows.of[block]);
     let mut tree = Tree::grow(loops, rows, &by_time);
     for row in by_time.chunk_by(|&a, &b| rows.of[a] == rows.of[b]) {
         for &block in row {
@@ -256,7 +257,7 @@ fn branches(loops: &Loops, rows: &Rows) -> Lists<BlockId, Branch> {
     let mut links = Vec::new();
     for block in rows.of.ids() {
         links.extend(&rows.below[block]);
-        links.sort_by_key(|&link: &LinkId| Reverse(rows.places[rows.links[link].lower]));
+        links.order_by(|&link: &LinkId| Reverse(rows.places[rows.links[link].lower]));
         let climb = loops.headed_by(block).map(Branch::Climb);
         branches.push(climb.into_iter().chain(links.drain(..).map(Branch::Link)));
     }

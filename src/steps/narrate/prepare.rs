@@ -3,6 +3,7 @@
 use super::Narration;
 use crate::ir::{BlockId, Edge};
 use crate::prepare::Origin;
+use crate::sort::Sort as _;
 use crate::steps::sentence::{count, say};
 use crate::steps::{Sentence, Story, Subject};
 
@@ -56,7 +57,7 @@ impl Story {
         let cycle = loops.headed_by(header).map_or(&[][..], |id| loops.blocks(id));
         let mut inputs: Vec<_> =
             cycle.iter().copied().filter(|&block| prepared.is_input(block)).collect();
-        inputs.sort_unstable();
+        inputs.order();
         let sentence = say!(
             self.names(),
             "The cycle through ",

@@ -5,6 +5,7 @@ use crate::worker::Analysis;
 use structurizer::draw::{GraphSheet, Light, Overlay, Scene, Sheet};
 use structurizer::ir::{BlockId, Edge};
 use structurizer::layout::Rect;
+use structurizer::sort::Sort as _;
 use structurizer::steps::{Moment, Story, Subject};
 
 /// The most subjects that a view tries to have in sight at once.
@@ -94,7 +95,7 @@ impl Picture {
         };
         self.locate(Subject::Block(from))?;
         let mut targets = graph.targets(from).to_vec();
-        targets.sort_unstable();
+        targets.order();
         let later = targets.iter().find(|&&to| Some(to) > last);
         later.or(targets.first()).map(|&to| Edge { from, to })
     }

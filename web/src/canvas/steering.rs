@@ -5,6 +5,7 @@ use super::glide::Glide;
 use super::picture::Picture;
 use structurizer::ir::{BlockId, Edge};
 use structurizer::layout::Rect;
+use structurizer::sort::Sort as _;
 use structurizer::steps::Subject;
 
 const QUICK: f64 = 180.0;
@@ -110,7 +111,7 @@ impl Steering {
             .iter()
             .filter_map(|&it| picture.locate(Subject::Block(it)))
             .collect();
-        ends.sort_by_key(|&end| self.camera.sight().holds(end));
+        ends.order_by(|&end| self.camera.sight().holds(end));
         self.go(self.camera.showing(&ends, picture.sheet().bounds()), JOURNEY);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::browser;
 use crate::input::File;
+use structurizer::sort::Sort as _;
 use web_sys::Storage;
 
 const PREFIX: &str = "structurizer:";
@@ -42,7 +43,7 @@ impl Draft {
             (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
         let parse = |key: String| key.strip_prefix(PREFIX)?.strip_prefix(DRAFT)?.parse().ok();
         let mut drafts: Vec<_> = keys.filter_map(parse).map(Self).collect();
-        drafts.sort_unstable_by(|a, b| b.cmp(a));
+        drafts.order_by(|&draft| std::cmp::Reverse(draft));
         drafts
     }
 
