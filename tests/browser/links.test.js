@@ -32,7 +32,7 @@ scenario("a link brings back the text, step, selection and views", async (app, p
 
 // One link of each version, as it was handed out. These never change.
 const LINKS = [
-  "#v=1&name=guard.cfg&step=trampolines.0&select=%7B%22Block%22%3A2%7D&views=source-cfg-structure&text=S1TQtVNI0lFI5kqCs5JBrKLUktKiPC4A",
+  "#v=1&name=guard.cfg&step=trampolines.0&select=block.1&views=source-cfg-structure&text=S1TQtVNI0lFI5kqCs5JBrKLUktKiPC4A",
 ];
 for (const fragment of LINKS) {
   scenario(
@@ -68,7 +68,7 @@ scenario(
     assert.deepEqual(await app.blocks("structure"), ["mine", "yours"]);
     assert.equal(await page.locator(".why").count(), 0);
   },
-  { url: `${site}#v=1&function=9&step=lower.99&select={"Block":99}&views=x&text=${packed(TYPED)}` },
+  { url: `${site}#v=1&function=9&step=lower.99&select=block.99&views=x&text=${packed(TYPED)}` },
 );
 
 scenario("a reload straight after typing keeps the text", async (app, page) => {

@@ -10,7 +10,7 @@ thread_local! {
 }
 
 pub fn install() {
-    std::panic::set_hook(Box::new(|panic| _ = report(&panic.to_string())));
+    yew::set_custom_panic_hook(Box::new(|panic| _ = report(&panic.to_string())));
 }
 
 /// Sets the text to hand back.

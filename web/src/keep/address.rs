@@ -7,7 +7,8 @@ use crate::source::Text;
 use crate::state::{Pane, Place, Setting, State, Views};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
-use structurizer::ir::Diagnostic;
+use structurizer::ir::{Diagnostic, Edge, Id};
+use structurizer::steps::Subject;
 use structurizer::structure::Strategy;
 
 /// Everything on screen, the text too unless it is too big.
@@ -20,7 +21,7 @@ pub fn link_to(state: &State) -> Link {
         .with("function", Some(state.choice.function).filter(|&n| n > 0).map(|n| n.to_string()))
         .with("strategy", (state.strategy != Strategy::default()).then(|| state.strategy.name()))
         .with("step", Some(state.place().to_string()))
-        .with("select", state.selection.and_then(|subject| serde_json::to_string(&subject).ok()))
+        .with("select", state.selection.map(subject_name))
         .with("views", (panes.len() < Pane::ALL.len()).then(|| panes.join("-")))
         .with("lowered", flag(views.lowered))
         .with("instructions", flag(views.instructions))
@@ -39,11 +40,36 @@ pub fn setting(link: &Link) -> Setting {
     Setting {
         function: link.get("function").and_then(|index| index.parse().ok()),
         place: link.get("step").map(Place::parse).unwrap_or_default(),
-        selection: link.get("select").and_then(|json| serde_json::from_str(json).ok()),
+        selection: link.get("select").and_then(named_subject),
         views: Some(views),
         strategy: Some(link.get("strategy").and_then(Strategy::named).unwrap_or_default()),
         mode: link.get("mode").map(String::from),
     }
+}
+
+fn subject_name(subject: Subject) -> String {
+    let (kind, index) = match subject {
+        Subject::Edge(edge) => return format!("edge.{}.{}", edge.from.index(), edge.to.index()),
+        Subject::Block(block) => ("block", block.index()),
+        Subject::Loop(id) => ("loop", id.index()),
+        Subject::Item(id) => ("item", id.index()),
+        Subject::Trampoline(id) => ("trampoline", id.index()),
+    };
+    format!("{kind}.{index}")
+}
+
+fn named_subject(name: &str) -> Option<Subject> {
+    let mut parts = name.split('.');
+    let kind = parts.next()?;
+    let mut index = || parts.next()?.parse().ok();
+    Some(match kind {
+        "edge" => Subject::Edge(Edge { from: Id::new(index()?), to: Id::new(index()?) }),
+        "block" => Subject::Block(Id::new(index()?)),
+        "loop" => Subject::Loop(Id::new(index()?)),
+        "item" => Subject::Item(Id::new(index()?)),
+        "trampoline" => Subject::Trampoline(Id::new(index()?)),
+        _ => return None,
+    })
 }
 
 pub fn file(link: &Link) -> Result<File, Diagnostic> {
