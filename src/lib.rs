@@ -1,6 +1,7 @@
 //! Turns control-flow graphs into nested `if`s and `loop`s, and explains each step.
 
 pub mod analysis;
+pub mod course;
 pub mod draw;
 pub mod generate;
 pub mod ir;
@@ -11,6 +12,7 @@ pub mod read;
 pub mod run;
 #[doc(hidden)]
 pub mod sort;
+pub mod ssa;
 pub mod steps;
 pub mod structure;
 pub mod values;

@@ -79,6 +79,12 @@ pub enum Form {
     Tikz,
     /// Each step of one stage, as HTML to print
     Handout,
+    /// Each block's dominators, in the JSON of Bril's course tools
+    BrilDom,
+    /// The dominator tree, likewise
+    BrilTree,
+    /// The dominance frontiers, likewise
+    BrilFront,
 }
 
 impl Form {

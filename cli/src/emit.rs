@@ -7,7 +7,9 @@ use crate::pictures;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use structurizer::ir::Function;
 use structurizer::listing::{Names, Rows};
+use structurizer::ssa;
 use structurizer::structure::structurize;
+use structurizer::write::bril::{self, Relation};
 use structurizer::write::{dot, ir, json, spirv, stats, text, vkd3d, wgsl};
 
 pub fn run(options: &Emit) -> Result<(), Failure> {
@@ -44,6 +46,12 @@ pub fn run(options: &Emit) -> Result<(), Failure> {
 
 /// If the form cannot express the function, the error holds a `Diagnostic`.
 pub fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Result<()> {
+    let has_values = match options.form {
+        Form::Text => options.lowered,
+        form => matches!(form, Form::Ir | Form::Json),
+    };
+    let ssa = has_values.then(|| ssa::form(function)).flatten();
+    let function = ssa.as_ref().unwrap_or(function);
     let structure = &structurize(&function.graph, options.strategy, &mut ());
     let names = Names { function, structure };
     match options.form {
@@ -60,6 +68,9 @@ pub fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::R
         Form::Json => json::write(out, names),
         Form::Ir => ir::write(out, names),
         Form::Stats => stats::write(out, names),
+        Form::BrilDom => bril::write(out, function, Relation::Dominators),
+        Form::BrilTree => bril::write(out, function, Relation::Tree),
+        Form::BrilFront => bril::write(out, function, Relation::Frontiers),
         Form::Dot => dot::write(out, function, options.instructions),
         Form::Svg | Form::Tikz | Form::Handout => {
             pictures::write(out, std::slice::from_ref(function), options)

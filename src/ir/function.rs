@@ -47,7 +47,7 @@ impl Text {
         self.0.start < other.0.start
     }
 
-    pub(super) fn part(self, range: Range<usize>) -> Self {
+    pub(crate) fn part(self, range: Range<usize>) -> Self {
         let start = self.0.start as usize;
         debug_assert!(start + range.end <= self.0.end as usize);
         Self((start + range.start..start + range.end).into())

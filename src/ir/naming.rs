@@ -42,7 +42,7 @@ impl Naming<'_> {
             sources.dedup_by_key(|source| source.from);
             sources
                 .retain(|source| edges.contains(&(source.from, values.definitions[value].block)));
-            values.phis.push(Phi { value, sources });
+            values.phis.push(Phi { value, sources, initial: None });
         }
         values
     }

@@ -32,6 +32,8 @@ pub struct Phi {
     pub value: ValueId,
     /// In block order, one for each predecessor at most.
     pub sources: Vec<PhiSource>,
+    /// For a phi in the entry: what it takes as the function starts.
+    pub initial: Option<Text>,
 }
 
 impl Phi {

@@ -51,6 +51,11 @@ impl Variables {
 
     /// The accesses in a [long form](Self::long_form) or a condition, from left to right.
     pub fn accesses_in(&self, text: Text) -> &[Access] {
-        &self.accesses[text.covers(&self.accesses, |access| access.at)]
+        &self.accesses[self.places_in(text)]
+    }
+
+    /// Where those stand in [`Self::accesses`].
+    pub fn places_in(&self, text: Text) -> std::ops::Range<usize> {
+        text.covers(&self.accesses, |access| access.at)
     }
 }

@@ -173,7 +173,9 @@ impl Moment {
     pub fn rows(&self, story: &Story, options: RowOptions) -> Vec<Row> {
         let Some(tree) = &self.tree else { return Vec::new() };
         let rows = Rows::new(options.has_instructions.then_some(&story.function));
-        let rows = rows.with_copies(&story.function).with_moved(&self.moved);
+        // Variables are shown as written. Only the SSA form has the values that move.
+        let moved = if story.ssa.is_some() { &[][..] } else { &self.moved };
+        let rows = rows.with_copies(&story.function).with_moved(moved);
         if options.is_lowered && self.can_lower(story) {
             return rows.of_program(&story.structure.program, tree);
         }

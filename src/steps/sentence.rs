@@ -81,6 +81,7 @@ macro_rules! parts {
 parts! {
     &str: |text, _| Phrase::Text(text.into());
     String: |text, _| Phrase::Text(text);
+    Code<'_>: |Code(text), _| code(text);
     u32: |number, _| Phrase::Text(number.to_string());
     BlockId: |block, names| Phrase::Subject(names.block(block).into(), Subject::Block(block));
     IntervalId: |id, _| Phrase::Subject(format!("loop {}", id.index()), Subject::Loop(id));
@@ -112,6 +113,10 @@ impl<P: Part + Copy> Part for &[P] {
             .add_to(sentence, names);
     }
 }
+
+/// Code that can stand in a list.
+#[derive(Clone, Copy)]
+pub(crate) struct Code<'a>(pub &'a str);
 
 pub(crate) fn code(text: impl Into<String>) -> Phrase {
     Phrase::Code(text.into())

@@ -14,6 +14,8 @@ use std::ops::Range;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Story {
     pub function: Function,
+    /// The function in SSA form, unless it was read so.
+    pub ssa: Option<Function>,
     pub strategy: Strategy,
     pub structure: Structure,
     /// Those of the prepared graph.
@@ -31,9 +33,11 @@ impl Story {
         events.extend(
             structure.loops_by_latch().into_iter().map(|natural| Event::BackEdge { natural }),
         );
-        events.extend(value_events(&function, &structure));
+        let ssa = crate::ssa::form(&function);
+        let valued = ssa.as_ref().unwrap_or(&function);
+        events.extend(value_events(valued, &structure));
         let mut has_steps = [false; Stage::ALL.len()];
-        if function.values.definitions.is_empty() {
+        if valued.values.definitions.is_empty() {
             // Such a run leaves these out, rather than idle in them.
             has_steps[Stage::Phis as usize] = true;
             has_steps[Stage::Temporaries as usize] = true;
@@ -43,7 +47,7 @@ impl Story {
             Stage::ALL.into_iter().filter(|&stage| !has_steps[stage as usize]).map(Event::Idle),
         );
         events.order_by(|event| event.stage());
-        Self { function, strategy, structure, dominators, events }
+        Self { function, ssa, strategy, structure, dominators, events }
     }
 
     /// One per step. There is always a first and a last.
@@ -67,6 +71,18 @@ impl Story {
 
     pub fn names(&self) -> Names<'_> {
         Names { function: &self.function, structure: &self.structure }
+    }
+
+    /// The names in SSA form, which the value passes speak of.
+    pub fn ssa_names(&self) -> Names<'_> {
+        Names { function: self.ssa.as_ref().unwrap_or(&self.function), ..self.names() }
+    }
+
+    /// The same run with the SSA form as its function, so that its rows show the value passes.
+    pub fn in_ssa(&self) -> Option<Self> {
+        let (function, structure) = (self.ssa.clone()?, self.structure.clone());
+        let (dominators, events) = (self.dominators.clone(), self.events.clone());
+        Some(Self { function, ssa: None, structure, dominators, events, ..*self })
     }
 
     /// The input's blocks that no path reaches.

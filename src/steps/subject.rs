@@ -22,16 +22,13 @@ impl Story {
     /// What a step is about, the main subject first. It takes no tree, so any step is cheap.
     pub fn subjects(&self, event: Event) -> Vec<Subject> {
         use Subject::{Block, Loop, Trampoline};
-        let structure = &self.structure;
+        let (structure, values) = (&self.structure, &self.ssa_names().function.values);
         match event {
             Event::Idle(_) | Event::Read | Event::Lowered => Vec::new(),
-            Event::Phi { value } => vec![Block(self.function.values.definitions[value].block)],
+            Event::Phi { value } => vec![Block(values.definitions[value].block)],
             Event::Hazard(hazard) => self.hazard_subjects(hazard),
             Event::Undominated(found) => {
-                vec![
-                    Block(self.function.values.definitions[found.value].block),
-                    Block(found.user.block()),
-                ]
+                vec![Block(values.definitions[found.value].block), Block(found.user.block())]
             }
             Event::Unreachable => self.unreachable().map(Block).collect(),
             Event::Ladder { switch: block }

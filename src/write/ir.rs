@@ -1,6 +1,7 @@
 //! The lowered program with its instructions, after the value passes.
 
 use super::{Printable, text};
+use crate::ir::Phi;
 use crate::listing::{Names, Rows};
 use crate::values::{self, hazards, undominated};
 use std::io::{self, Write};
@@ -10,10 +11,11 @@ pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {
     let found = undominated(function, &structure.program);
     text::heading(out, function)?;
     let mut hazards = hazards(function).into_iter().peekable();
-    for phi in function.values.phis.iter().map(|phi| phi.value) {
+    for &Phi { value: phi, initial, .. } in &function.values.phis {
         let home = function.block_name(function.values.definitions[phi].block);
         let (temporary, name) = (values::temporary(function, phi), values::name(function, phi));
-        line(out, format!("var {temporary}  // phi: `{name}` in `{home}`"))?;
+        let initial = initial.map_or(String::new(), |text| format!(" = {}", function.text(text)));
+        line(out, format!("var {temporary}{initial}  // phi: `{name}` in `{home}`"))?;
         while let Some(hazard) = hazards.next_if(|hazard| hazard.phi() == phi) {
             line(out, format!("  // {}", names.hazard(hazard)))?;
         }

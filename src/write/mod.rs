@@ -1,5 +1,6 @@
 //! One file per output form.
 
+pub mod bril;
 pub mod cfg;
 pub mod diagnostic;
 pub mod dot;

@@ -4,4 +4,5 @@ mod graphs;
 mod picture;
 mod read;
 mod structure;
+mod teach;
 mod values;

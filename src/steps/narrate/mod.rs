@@ -22,7 +22,7 @@ impl Story {
             Event::Idle(stage) => plain(say!(self.names(), idle(stage))),
             Event::Read => plain(self.read()),
             Event::Phi { value } => self.phi(value),
-            Event::Hazard(hazard) => plain(self.names().hazard(hazard)),
+            Event::Hazard(hazard) => plain(self.ssa_names().hazard(hazard)),
             Event::Undominated(found) => self.undominated(found),
             Event::Ladder { switch } => self.ladder(switch),
             Event::Unreachable => plain(self.set_aside()),

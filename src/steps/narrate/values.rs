@@ -10,7 +10,7 @@ use crate::values::{self, Flat, Hazard, Undominated, User};
 
 impl Story {
     pub(super) fn phi(&self, phi: ValueId) -> Narration {
-        let (names, function) = (self.names(), &self.function);
+        let names @ Names { function, .. } = self.ssa_names();
         let to = function.values.definitions[phi].block;
         let sources = function.values.phi(phi).map_or(&[][..], |phi| &phi.sources);
         let edges: Vec<_> = sources.iter().map(|source| Edge { from: source.from, to }).collect();
@@ -21,6 +21,7 @@ impl Story {
             [first, second] => say!(names, copy(first), " and ", copy(second)),
             _ => say!(names, "a copy on each of ", &edges[..]),
         };
+        let initial = function.values.phi(phi).and_then(|phi| phi.initial);
         let sentence = say!(
             names,
             "Structurizing changes what comes just before ",
@@ -29,13 +30,14 @@ impl Story {
             names.value(phi),
             " becomes a temporary, filled by ",
             copies,
-            "."
+            ".",
+            initial.map(|text| say!(names, " It starts as ", code(function.text(text)), "."))
         );
         (sentence, edges.into_iter().map(Subject::Edge).collect())
     }
 
     pub(super) fn undominated(&self, found: Undominated) -> Narration {
-        let (names, function) = (self.names(), &self.function);
+        let names @ Names { function, .. } = self.ssa_names();
         let detour = Flat::new(function, &self.structure.program).detour(function, found);
         let (blocks, new) =
             detour.map_or((Vec::new(), None), |detour| (detour.blocks, detour.new_stretch));
@@ -92,7 +94,7 @@ impl Story {
     }
 
     pub(in crate::steps) fn hazard_subjects(&self, hazard: Hazard) -> Vec<Subject> {
-        let to = self.function.values.definitions[hazard.phi()].block;
+        let to = self.ssa_names().function.values.definitions[hazard.phi()].block;
         match hazard {
             Hazard::Overwritten { block, .. } | Hazard::Tested { block, .. } => {
                 vec![

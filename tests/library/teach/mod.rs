@@ -1,0 +1,16 @@
+//! The course analyses, SSA construction, exercises and lessons.
+
+mod course;
+mod ssa;
+
+use structurizer::ir::{Function, Graph};
+use structurizer::steps::Story;
+use structurizer::structure::Strategy;
+
+fn story(text: &str) -> Story {
+    Story::record(crate::graphs::parse(text), Strategy::Vkd3d)
+}
+
+fn story_of(graph: &Graph) -> Story {
+    Story::record(Function::numbered("main", graph.clone()), Strategy::Vkd3d)
+}
