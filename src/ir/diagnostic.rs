@@ -30,9 +30,16 @@ impl Span {
     /// The line and column of the start, both from 1. Columns count characters.
     pub fn line_and_column(self, text: &str) -> (usize, usize) {
         let before = &text[..self.start as usize];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let newlines = memchr::memchr_iter(b'\n', before.as_bytes()).count();
-        (newlines + 1, before[line_start..].chars().count() + 1)
+        let line_start = before.rfind(['\n', '\r']).map_or(0, |newline| newline + 1);
+        let line_ends = Self { start: 0, end: self.start }.line_ends(text);
+        (line_ends + 1, before[line_start..].chars().count() + 1)
+    }
+
+    /// How many lines end in this span, whichever way they end.
+    pub fn line_ends(self, text: &str) -> usize {
+        let (bytes, start) = (text.as_bytes(), self.start as usize);
+        let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[self.range()]);
+        ends.filter(|end| !bytes[start + end..].starts_with(b"\r\n")).count()
     }
 }
 

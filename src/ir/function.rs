@@ -1,6 +1,6 @@
 //! Functions as read: a graph, with the names and instructions of its blocks.
 
-use super::{BlockId, Diagnostic, Graph, IdVec, Lists, Log, Span, Values, Variables};
+use super::{Aggregates, BlockId, Diagnostic, Graph, IdVec, Lists, Log, Span, Values, Variables};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -90,6 +90,9 @@ pub struct Function {
     pub instructions: Lists<BlockId, Instruction>,
     pub values: Values,
     pub variables: Variables,
+    pub aggregates: Aggregates,
+    /// Whether its instructions are statements that a person wrote, and so shown by default.
+    pub is_source: bool,
     /// vkd3d's own results, if the function comes from a log. They can be huge, so they stay
     /// where the file was read.
     #[serde(skip)]

@@ -1,5 +1,6 @@
 //! What every reader produces and every pass consumes.
 
+mod aggregates;
 mod builder;
 mod diagnostic;
 mod function;
@@ -8,9 +9,11 @@ mod id;
 mod lists;
 mod log;
 mod naming;
+mod types;
 mod values;
 mod variables;
 
+pub use aggregates::{AggregateCopy, Aggregates, CopyId, Place, Step};
 pub use builder::{FunctionBuilder, Label, Undefined};
 pub use diagnostic::{Diagnostic, Span};
 pub use function::{Block, Function, Instruction, Module, Phase, Text};
@@ -19,6 +22,7 @@ pub(crate) use id::id;
 pub use id::{Id, IdVec};
 pub use lists::Lists;
 pub use log::{Log, LogEnd};
+pub use types::{Field, Major, REGISTER, Shape, Type, TypeId, Types};
 pub use values::{Phi, PhiSource, Use, Value, ValueId, Values};
 pub use variables::{Access, Variable, VariableId, Variables};
 

@@ -1,7 +1,7 @@
 //! Tells a text's format from its content.
 
 use super::text::lines;
-use super::{Format, branches, bril, cfg, dot, llvm, log, spirv};
+use super::{Format, branches, bril, cfg, dot, llvm, log, source, spirv};
 
 /// Whether `bytes` start as no text does.
 pub fn is_binary(bytes: &[u8]) -> bool {
@@ -40,12 +40,15 @@ fn code_lines(text: &str) -> impl Iterator<Item = &str> {
         }
         Some(line)
     });
-    lines.filter(|line| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//"))
+    let is_comment =
+        |line: &str| line.starts_with('#') && !source::is_directive(line) || line.starts_with("//");
+    lines.filter(move |line| !line.is_empty() && !is_comment(line))
 }
 
 fn line_format(line: &str) -> Option<Format> {
     type Test = fn(&str) -> bool;
-    let tests: [(Test, _); 7] = [
+    let tests: [(Test, _); 9] = [
+        (source::is_directive, Format::Code),
         (cfg::is_block_line, Format::Cfg),
         (dot::is_heading, Format::Dot),
         (llvm::is_llvm_line, Format::Llvm),
@@ -53,6 +56,7 @@ fn line_format(line: &str) -> Option<Format> {
         (bril::text::is_heading, Format::Bril),
         (branches::is_branch_line, Format::Branches),
         (log::is_log_line, Format::Log),
+        (source::is_code_line, Format::Code),
     ];
     tests.into_iter().find(|(test, _)| test(line)).map(|(_, format)| format)
 }

@@ -4,7 +4,8 @@ use super::text::lines;
 use crate::ir::Diagnostic;
 use memchr::memmem;
 
-const READABLE: &str = "open a vkd3d log, DXIL, LLVM text, SPIR-V, DOT, Bril or the graph notation";
+const READABLE: &str =
+    "open source code, a vkd3d log, DXIL, LLVM text, SPIR-V, DOT, Bril or the graph notation";
 const UNPACK: &str = "unpack it, and open the files inside";
 const NO_PICTURES: &str = "open the DOT file or the shader that it was made from";
 
@@ -65,8 +66,6 @@ pub fn binary(bytes: &[u8]) -> Diagnostic {
 pub fn text(text: &str) -> Option<Diagnostic> {
     let mut lines = lines(text).map(str::trim).filter(|line| !line.is_empty()).take(200);
     let first = lines.clone().next()?;
-    let is_code =
-        |line: &str| line.ends_with(['{', ';']) && !line.contains("->") && !line.starts_with('#');
     let (what, help) = if first.starts_with("version https://git-lfs") {
         ("a Git LFS pointer", "fetch the file with `git lfs pull`")
     } else if ["<?xml", "<svg", "<!DOCTYPE", "<!doctype", "<html"]
@@ -74,15 +73,10 @@ pub fn text(text: &str) -> Option<Diagnostic> {
         .any(|tag| first.starts_with(tag))
     {
         ("a web page or an SVG picture", NO_PICTURES)
-    } else if lines.clone().any(|line| line.starts_with("dcl_")) {
+    } else if lines.any(|line| line.starts_with("dcl_")) {
         (
             "shader model 4 or 5 assembly, whose control flow is already structured",
             "compile the shader with `dxc`",
-        )
-    } else if lines.clone().any(|line| line.contains('(')) && lines.any(is_code) {
-        (
-            "source code",
-            "compile it with `dxc`, `glslang` or `clang -S -emit-llvm`, and open the result",
         )
     } else {
         return None;

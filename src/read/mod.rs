@@ -9,6 +9,7 @@ mod dot;
 mod foreign;
 mod llvm;
 mod log;
+mod source;
 mod spirv;
 mod text;
 
@@ -32,6 +33,7 @@ pub enum Format {
     Bril,
     BrilJson,
     Branches,
+    Code,
 }
 
 impl Format {
@@ -48,6 +50,7 @@ impl Format {
             Self::Bril => "Bril",
             Self::BrilJson => "Bril JSON",
             Self::Branches => "dxil-spirv test notation",
+            Self::Code => "source code",
         }
     }
 
@@ -94,6 +97,7 @@ impl<'a> Source<'a> {
             Format::Bril => bril::text::read(text),
             Format::BrilJson => bril::json::read(text),
             Format::Branches => branches::read(text),
+            Format::Code => source::read(text),
         }?;
         if module.functions.is_empty() {
             let message =

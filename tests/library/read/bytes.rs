@@ -5,7 +5,9 @@ use structurizer::ir::Id;
 use structurizer::read::Source;
 
 const BINARIES: [&str; 3] = ["terrain.dxil", "bytecode.dxil", "loop.spv"];
-const FILES: [&str; 8] = [
+const FILES: [&str; 10] = [
+    "terrain.hs.hlsl",
+    "bytecode.cs.hlsl",
     "swap.log",
     "swap.ll",
     "loop.spvasm",
@@ -42,7 +44,9 @@ fn text_reads_the_same_however_it_is_saved() {
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             marked.into(),
             text.replace('\n', "\r").into(),
-            format!("\n\n{}", text.trim_end()).into(),
+            // Source code names its blocks by their lines, so those must stay.
+            format!("{}{}", if text.starts_with("//") { "" } else { "\n\n" }, text.trim_end())
+                .into(),
             Vec::from_iter(indented).join("\n").into(),
         ];
         for form in forms {
@@ -65,7 +69,6 @@ fn other_files_are_told_what_they_are() {
         (b"\x01\x02\x03", "a binary file of unknown format"),
         (b"a\0 \0-\0>\0 \0b\0", "UTF-16 text with no byte-order mark"),
         (b"\xe4 -> \xf6", "not UTF-8"),
-        (b"float4 main() : SV_Target\n{\n  return 0;\n}", "source code"),
         (b"vkd3d:1:trace:vkd3d_shader_compile compile_info 0x1.", "holds no control-flow graph"),
         (b"declare void @f()", "no function with a body"),
     ] {

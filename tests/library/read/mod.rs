@@ -7,6 +7,7 @@ mod cfg;
 mod dot;
 mod llvm;
 mod log;
+mod source;
 mod spirv;
 
 use structurizer::ir::{Diagnostic, Function, Module};

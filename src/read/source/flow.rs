@@ -1,0 +1,161 @@
+//! A function's blocks while it is read. They hold tokens, since which names are variables is
+//! known only at the function's end.
+
+use super::tokens::Tokens;
+use crate::ir::{Exit, IdVec, Place, Span, TypeId, id};
+use std::ops::Range;
+
+id!(DraftId);
+
+/// One statement, or one of the variables of a declaration.
+pub struct Statement {
+    /// A declaration's type, which each of its variables repeats.
+    pub prefix: Range<usize>,
+    pub tokens: Range<usize>,
+    /// The local that it assigns as a whole, after reading all else.
+    pub target: Option<usize>,
+    /// The type, destination and source, if it copies an aggregate.
+    pub copy: Option<Box<(TypeId, [Place; 2])>>,
+}
+
+impl Statement {
+    pub fn plain(tokens: Range<usize>) -> Self {
+        Self { prefix: 0..0, tokens, target: None, copy: None }
+    }
+}
+
+pub struct Draft {
+    pub name: String,
+    /// What stands for the block in the text if it holds nothing.
+    pub origin: Span,
+    pub contents: Option<Span>,
+    pub statements: Range<usize>,
+    pub condition: Option<Range<usize>>,
+    pub exit: Exit,
+    pub targets: Vec<DraftId>,
+    pub cases: Vec<Range<usize>>,
+    /// For the header of a loop statement: where `break` and `continue` lead.
+    pub loop_exits: [Option<DraftId>; 2],
+    /// The user named it, so it stays even if it is empty.
+    pub is_labelled: bool,
+    pub is_placed: bool,
+    /// A jump from further on leads here.
+    is_header: bool,
+    incoming: usize,
+}
+
+#[derive(Default)]
+pub struct Flow {
+    pub drafts: IdVec<DraftId, Draft>,
+    pub statements: Vec<Statement>,
+    order: Vec<DraftId>,
+    /// There is none after a jump, until the next block begins.
+    pub current: Option<DraftId>,
+}
+
+impl Flow {
+    pub fn fresh(&mut self) -> DraftId {
+        self.drafts.push(Draft {
+            name: String::new(),
+            origin: Span::default(),
+            contents: None,
+            statements: 0..0,
+            condition: None,
+            exit: Exit::Return,
+            targets: Vec::new(),
+            cases: Vec::new(),
+            loop_exits: [None; 2],
+            is_labelled: false,
+            is_placed: false,
+            is_header: false,
+            incoming: 0,
+        })
+    }
+
+    /// Makes `id` the next block, which the current one runs into.
+    pub fn begin(&mut self, id: DraftId, name: String, origin: Span) {
+        self.jump(id);
+        let (draft, next) = (&mut self.drafts[id], self.statements.len());
+        (draft.name, draft.origin, draft.is_placed) = (name, origin, true);
+        draft.statements = next..next;
+        self.order.push(id);
+        self.current = Some(id);
+    }
+
+    /// Begins `id` only if something jumps to it.
+    pub fn resume(&mut self, id: DraftId, name: String, origin: Span) {
+        if self.drafts[id].incoming > 0 {
+            self.begin(id, name, origin);
+        }
+    }
+
+    pub fn push(&mut self, statement: Statement, tokens: &Tokens) {
+        let is_whole = statement.prefix.end == statement.tokens.start;
+        let start = if is_whole { statement.prefix.start } else { statement.tokens.start };
+        self.cover(tokens.span(start..statement.tokens.end));
+        self.statements.push(statement);
+        self.drafts[self.current.expect("a block is open")].statements.end += 1;
+    }
+
+    /// Counts `span` as a part of the current block.
+    pub fn cover(&mut self, span: Span) {
+        if let Some(current) = self.current {
+            let contents = self.drafts[current].contents.get_or_insert(span);
+            *contents =
+                Span { start: contents.start.min(span.start), end: contents.end.max(span.end) };
+        }
+    }
+
+    pub fn jump(&mut self, to: DraftId) {
+        self.end(Exit::Jump, &[to]);
+    }
+
+    pub fn end(&mut self, exit: Exit, targets: &[DraftId]) {
+        if let Some(current) = self.current.take() {
+            self.drafts[current].exit = exit;
+            targets.iter().for_each(|&to| self.connect(current, to));
+        }
+    }
+
+    pub fn connect(&mut self, from: DraftId, to: DraftId) {
+        self.drafts[from].targets.push(to);
+        let target = &mut self.drafts[to];
+        target.incoming += 1;
+        target.is_header |= target.is_placed;
+    }
+
+    /// Gives a switch the default that it met last, or its end.
+    pub fn set_default(&mut self, switch: DraftId, to: DraftId) {
+        self.connect(switch, to);
+        self.drafts[switch].targets.rotate_right(1);
+    }
+
+    /// The blocks in order, without those that only pass control on, as after `if (c) break;`.
+    /// Such a block stays where it gives a loop its own header or its single latch.
+    pub fn finish(&mut self) -> Vec<DraftId> {
+        let mut onward = IdVec::filled(None, self.drafts.len());
+        let mut is_behind = IdVec::filled(false, self.drafts.len());
+        for &id in &self.order {
+            is_behind[id] = true;
+            let draft = &self.drafts[id];
+            let is_needed = !draft.statements.is_empty() || draft.is_labelled || draft.is_header;
+            if let (Exit::Jump, &[to], false) = (draft.exit, &draft.targets[..], is_needed)
+                && id != self.order[0]
+                && (!is_behind[to] || draft.incoming == 1)
+            {
+                onward[id] = Some(to);
+                self.drafts[to].incoming = self.drafts[to].incoming + draft.incoming - 1;
+            }
+        }
+        for &id in self.order.iter().rev() {
+            onward[id] = onward[id].map(|to| onward[to].unwrap_or(to));
+        }
+        let targets = self.drafts.values_mut().iter_mut().flat_map(|draft| {
+            draft.loop_exits =
+                draft.loop_exits.map(|to| to.filter(|&to| draft.is_header && is_behind[to]));
+            draft.targets.iter_mut().chain(draft.loop_exits.iter_mut().flatten())
+        });
+        targets.for_each(|to| *to = onward[*to].unwrap_or(*to));
+        self.order.iter().copied().filter(|&id| onward[id].is_none()).collect()
+    }
+}

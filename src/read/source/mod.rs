@@ -1,0 +1,175 @@
+//! Source code: the common core of HLSL, GLSL and C.
+//!
+//! The text is preprocessed into tokens, and one pass over them makes each function's blocks.
+//! Statements and conditions stay as the user wrote them.
+
+mod builtin;
+mod conditions;
+mod constant;
+mod copies;
+mod declarations;
+mod directives;
+mod expression;
+mod flow;
+mod items;
+mod lexer;
+mod macros;
+mod records;
+mod scopes;
+mod simple;
+mod spelling;
+mod statements;
+mod tokens;
+mod variables;
+
+use crate::ir::{Diagnostic, Module, Span, TypeId, Types};
+use foldhash::HashMap;
+use std::sync::Arc;
+use tokens::{Kind, Tokens};
+
+/// The limit on what is read by recursion: macro arguments, structs and constant expressions.
+const MAX_NESTING: usize = 64;
+
+/// Whether `line` is a directive that no comment of another format looks like.
+pub fn is_directive(line: &str) -> bool {
+    let starts =
+        ["#include <", "#include \"", "#define ", "#version ", "#pragma ", "#ifdef ", "#ifndef "];
+    starts.iter().any(|start| line.starts_with(start))
+}
+
+/// Whether `line` is plainly a statement, a declaration or the head of a function.
+pub fn is_code_line(line: &str) -> bool {
+    let line =
+        line.split("//").next().unwrap_or(line).split("/*").next().unwrap_or(line).trim_end();
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let head = line.split_once('(').map(|(head, _)| head.trim_end());
+    let is_head = head.is_some_and(|head| {
+        matches!(head, "if" | "for" | "while" | "switch")
+            || head.contains([' ', '\t'])
+                && head.chars().all(|c| is_in_word(c) || " \t*".contains(c))
+                && head.split_whitespace().count() <= 4
+                && !line.ends_with(['.', ':'])
+    });
+    let is_bril_struct = line.starts_with("struct") && line.split_whitespace().nth(2) == Some("=");
+    line.starts_with(|c| is_in_word(c) || c == '[')
+        && (line.ends_with([';', '{', '}']) || is_head)
+        && !is_bril_struct
+        && (!line.contains(" -> ") || is_head)
+}
+
+pub fn read(text: &str) -> Result<Module, Diagnostic> {
+    let directives::Preprocessed { letters, tokens, notes, matrix_orders } =
+        directives::preprocess(text)?;
+    let mut reader = Reader {
+        tokens: Tokens::new(&letters, tokens),
+        at: 0,
+        module: Module::default(),
+        notes,
+        scopes: scopes::Scopes::default(),
+        types: Types::default(),
+        numerics: Default::default(),
+        tags: HashMap::default(),
+        outputs: HashMap::default(),
+        matrix_orders,
+        block_order: None,
+        records: Vec::new(),
+        item_start: 0,
+        last_closer: None,
+        hulls: Vec::new(),
+        is_in_function: false,
+        body: statements::Body::default(),
+        opens: Vec::new(),
+        line: Line { number: 1, offset: 0, stems: Vec::new() },
+    };
+    reader.file();
+    let (mut module, types) = (reader.module, Arc::new(reader.types));
+    for function in &mut module.functions {
+        function.is_source = true;
+        if !function.aggregates.copies.is_empty() {
+            function.aggregates.types = types.clone();
+        }
+    }
+    Ok(module)
+}
+
+struct Reader<'a> {
+    tokens: Tokens<'a>,
+    /// The index of the current token.
+    at: usize,
+    module: Module,
+    /// What every function of the file should say.
+    notes: Vec<String>,
+
+    scopes: scopes::Scopes<'a>,
+    types: Types,
+    /// The built-in types met so far: all but row-major matrices, then those.
+    numerics: [HashMap<String, TypeId>; 2],
+    /// The names after `struct`, which C keeps apart from others.
+    tags: HashMap<&'a str, TypeId>,
+    /// For each function, a bit for each parameter that it writes.
+    outputs: HashMap<&'a str, u64>,
+    matrix_orders: Vec<(u32, bool)>,
+    /// Whether the matrices of the interface block being read are row-major.
+    block_order: Option<bool>,
+    records: Vec<records::Record<'a>>,
+
+    item_start: usize,
+    /// The `}` of the latest function, if that was read.
+    last_closer: Option<usize>,
+    /// Each hull shader's index among the functions, and the name of its patch-constant function.
+    hulls: Vec<(usize, &'a str)>,
+
+    is_in_function: bool,
+    body: statements::Body<'a>,
+    opens: Vec<expression::Open>,
+    line: Line<'a>,
+}
+
+/// The latest line that a block was named after.
+struct Line<'a> {
+    number: usize,
+    offset: u32,
+    /// How many names on it start with each word.
+    stems: Vec<(&'a str, usize)>,
+}
+
+impl<'a> Reader<'a> {
+    fn kind(&self) -> Kind {
+        self.tokens.kind(self.at)
+    }
+
+    fn text(&self) -> &'a str {
+        self.tokens.text(self.at)
+    }
+
+    fn eat(&mut self, kind: Kind) -> bool {
+        let is_there = self.kind() == kind;
+        self.at += usize::from(is_there);
+        is_there
+    }
+
+    fn expect(&mut self, kind: Kind, what: &str) -> Result<(), Diagnostic> {
+        if self.eat(kind) { Ok(()) } else { Err(self.tokens.missing(self.at, what)) }
+    }
+
+    /// `if7` for an `if` on line 7, and `if7_2` for a second there.
+    fn stem(&mut self, keyword: usize) -> String {
+        self.numbered(self.tokens.text(keyword), keyword)
+    }
+
+    fn numbered(&mut self, word: &'a str, at: usize) -> String {
+        let (line, offset) = (&mut self.line, self.tokens.site(at).start);
+        let passed = Span { start: line.offset, end: line.offset.max(offset) };
+        let line_ends = passed.line_ends(self.tokens.letters.source);
+        if line_ends > 0 {
+            line.stems.clear();
+        }
+        (line.number, line.offset) = (line.number + line_ends, passed.end);
+        let Some((_, count)) = line.stems.iter_mut().find(|stem| stem.0 == word) else {
+            line.stems.push((word, 1));
+            return format!("{word}{}", line.number);
+        };
+        *count += 1;
+        format!("{word}{}_{count}", line.number)
+    }
+}
