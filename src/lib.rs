@@ -1,6 +1,7 @@
 //! Turns control-flow graphs into nested `if`s and `loop`s, and explains each step.
 
 pub mod analysis;
+pub mod compare;
 pub mod course;
 pub mod draw;
 pub mod generate;
@@ -10,6 +11,7 @@ pub mod listing;
 pub mod prepare;
 pub mod read;
 pub mod run;
+pub mod shrink;
 #[doc(hidden)]
 pub mod sort;
 pub mod ssa;
@@ -17,4 +19,5 @@ pub mod steps;
 pub mod structure;
 pub mod values;
 pub mod verify;
+pub mod waves;
 pub mod write;

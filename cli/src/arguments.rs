@@ -17,6 +17,10 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Hold a vkd3d log against our own results; exit with 3 if they differ
+    Compare(crate::compare::Options),
+    /// Reduce a graph while something stays true of it, to one that can be published
+    Shrink(Box<crate::shrink::Options>),
     /// Serve the page on 127.0.0.1 and print its address
     #[cfg(feature = "page")]
     View {
@@ -71,6 +75,8 @@ pub enum Form {
     Spirv,
     /// The same in WGSL
     Wgsl,
+    /// One function's bare graph in the graph notation, its blocks numbered
+    Cfg,
     /// The graph as read, for Graphviz
     Dot,
     /// A drawing of one view at one step
@@ -89,7 +95,7 @@ pub enum Form {
 
 impl Form {
     pub fn takes_one_function(self) -> bool {
-        matches!(self, Self::Spirv | Self::Wgsl | Self::Tikz | Self::Handout)
+        matches!(self, Self::Cfg | Self::Spirv | Self::Wgsl | Self::Tikz | Self::Handout)
     }
 }
 

@@ -10,7 +10,7 @@ use structurizer::listing::{Names, Rows};
 use structurizer::ssa;
 use structurizer::structure::structurize;
 use structurizer::write::bril::{self, Relation};
-use structurizer::write::{dot, ir, json, spirv, stats, text, vkd3d, wgsl};
+use structurizer::write::{cfg, dot, ir, json, spirv, stats, text, vkd3d, wgsl};
 
 pub fn run(options: &Emit) -> Result<(), Failure> {
     let input = Input::load(options.file.as_deref().expect("clap requires it"))?;
@@ -18,34 +18,41 @@ pub fn run(options: &Emit) -> Result<(), Failure> {
     if options.form.takes_one_function() {
         chosen.only()?;
     }
-    if options.form == Form::Spirv && io::stdout().is_terminal() {
+    check_terminal(options.form)?;
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write_all(&mut out, &chosen.functions, options).map_err(|error| match error.downcast() {
+        Ok(problem) => input.refuse(&problem, &chosen.text),
+        Err(error) => Failure::Io(error),
+    })?;
+    out.flush()?;
+    chosen.outcome
+}
+
+pub fn check_terminal(form: Form) -> Result<(), Failure> {
+    if form == Form::Spirv && io::stdout().is_terminal() {
         return Err(Failure::Usage("SPIR-V is binary; send it to a file with > FILE.spv".into()));
+    }
+    Ok(())
+}
+
+/// If the form cannot express a function, the error holds a `Diagnostic`.
+pub fn write_all(out: &mut impl Write, functions: &[Function], options: &Emit) -> io::Result<()> {
+    if options.form == Form::Svg {
+        return pictures::write(out, functions, options);
     }
     let [start, separator, end] = match options.form {
         Form::Json => [json::START, ",", json::END],
         Form::Text | Form::Ir => ["", "\n", ""],
         _ => [""; 3],
     };
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let refuse = |error: io::Error| match error.downcast() {
-        Ok(problem) => input.refuse(&problem, &chosen.text),
-        Err(error) => Failure::Io(error),
-    };
-    if options.form == Form::Svg {
-        pictures::write(&mut out, &chosen.functions, options).map_err(refuse)?;
-    } else {
-        for (index, function) in chosen.functions.iter().enumerate() {
-            out.write_all(if index == 0 { start } else { separator }.as_bytes())?;
-            write(&mut out, function, options).map_err(refuse)?;
-        }
+    for (index, function) in functions.iter().enumerate() {
+        out.write_all(if index == 0 { start } else { separator }.as_bytes())?;
+        write(out, function, options)?;
     }
-    out.write_all(end.as_bytes())?;
-    out.flush()?;
-    chosen.outcome
+    out.write_all(end.as_bytes())
 }
 
-/// If the form cannot express the function, the error holds a `Diagnostic`.
-pub fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Result<()> {
+fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Result<()> {
     let has_values = match options.form {
         Form::Text => options.lowered,
         form => matches!(form, Form::Ir | Form::Json),
@@ -71,6 +78,7 @@ pub fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::R
         Form::BrilDom => bril::write(out, function, Relation::Dominators),
         Form::BrilTree => bril::write(out, function, Relation::Tree),
         Form::BrilFront => bril::write(out, function, Relation::Frontiers),
+        Form::Cfg => out.write_all(cfg::to_string(&function.graph).as_bytes()),
         Form::Dot => dot::write(out, function, options.instructions),
         Form::Svg | Form::Tikz | Form::Handout => {
             pictures::write(out, std::slice::from_ref(function), options)

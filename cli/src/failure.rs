@@ -6,6 +6,8 @@ use std::process::ExitCode;
 pub enum Failure {
     /// The input was refused, in whole or in part, and the reason is printed.
     Refused,
+    /// A log is at odds with our results, and the difference is printed.
+    Differs,
     Usage(String),
     Io(io::Error),
 }
@@ -20,6 +22,7 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         let (message, code) = match self {
             Self::Refused => return ExitCode::from(1),
+            Self::Differs => return ExitCode::from(3),
             // A reader such as `head` has all that it wants.
             Self::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;

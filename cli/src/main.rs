@@ -1,10 +1,12 @@
 //! The `structurize` program.
 
 mod arguments;
+mod compare;
 mod emit;
 mod failure;
 mod input;
 mod pictures;
+mod shrink;
 #[cfg(feature = "page")]
 mod view;
 
@@ -20,6 +22,8 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<(), Failure> {
     let Some(command) = arguments.command else { return emit::run(&arguments.emit) };
     match command {
+        arguments::Command::Compare(options) => compare::run(&options),
+        arguments::Command::Shrink(options) => shrink::run(*options),
         #[cfg(feature = "page")]
         arguments::Command::View { file, port } => {
             let input = file.map(|path| input::Input::load(&path)).transpose()?;

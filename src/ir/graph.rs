@@ -26,7 +26,7 @@ pub struct Edge {
 }
 
 /// How a block ends, which gives its targets their meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Exit {
     /// No target.
     Return,
@@ -51,7 +51,7 @@ impl Exit {
 }
 
 /// Blocks and their targets. The first block is the entry, and a target may be listed twice.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Graph {
     exits: IdVec<BlockId, Exit>,
     targets: Lists<BlockId, BlockId>,

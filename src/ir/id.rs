@@ -45,7 +45,7 @@ macro_rules! id {
 pub(crate) use id;
 
 /// A `Vec` that only `I` can index.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct IdVec<I, T> {
     items: Vec<T>,

@@ -1,9 +1,10 @@
 //! The lines that vkd3d logs for a function, with no prefix and no line split.
 
-use crate::analysis::Dominators;
+use crate::analysis::{Dominators, Interval};
 use crate::ir::{BlockId, Exit, Id};
 use crate::sort::Sort as _;
 use crate::structure::{Item, Structure, Tree};
+use std::fmt;
 use std::io::{self, Write};
 
 /// A repaired graph is traced as repaired, without its unreachable blocks.
@@ -22,10 +23,7 @@ pub fn write(out: &mut impl Write, structure: &Structure) -> io::Result<()> {
     }
     write!(out, "Block order:")?;
     write_blocks(out, order.blocks())?;
-    for (_, interval) in intervals.iter() {
-        let kind = if interval.natural.is_some() { "Natural" } else { "Synthetic" };
-        writeln!(out, "{kind} loop interval {} - {}", interval.begin, interval.end)?;
-    }
+    intervals.iter().try_for_each(|(_, &own)| writeln!(out, "{}", interval(own)))?;
     write_tree(out, &structure.built())?;
     write_tree(out, tree)
 }
@@ -49,7 +47,12 @@ fn write_graph(out: &mut impl Write, structure: &Structure) -> io::Result<()> {
     writeln!(out, "}}")
 }
 
-fn sorted(blocks: &[BlockId]) -> Vec<BlockId> {
+pub(crate) fn interval(Interval { begin, end, natural }: Interval) -> String {
+    let kind = if natural.is_some() { "Natural" } else { "Synthetic" };
+    format!("{kind} loop interval {begin} - {end}")
+}
+
+pub(crate) fn sorted(blocks: &[BlockId]) -> Vec<BlockId> {
     let mut blocks = blocks.to_vec();
     blocks.order();
     blocks
@@ -67,25 +70,34 @@ fn write_tree(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
             indent.truncate(indent.len() - 2);
         }
         out.write_all(&indent)?;
-        match *item {
-            Item::Block(block) => writeln!(out, "block {}", block.number()),
-            Item::Jump(jump) => {
-                let conditional = if jump.test.is_some() { "c" } else { "" };
-                let mark = if jump.has_launcher { "  # launch" } else { "" };
-                writeln!(out, "{}{conditional} {}{mark}", jump.kind.keyword(), jump.target.index())
-            }
-            Item::Return => writeln!(out, "ret"),
-            Item::Loop(id) => writeln!(out, "{} : loop {{", id.index()),
-            Item::EndLoop { id, has_trampoline, .. } => {
-                writeln!(out, "}}  # {}{}", id.index(), if has_trampoline { ", tramp" } else { "" })
-            }
-            Item::If(_) => writeln!(out, "if {{"),
-            Item::Else => writeln!(out, "}} else {{"),
-            Item::EndIf { .. } | Item::End => writeln!(out, "}}"),
-        }?;
+        writeln!(out, "{}", Spelled(*item))?;
         if matches!(item, Item::Loop(_) | Item::If(_) | Item::Else) {
             indent.extend(b"  ");
         }
     }
     Ok(())
+}
+
+/// An item's line, without its indentation.
+pub(crate) struct Spelled(pub Item);
+
+impl fmt::Display for Spelled {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 {
+            Item::Block(block) => write!(f, "block {}", block.number()),
+            Item::Jump(jump) => {
+                let conditional = if jump.test.is_some() { "c" } else { "" };
+                let mark = if jump.has_launcher { "  # launch" } else { "" };
+                write!(f, "{}{conditional} {}{mark}", jump.kind.keyword(), jump.target.index())
+            }
+            Item::Return => write!(f, "ret"),
+            Item::Loop(id) => write!(f, "{} : loop {{", id.index()),
+            Item::EndLoop { id, has_trampoline, .. } => {
+                write!(f, "}}  # {}{}", id.index(), if has_trampoline { ", tramp" } else { "" })
+            }
+            Item::If(_) => write!(f, "if {{"),
+            Item::Else => write!(f, "}} else {{"),
+            Item::EndIf { .. } | Item::End => write!(f, "}}"),
+        }
+    }
 }

@@ -1,0 +1,86 @@
+//! The log's side: its lines sorted to their stages, with single spaces and no indentation.
+
+use super::Ours;
+use crate::ir::{Log, LogEnd, Span};
+use crate::steps::Stage;
+
+pub struct Logged {
+    /// In the log's order. The second program's lines are those of `Optimise`.
+    lines: Vec<(Stage, String, Span)>,
+    graph_end: Span,
+    /// Whether vkd3d may have had more to say.
+    is_open: bool,
+}
+
+impl Logged {
+    pub fn sort(log: &Log, ours: &Ours) -> Self {
+        let mut results = log.lines().skip_while(|(line, _)| line.trim_ascii() != "}");
+        let graph_end = results.next().map_or(Span::default(), |(_, span)| span);
+        let mut lines = Vec::new();
+        for (line, span) in results {
+            let mut words: Vec<_> = line.split_ascii_whitespace().collect();
+            let stage = match words[..] {
+                ["Block", "order:", ..] => Stage::Order,
+                ["Block", number, ..] if number.starts_with(char::is_numeric) => Stage::Dominators,
+                ["Block", ..] => continue,
+                ["Back", ..] => Stage::Loops,
+                ["Natural" | "Synthetic", ..] => Stage::Intervals,
+                _ => Stage::Build,
+            };
+            // Anything dominates a block that no path reaches, so what is said of one is no fault.
+            if stage <= Stage::Loops && ours.has_unreachable() {
+                if words.iter().take(3).any(|word| ours.is_unreachable(word)) {
+                    continue;
+                }
+                words.retain(|word| !ours.is_unreachable(word));
+            }
+            lines.push((stage, words.join(" "), span));
+        }
+        part_programs(&mut lines, ours.structure.order.blocks().len());
+        Self { lines, graph_end, is_open: log.end != LogEnd::Continues }
+    }
+
+    pub fn lines(&self, stage: Stage) -> (Vec<String>, Vec<Span>) {
+        let lines = self.lines.iter().filter(|line| line.0 == stage.min(Stage::Optimise));
+        lines.map(|(_, line, span)| (with_marks_of(stage, line).to_owned(), *span)).unzip()
+    }
+
+    /// Whether the log stops before it is seen to be past a stage.
+    pub fn may_stop_in(&self, stage: Stage) -> bool {
+        self.is_open && self.lines.last().is_none_or(|last| last.0 <= stage)
+    }
+
+    /// The last line before a stage.
+    pub fn before(&self, stage: Stage) -> Span {
+        self.lines.iter().rfind(|line| line.0 < stage).map_or(self.graph_end, |line| line.2)
+    }
+}
+
+/// A line of a program, less the marks that are not the business of `stage`.
+pub fn with_marks_of(stage: Stage, line: &str) -> &str {
+    let mark = match (stage, line.starts_with('}')) {
+        (Stage::Optimise | Stage::Launchers, true) => line.find(','),
+        (Stage::Optimise | Stage::Trampolines, false) => line.find(" #"),
+        _ => None,
+    };
+    &line[..mark.unwrap_or(line.len())]
+}
+
+/// No heading stands between the two programs. The second starts once all blocks have been seen,
+/// or else with the loops around the first block's second appearance.
+fn part_programs(lines: &mut [(Stage, String, Span)], blocks: usize) {
+    let (mut seen, mut first, mut openers) = (0, None, 0);
+    let second = lines.iter().enumerate().find_map(|(index, (_, line, _))| {
+        let (is_block, is_opener) = (line.starts_with("block "), line.ends_with("loop {"));
+        if (is_block || is_opener) && (seen == blocks || first == Some(line)) {
+            return Some(index - openers);
+        }
+        first = first.or(is_block.then_some(line));
+        seen += usize::from(is_block);
+        openers = if is_opener { openers + 1 } else { 0 };
+        None
+    });
+    for line in lines.iter_mut().skip(second.unwrap_or(usize::MAX)) {
+        line.0 = Stage::Optimise;
+    }
+}

@@ -1,0 +1,127 @@
+//! Holds the results in a vkd3d log against our own, stage by stage.
+
+mod excerpt;
+mod logged;
+mod ours;
+mod telling;
+
+pub use excerpt::ExcerptLine;
+
+use crate::ir::{Function, LogEnd, Span};
+use crate::steps::{Stage, Subject};
+use logged::Logged;
+use ours::Ours;
+use serde::{Deserialize, Serialize};
+
+/// The stages that a log shows. The last three are all read from its second program.
+pub const STAGES: [Stage; 8] = [
+    Stage::Dominators,
+    Stage::Loops,
+    Stage::Order,
+    Stage::Intervals,
+    Stage::Build,
+    Stage::Optimise,
+    Stage::Trampolines,
+    Stage::Launchers,
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Comparison {
+    /// One for each of [`STAGES`].
+    pub outcomes: Vec<Outcome>,
+    pub refusal: Option<Refusal>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Outcome {
+    Agrees,
+    /// The log stops inside the stage, and agrees up to there.
+    Cut,
+    Differs(Difference),
+    /// The log does not have the stage, or has marks on a program that is not ours.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Difference {
+    /// The log's first line that differs, or its last before a missing one.
+    pub span: Span,
+    /// What that line is about, in the run of the `vkd3d` strategy.
+    pub subject: Option<Subject>,
+    /// The lines around it on each side.
+    pub logged: Vec<ExcerptLine>,
+    pub ours: Vec<ExcerptLine>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Refusal {
+    pub reason: String,
+    pub span: Span,
+    /// Whether the graph needs a repair, which vkd3d cannot make.
+    pub is_right: bool,
+    /// What is wrong with the graph, or that nothing is.
+    pub finding: String,
+}
+
+/// None unless the function comes from a log.
+pub fn compare(function: &Function) -> Option<Comparison> {
+    let log = function.log.as_ref()?;
+    let ours = Ours::new(function);
+    let logged = Logged::sort(log, &ours);
+    let mut outcomes = Vec::new();
+    for stage in STAGES {
+        let is_moot =
+            stage > Stage::Optimise && matches!(outcomes.get(5), Some(Outcome::Differs(_)));
+        outcomes.push(if is_moot { Outcome::Unknown } else { hold(stage, &logged, &ours) });
+    }
+    // An error after the last stage is another pass's.
+    let refusal = match (&log.end, outcomes.last()) {
+        (LogEnd::Refused { reason, span }, Some(Outcome::Cut | Outcome::Unknown)) => {
+            let repairs = ours.structure.prepared.repairs;
+            let finding = telling::finding(function, repairs, reason);
+            let is_right = repairs.count() > 0;
+            Some(Refusal { reason: reason.clone(), span: *span, is_right, finding })
+        }
+        _ => None,
+    };
+    Some(Comparison { outcomes, refusal })
+}
+
+fn hold(stage: Stage, logged: &Logged, ours: &Ours) -> Outcome {
+    let (lines, spans) = logged.lines(stage);
+    let may_stop = logged.may_stop_in(stage);
+    if lines.is_empty() && (may_stop || !matches!(stage, Stage::Loops | Stage::Intervals)) {
+        return Outcome::Unknown;
+    }
+    // Ours can be far longer than a log that is cut short.
+    let (own, subjects) = ours.lines(stage, lines.len() + excerpt::MOST_CHANGED);
+    let same = lines.iter().zip(&own).take_while(|(logged, own)| logged == own).count();
+    let is_cut = match (&lines[same..], own.get(same)) {
+        ([], None) => return Outcome::Agrees,
+        ([], Some(_)) => true,
+        ([last], Some(own)) => own.starts_with(last.trim_end_matches(['.', ' '])),
+        _ => false,
+    };
+    if is_cut && may_stop {
+        return Outcome::Cut;
+    }
+    let span = spans.get(same).or(spans.last()).copied().unwrap_or(logged.before(stage));
+    let listed = lines.get(same).zip(own.get(same)).and_then(|(a, b)| ours.odd_block(stage, a, b));
+    let subject = listed.or(subjects.get(same).or(subjects.last()).copied());
+    let [logged, ours] = excerpt::around([&lines, &own], same, stage >= Stage::Build);
+    Outcome::Differs(Difference { span, subject, logged, ours })
+}
+
+impl Comparison {
+    pub fn differences(&self) -> impl Iterator<Item = (Stage, &Difference)> {
+        STAGES.into_iter().zip(&self.outcomes).filter_map(|(stage, outcome)| match outcome {
+            Outcome::Differs(difference) => Some((stage, difference)),
+            _ => None,
+        })
+    }
+
+    /// Whether nothing that the log has is at odds with us. It may still be cut short.
+    pub fn agrees(&self) -> bool {
+        self.differences().next().is_none() && self.refusal.as_ref().is_none_or(|it| it.is_right)
+    }
+}

@@ -1,0 +1,131 @@
+//! One lane's way through a program. It follows from the choices alone, so any stop can be shown.
+
+use super::Lane;
+use crate::ir::{BlockId, Graph};
+use crate::structure::{Op, Program};
+
+/// The most stops of one walk.
+const MAX_STOPS: usize = 1_000_000;
+
+/// A statement that has run. A test and the lone jump that it guards are one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stop {
+    /// The index of its op.
+    pub at: usize,
+    /// The last block run, which may be this statement.
+    pub block: Option<BlockId>,
+    /// The edge that the block takes. None if it has none, or if that is still to be chosen.
+    pub edge: Option<u32>,
+    /// For a test, whether it holds.
+    pub holds: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Returned,
+    /// The last stop is a block whose edge is still to be chosen.
+    Waiting,
+    /// The lane is in a loop with no branch, or has made too many stops.
+    Abandoned,
+}
+
+#[derive(Clone, Debug)]
+pub struct Walk {
+    /// There is at least one.
+    pub stops: Vec<Stop>,
+    /// For each block run that has several targets, its stop's index and its edge.
+    pub choices: Vec<(usize, u32)>,
+    pub end: End,
+    pub(super) lane: Lane,
+}
+
+impl Walk {
+    pub fn last(&self) -> usize {
+        self.stops.len() - 1
+    }
+
+    /// The edges that were chosen before a stop.
+    pub fn edges_before(&self, stop: usize) -> Vec<u32> {
+        self.choices.iter().take_while(|choice| choice.0 < stop).map(|choice| choice.1).collect()
+    }
+}
+
+/// A program that is equivalent to its graph, ready to run.
+pub struct Machine<'a> {
+    pub graph: &'a Graph,
+    pub program: &'a Program,
+    pub(super) links: Vec<usize>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(graph: &'a Graph, program: &'a Program) -> Self {
+        Self { graph, program, links: program.links() }
+    }
+
+    /// Takes `edges` at the first branches, and then asks `choose` until it has no answer.
+    /// An edge that its block does not have is no answer.
+    pub fn walk(&self, edges: &[u32], choose: &mut dyn FnMut(BlockId) -> Option<u32>) -> Walk {
+        let (stops, choices) = (Vec::new(), Vec::new());
+        let mut walk = Walk { stops, choices, end: End::Abandoned, lane: Lane::default() };
+        let (mut at, mut block, mut edge, mut unbranched) = (self.settle(0), None, None, 0);
+        while walk.stops.len() < MAX_STOPS && unbranched <= self.graph.len() {
+            let op = self.program.ops.get(at).copied();
+            if let Some(Op::Block(running)) = op {
+                let count = self.graph.targets(running).len() as u32;
+                (block, edge, unbranched) =
+                    (Some(running), (count == 1).then_some(0), unbranched + 1);
+                if count > 1 {
+                    let given = edges.get(walk.choices.len()).copied();
+                    edge = given.or_else(|| choose(running)).filter(|&edge| edge < count);
+                    let Some(edge) = edge else {
+                        walk.stops.push(Stop { at, block, edge, holds: false });
+                        return Walk { end: End::Waiting, ..walk };
+                    };
+                    walk.choices.push((walk.stops.len(), edge));
+                    unbranched = 0;
+                }
+                walk.lane.edge = edge.unwrap_or(0);
+            }
+            if op.is_none() {
+                return Walk { end: End::Returned, ..walk };
+            }
+            let (holds, next) = self.execute(at, &mut walk.lane);
+            walk.stops.push(Stop { at, block, edge, holds });
+            at = next;
+        }
+        walk
+    }
+
+    /// Runs a statement, and returns whether it is a test that holds, and the next statement.
+    pub(super) fn execute(&self, at: usize, lane: &mut Lane) -> (bool, usize) {
+        let (holds, next) = match self.program.ops[at] {
+            Op::If(test) if !lane.passes(test, self.program) => (false, self.links[at] + 1),
+            Op::If(_) => (true, self.guarded_jump(at).map_or(at, |jump| self.links[jump]) + 1),
+            Op::Break | Op::Continue | Op::EndLoop => (false, self.links[at] + 1),
+            Op::Return => (false, self.program.ops.len()),
+            Op::Set { selector, value } => {
+                lane.set(selector, value);
+                (false, at + 1)
+            }
+            _ => (false, at + 1),
+        };
+        (holds, self.settle(next))
+    }
+
+    /// The `break` or `continue` that is all that the `If` at an index holds.
+    pub(super) fn guarded_jump(&self, at: usize) -> Option<usize> {
+        let ops = &self.program.ops[at..];
+        matches!(ops, [Op::If(_), Op::Break | Op::Continue, Op::EndIf, ..]).then_some(at + 1)
+    }
+
+    /// Passes over the brackets that decide nothing.
+    fn settle(&self, mut at: usize) -> usize {
+        loop {
+            match self.program.ops.get(at) {
+                Some(Op::Else) => at = self.links[at] + 1,
+                Some(Op::EndIf | Op::Loop(_)) => at += 1,
+                _ => return at,
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+use super::{data, functions};
+use crate::graphs::for_many;
+use structurizer::compare::{Comparison, Outcome, compare};
+use structurizer::read::Source;
+use structurizer::steps::{Stage, Story};
+use structurizer::structure::{Strategy, structurize};
+use structurizer::write::vkd3d;
+
+fn text(path: &str) -> String {
+    String::from_utf8(data(path)).unwrap()
+}
+
+fn compared(log: &str) -> Comparison {
+    compare(functions(log.as_bytes()).last().unwrap()).unwrap()
+}
+
+#[test]
+fn real_logs_agree() {
+    for name in ["bytecode", "search", "swap", "waterfall"] {
+        assert_eq!(compared(&text(&format!("files/{name}.log"))).summary(), "The log agrees.");
+    }
+}
+
+#[test]
+fn our_own_traces_agree() {
+    for_many(200, 50, |graph| {
+        let (structure, mut trace) = (structurize(graph, Strategy::Vkd3d, &mut ()), Vec::new());
+        vkd3d::write(&mut trace, &structure).unwrap();
+        assert_eq!(compared(str::from_utf8(&trace).unwrap()).summary(), "The log agrees.");
+    });
+}
+
+#[test]
+fn a_log_that_is_cut_anywhere_agrees_as_far_as_it_goes() {
+    let mut summaries = std::collections::BTreeSet::new();
+    for name in ["case-continue-outer", "case-entry-loop", "case-guarded-loop"] {
+        let trace = text(&format!("traces/{name}.trace"));
+        for end in trace.find("Block 2").unwrap()..trace.len() {
+            let comparison = compared(&trace[..end]);
+            assert!(comparison.agrees(), "{}", &trace[..end]);
+            summaries.insert(comparison.summary());
+        }
+    }
+    assert!(summaries.contains("The log agrees as far as the block order, where it stops."));
+    assert!(
+        summaries.contains("The log agrees part of the way into the dominators, where it stops.")
+    );
+}
+
+#[test]
+fn every_line_that_is_changed_or_lost_is_noticed() {
+    let trace = text("traces/goto-030-4.trace") + "Materializing undominated SSAs\n";
+    let lines: Vec<_> = trace.lines().collect();
+    let first = lines.iter().position(|line| line.starts_with("Block 2")).unwrap();
+    let story = Story::record(functions(trace.as_bytes()).remove(0), Strategy::Vkd3d);
+    for index in first..lines.len() - 1 {
+        let changed = lines[index].replacen(char::is_numeric, "77", 1);
+        let mut edits = vec![[&lines[..index], &lines[index + 1..]].concat()];
+        edits.retain(|_| !lines[index].starts_with("Block order"));
+        if changed != lines[index] {
+            edits.push([&lines[..index], &[&*changed], &lines[index + 1..]].concat());
+        }
+        for edit in edits {
+            let (log, is_in_place) = (edit.join("\n"), edit.len() == lines.len());
+            let comparison = compared(&log);
+            let (stage, difference) = comparison.differences().next().expect(lines[index]);
+            assert!(!is_in_place || difference.span.line_and_column(&log).0 == index + 1);
+            assert!(difference.logged.iter().chain(&difference.ours).any(|line| line.differs));
+            assert_eq!(story.events()[difference.step(stage, &story)].stage(), stage);
+        }
+    }
+}
+
+#[test]
+fn a_difference_leads_to_the_step_that_decided_it() {
+    let log = text("files/waterfall.log");
+    let marked = text("traces/case-guarded-loop.trace") + "Materializing undominated SSAs\n";
+    for (log, from, to, stage, step) in [
+        (&log, "2 dominates: 2 3 4 5", "2 dominates: 2 3 5", Stage::Dominators, "`l4`"),
+        (&log, "order: 1 2 3 4 5", "order: 1 2 4 3 5", Stage::Order, "`l3`"),
+        (&log, "interval 1 - 3", "interval 0 - 3", Stage::Intervals, "`l2 → l4`"),
+        (&log, "breakc 1", "breakc 0", Stage::Build, "`l2 → l4`"),
+        (&marked, ", tramp", "", Stage::Trampolines, "loop 1"),
+        (&marked, "  # launch", "", Stage::Launchers, "`break 0`"),
+    ] {
+        let log = log.replacen(from, to, 1);
+        let story = Story::record(functions(log.as_bytes()).remove(0), Strategy::Vkd3d);
+        let comparison = compared(&log);
+        let [(found, difference)] = Vec::from_iter(comparison.differences())[..] else {
+            panic!("{to}")
+        };
+        let sentence = story.moment(difference.step(found, &story)).sentence.to_string();
+        assert!(found == stage && sentence.contains(step), "{to}: {sentence}");
+    }
+}
+
+#[test]
+fn an_excerpt_marks_the_words_that_differ() {
+    let log = text("files/waterfall.log").replacen("order: 1 2 3 4 5", "order: 1 2 4 3 5", 1);
+    let comparison = compared(&log);
+    let (_, difference) = comparison.differences().next().unwrap();
+    let line = &difference.logged[0];
+    assert_eq!([&line.before, &line.changed, &line.after], ["Block order: 1 2 ", "4 3", " 5"]);
+    assert_eq!(difference.ours[0].changed, "3 4");
+}
+
+#[test]
+fn terrain_was_wrongly_refused() {
+    let functions = functions(&data("files/terrain-Od.log"));
+    let refused = functions.iter().filter_map(compare).find(|it| it.refusal.is_some()).unwrap();
+    assert!(!refused.agrees() && refused.differences().next().is_none());
+    let start = "The log agrees as far as the loops. vkd3d then wrongly refuses the function";
+    assert!(refused.summary().starts_with(start) && refused.summary().contains("largest phase"));
+}
+
+#[test]
+fn an_irreducible_graph_is_rightly_refused() {
+    let node = |n, shape| format!("  n{n} [label=\"{n}\", shape=\"{shape}\"];\n");
+    let log = format!(
+        "digraph cfg {{\n{}  n1 -> n2;\n  n1 -> n3;\n{}  n2 -> n3;\n{}  n3 -> n2;\n{}}}
+Block 1 dominates: 1 2 3 4\nBlock 2 dominates: 2 4\nBlock 3 dominates: 3 4\nBlock 4 dominates: 4
+a.dxil:1:2: E9016: The control flow graph is not reducible.\n",
+        node(1, "box"),
+        node(2, "ellipse"),
+        node(3, "ellipse"),
+        node(4, "trapezium"),
+    );
+    let comparison = compared(&log);
+    assert!(comparison.agrees() && matches!(comparison.outcomes[0], Outcome::Agrees));
+    let end = "the graph has 1 unreachable block and 1 cycle with several entries.";
+    assert!(comparison.summary().ends_with(end), "{}", comparison.summary());
+}
+
+#[test]
+fn a_file_that_is_no_log_has_no_comparison() {
+    let module = Source::decode(b"a -> b").unwrap().parse().unwrap();
+    assert!(compare(&module.functions[0]).is_none());
+}

@@ -1,0 +1,22 @@
+mod compare;
+mod run;
+mod shrink;
+mod waves;
+
+use structurizer::ir::{Function, Graph};
+use structurizer::read::Source;
+use structurizer::steps::Story;
+use structurizer::structure::Strategy;
+
+fn stories(graph: &Graph) -> impl Iterator<Item = Story> {
+    let record = |strategy| Story::record(Function::numbered("main", graph.clone()), strategy);
+    Strategy::ALL.into_iter().map(record)
+}
+
+fn data(path: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/data/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn functions(bytes: &[u8]) -> Vec<Function> {
+    Source::decode(bytes).unwrap().parse().unwrap().functions
+}

@@ -1,0 +1,155 @@
+use super::{data, functions, stories};
+use crate::graphs::{for_many, parse};
+use std::collections::BTreeMap;
+use structurizer::analysis::Loops;
+use structurizer::ir::{BlockId, Function, Graph};
+use structurizer::run::{Compass, Dice};
+use structurizer::steps::Story;
+use structurizer::structure::Strategy;
+use structurizer::waves::{Mask, OperationKind, Reason, Wave, doubts, operations};
+
+fn rolled(story: &Story, lanes: usize) -> Wave {
+    let (graph, exits) = (&story.function.graph, &Compass::to_return(&story.function.graph));
+    let mut dice: Vec<_> = (0..lanes as u32).map(|lane| Dice::new(graph, exits, 1, lane)).collect();
+    Wave::run(&story.structure.program, lanes, &mut |lane, block| dice[lane].pick(block))
+}
+
+fn masks(wave: &Wave, block: BlockId) -> Vec<Mask> {
+    wave.visits.iter().filter(|visit| visit.block == block).map(|visit| visit.mask).collect()
+}
+
+/// With no program: lanes run a block together when they agree in the round of each loop around it.
+fn groups(graph: &Graph, loops: &Loops, wave: &Wave) -> BTreeMap<(BlockId, Vec<usize>), Mask> {
+    let mut groups = BTreeMap::new();
+    for (lane, edges) in wave.edges.iter().enumerate() {
+        let (mut rounds, mut block) = (Vec::new(), BlockId::ENTRY);
+        for edge in edges.iter().map(Some).chain([None]) {
+            rounds.retain(|&(id, _)| loops.holds(id, block));
+            match (loops.headed_by(block), rounds.last_mut()) {
+                (Some(id), Some((open, round))) if *open == id => *round += 1,
+                (headed, _) => rounds.extend(headed.map(|id| (id, 0))),
+            }
+            let key = (block, rounds.iter().map(|&(_, round)| round).collect());
+            *groups.entry(key).or_default() |= 1 << lane;
+            let Some(&next) = edge.and_then(|&edge| graph.targets(block).get(edge as usize)) else {
+                break;
+            };
+            block = next;
+        }
+    }
+    groups
+}
+
+#[test]
+fn all_strategies_group_lanes_by_the_rounds_of_natural_loops() {
+    let mut tested = 0;
+    for_many(400, 40, |graph| {
+        let loops = Loops::find(graph);
+        for story in stories(graph).filter(|_| loops.is_reducible()) {
+            let wave = rolled(&story, 32);
+            let groups = groups(graph, &loops, &wave);
+            for block in graph.blocks() {
+                let expected = groups.iter().filter(|(key, _)| key.0 == block).map(|it| *it.1);
+                assert_eq!(masks(&wave, block), Vec::from_iter(expected), "{:?}", story.strategy);
+            }
+            tested += 1;
+        }
+    });
+    assert!(tested > 300);
+}
+
+#[test]
+fn work_before_a_break_runs_once_but_work_in_a_waterfall_runs_each_round() {
+    let cases: [(_, &[Mask]); 2] =
+        [("case-work-before-break", &[0b1111]), ("case-waterfall", &[0b0101, 0b1010])];
+    for ((name, expected), strategy) in cases.iter().flat_map(|it| Strategy::ALL.map(|s| (it, s))) {
+        let function = functions(&data(&format!("traces/{name}.cfg"))).remove(0);
+        let story = Story::record(function, strategy);
+        let named = |names: &[&str]| {
+            let mut blocks = story.function.graph.blocks();
+            blocks.find(|&block| names.contains(&story.function.block_name(block))).unwrap()
+        };
+        // The odd lanes go round once more.
+        let (head, mut rounds) = (named(&["head"]), [0, 1, 0, 1]);
+        let wave = Wave::run(&story.structure.program, 4, &mut |lane, block| {
+            Some(if block == head { std::mem::take(&mut rounds[lane]) } else { 0 })
+        });
+        let work = named(&["A", "work"]);
+        assert_eq!(masks(&wave, work), *expected);
+        let last = wave.visits.iter().rposition(|visit| visit.block == work).unwrap();
+        assert_eq!(wave.by_round(last, head).last(), Some(&0b1010));
+    }
+}
+
+fn in_doubt(function: Function) -> Vec<(String, Reason)> {
+    let story = Story::record(function, Strategy::Vkd3d);
+    let (doubts, blocks) = (doubts(&story), story.function.graph.blocks());
+    let named = |block| Some((story.function.block_name(block).into(), doubts[block]?.reason));
+    blocks.filter_map(named).collect()
+}
+
+fn assert_doubts(function: Function, expected: &[(&str, Reason)]) {
+    let expected: Vec<_> = expected.iter().map(|&(name, why)| (name.to_owned(), why)).collect();
+    assert_eq!(in_doubt(function), expected);
+}
+
+#[test]
+fn blocks_are_in_doubt_where_two_programs_share_the_graph() {
+    use Reason::*;
+    assert_doubts(parse("a -> b, c\nb -> d\nc -> d"), &[]);
+    assert_doubts(parse("h -> A, l\nl -> h\nA -> B"), &[("A", OnTheWayOut)]);
+    let arm = "h -> body, after\nbody -> A, h\nA -> B, C\nB -> C\nC -> after\nafter -> end";
+    assert_doubts(parse(arm), &["A", "B", "C"].map(|name| (name, OnTheWayOut)));
+    let shared = parse("e -> h, x\nh -> h, l\nl -> h, x");
+    assert_doubts(shared, &[("h", SharedHeader), ("l", SharedHeader)]);
+    let entries = parse("e -> a, b, x\na -> b\nb -> a, x");
+    assert_doubts(entries, &[("a", SeveralEntries), ("b", SeveralEntries)]);
+    assert_doubts(functions(&data("files/waterfall.dxil")).remove(0), &[("10", HeldIn)]);
+}
+
+#[test]
+fn a_declared_loop_settles_the_doubt() {
+    let spirv = "%main = OpFunction %void None %type\n%entry = OpLabel\nOpBranch %head
+        %head = OpLabel\nOpLoopMerge %after %next None\nOpBranchConditional %c %work %next
+        %work = OpLabel\n%sum = OpGroupNonUniformIAdd %uint %scope Reduce %one\nOpBranch %after
+        %next = OpLabel\nOpBranch %head\n%after = OpLabel\nOpReturn\nOpFunctionEnd\n";
+    let function = parse(spirv);
+    let found = operations(&function, &Vec::from_iter(function.graph.blocks()));
+    assert_eq!(found[0].name, "OpGroupNonUniformIAdd");
+    let doubts = in_doubt(function);
+    assert!(matches!(&doubts[..], [(name, Reason::MovedOut)] if name.ends_with("work")));
+}
+
+#[test]
+fn operations_are_known_in_every_language() {
+    use OperationKind::{Derivative, Wave};
+    use structurizer::ir::{Exit, FunctionBuilder, Span, Undefined};
+    for (text, expected) in [
+        ("%1 = call i64 @dx.op.waveActiveOp.i64(i32 119, i64 1)", Some((Wave, "waveActiveOp"))),
+        ("%1 = call i32 @dx.op.waveGetLaneIndex(i32 111)", None),
+        ("%1 = call float @dx.op.unary.f32(i32 85, float %0)", Some((Derivative, "DerivFineX"))),
+        ("%1 = call float @dx.op.unary.f32(i32 13, float %0)", None),
+        ("%1 = call %r @dx.op.sample.f32(i32 60, %h %0)", Some((Derivative, "sample"))),
+        ("%1 = call %r @dx.op.sampleLevel.f32(i32 62, %h %0)", None),
+        ("%2 = OpImageSampleImplicitLod %v %1", Some((Derivative, "OpImageSampleImplicitLod"))),
+        ("%2 = OpImageSampleExplicitLod %v %1", None),
+        ("wave_read_lane_first sr6 <s:uint>, sr5", Some((Wave, "wave_read_lane_first"))),
+        ("sample_b_aoffimmi(1,0,0) sr1, sr2", Some((Derivative, "sample_b"))),
+        ("sample_l sr1, sr2", None),
+        ("data[8 + lane] = WaveActiveSum(1)", Some((Wave, "WaveActiveSum"))),
+        ("colour += albedo.Sample (linear, uv)", Some((Derivative, "Sample"))),
+        ("lod = WaveHeight(sample) + ddx_scale", None),
+        ("é = subgroupAdd(x)", Some((Wave, "subgroupAdd"))),
+        ("x = texture(image, uv)", Some((Derivative, "texture"))),
+        ("x = textureLod(image, uv, 0.0)", None),
+    ] {
+        let (mut builder, span) = (FunctionBuilder::new("main"), Span::default());
+        let label = builder.label("only", span);
+        let block = builder.begin(label, span).unwrap();
+        builder.instruction(text, span);
+        builder.end(Exit::Return, &[], span);
+        let found = operations(&builder.finish(Undefined::Refused).unwrap(), &[block]);
+        let found: Vec<_> = found.iter().map(|found| (found.kind, &*found.name)).collect();
+        assert_eq!(found, Vec::from_iter(expected), "{text}");
+    }
+}
