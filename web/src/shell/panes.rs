@@ -14,6 +14,8 @@ const COLUMNS: [&[Pane]; 4] =
 /// The column that a mode's panel takes.
 const PANEL: usize = 2;
 const SHARES: [f64; 4] = [2000.0, 2900.0, 2300.0, 2800.0];
+/// What an arrow key moves a divider by.
+const KEY_SHARE: f64 = 200.0;
 const MIN_SHARE: f64 = 800.0;
 
 /// What a pane holds.
@@ -85,12 +87,23 @@ fn divider(
     [left, right]: [usize; 2],
     total: f64,
 ) -> Html {
-    let shares = shares.clone();
+    let (shares, percent) = (shares.clone(), (100.0 * shares[left] / total) as u32);
     let shift = move |by: f64| {
         let mut next = *shares;
         let by = by.min(next[right] - MIN_SHARE).max(MIN_SHARE - next[left]);
         (next[left], next[right]) = (next[left] + by, next[right] - by);
         shares.set(next);
+    };
+    let onkeydown = {
+        let shift = shift.clone();
+        move |event: KeyboardEvent| {
+            match event.key().as_str() {
+                "ArrowLeft" => shift(-KEY_SHARE),
+                "ArrowRight" => shift(KEY_SHARE),
+                _ => return,
+            }
+            event.prevent_default();
+        }
     };
     let onpointerdown = |event: PointerEvent| {
         event.prevent_default();
@@ -106,5 +119,9 @@ fn divider(
             shift(pixels / f64::from(panes.client_width()) * total);
         }
     };
-    html! { <div class="divider" {onpointerdown} {onpointermove} /> }
+    html! {
+        <div class="divider" role="separator" tabindex="0" aria-orientation="vertical"
+            aria-label="Width of the column before" aria-valuenow={percent.to_string()}
+            {onkeydown} {onpointerdown} {onpointermove} />
+    }
 }

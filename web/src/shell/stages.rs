@@ -2,7 +2,7 @@
 
 use crate::state::{Action, use_store};
 use crate::widgets::counted;
-use web_sys::Element;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 #[component]
@@ -25,7 +25,14 @@ pub fn StageBar() -> Html {
             </button>
         }
     });
-    html! { <nav ref={node} class="stages" aria-label="Stages">{ for buttons }</nav> }
+    html! { <nav ref={node} class="stages" aria-label="Stages" onclick={drop_focus}>{ for buttons }</nav> }
+}
+
+/// A button that kept the focus after a click would go on looking current as the keys step on.
+fn drop_focus(event: MouseEvent) {
+    if event.detail() > 0 {
+        event.target_unchecked_into::<HtmlElement>().blur().ok();
+    }
 }
 
 /// Matters where the bar is too narrow for all stages.

@@ -8,6 +8,7 @@ use crate::keep::storage::{self, Draft};
 use crate::opening::OpenMenu;
 use crate::state::{Action, Dialog, Pace, Pane, Store, use_store};
 use crate::widgets::{Icon, Menu, counted, grouped, menu_item, segments};
+use crate::worker::title;
 use crate::{debug, teach, versus};
 use structurizer::structure::Strategy;
 use yew::prelude::*;
@@ -47,7 +48,7 @@ fn function_picker(store: &Store, onclick: Callback<MouseEvent>) -> Html {
     html! {
         <button class="subject outlined" title="List the functions (F)" aria-haspopup="dialog" {onclick}>
             <span class="muted">{ store.file_name() }</span>
-            if let Some(story) = store.story() { <span>{ &story.function.name }</span> }
+            if let Some(story) = store.story() { <span>{ title(&story.function) }</span> }
             if !among.is_empty() { <span class="muted">{ among }</span> }
             { Icon::DOWN.view() }
         </button>

@@ -6,12 +6,12 @@ use crate::widgets::{Window, use_window};
 use std::cell::RefCell;
 use std::rc::Rc;
 use structurizer::ir::Span;
-use web_sys::HtmlTextAreaElement;
+use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 const ROW: u32 = 20;
-/// The width of a character in pixels, near enough to scroll by.
-const COLUMN: u32 = 7;
+/// The width of the ruler in characters, as the style sheet has it.
+const RULER: usize = 100;
 /// The most characters shown of a line that cannot be edited.
 const MAX_COLUMNS: usize = 4000;
 
@@ -24,24 +24,27 @@ pub fn Editor() -> Html {
     let place = store.selected_span().map(|span| text.lines_of(span));
     let is_typing = use_mut_ref(|| false);
     let start = store.function_span().unwrap_or_default();
-    let target = error.or(store.selected_span());
+    let focus = store.focus_span().filter(|_| place.is_none());
+    let target = error.or(store.selected_span()).or(focus);
+    let (focus, ruler) = (focus.map(|span| text.lines_of(span)), use_node_ref());
     use_effect_with(
         (store.generation, store.choice, store.story().is_some() && !store.outdated),
         {
-            let reveal = revealer(&window, text, &is_typing);
+            let reveal = revealer(&window, &ruler, text, &is_typing);
             move |_| reveal(start)
         },
     );
     use_effect_with((target, store.generation), {
-        let reveal = revealer(&window, text, &is_typing);
+        let reveal = revealer(&window, &ruler, text, &is_typing);
         move |(target, _)| target.iter().copied().for_each(reveal)
     });
     let select_line = store.callback(Action::SelectLine);
     let rows = window.rows().map(|line| {
         let is_selected = place.as_ref().is_some_and(|place| place.contains(&line));
+        let is_focus = focus.as_ref().is_some_and(|focus| focus.contains(&line));
         let error = error.filter(|&span| text.lines_of(span).contains(&line));
         html! {
-            <div class={classes!("line", is_selected.then_some("selected"), error.map(|_| "faulty"))}
+            <div class={classes!("line", is_selected.then_some("selected"), is_focus.then_some("focus"), error.map(|_| "faulty"))}
                 onclick={select_line.reform(move |_| line)}>
                 <span class="number" data-number={(line + 1).to_string()} />
                 { code(text, line, error) }
@@ -59,20 +62,30 @@ pub fn Editor() -> Html {
     let wanted = text.lines_of(target.unwrap_or(start)).start;
     let style =
         format!("--digits:{digits};--columns:{}", columns(text, window.rows().chain([wanted])));
-    html! { <div class="editor" {style}>{ window.view("code", "Source text", rows, field) }</div> }
+    html! {
+        <div class="editor" {style}>
+            { window.view("code", "Source text", rows, field) }
+            <span ref={ruler} class="ruler" />
+        </div>
+    }
 }
 
 /// Scrolls to a span, but never away from someone who is typing.
 fn revealer(
     window: &Window,
+    ruler: &NodeRef,
     text: &Rc<Text>,
     is_typing: &Rc<RefCell<bool>>,
 ) -> impl Fn(Span) + use<> {
     let (window, text, is_typing) = (window.clone(), text.clone(), is_typing.clone());
+    let ruler = ruler.clone();
     move |span| {
         if !*is_typing.borrow() {
             window.reveal(text.lines_of(span));
-            window.reveal_column((text.line_and_column(span).1 - 1) as u32 * COLUMN);
+            // A log's lines start with a long prefix, which this scrolls out of the way.
+            let width = ruler.cast::<Element>().map_or(0, |ruler| ruler.client_width() as usize);
+            let columns = (text.line_and_column(span).1 - 1).min(MAX_EDITABLE);
+            window.reveal_column((columns * width / RULER) as u32, 4);
         }
     }
 }

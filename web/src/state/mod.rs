@@ -4,6 +4,7 @@ mod lighting;
 mod loading;
 mod modes;
 mod place;
+mod spans;
 mod stepping;
 mod store;
 #[cfg(test)]
@@ -23,7 +24,7 @@ use crate::worker::{Analysis, Event, Finding, Listing};
 use loading::{Cause, Notice, Request};
 use std::rc::Rc;
 use structurizer::draw::{GraphOptions, Light};
-use structurizer::ir::{BlockId, Diagnostic, Span};
+use structurizer::ir::{BlockId, Diagnostic};
 use structurizer::steps::{Explanation, Moment, Stage, Story, Subject};
 use structurizer::structure::Strategy;
 use structurizer::verify::Verdict;
@@ -229,22 +230,5 @@ impl State {
     /// Why the text on screen has no picture of its own.
     pub fn fault(&self) -> Option<&Diagnostic> {
         self.listing.fault()
-    }
-
-    /// Where the selected block stands in the text.
-    pub fn selected_span(&self) -> Option<Span> {
-        let Subject::Block(block) = self.selection? else { return None };
-        self.span_of(block)
-    }
-
-    /// Where the function starts in the text, unless it is all that the text holds.
-    pub fn function_span(&self) -> Option<Span> {
-        let span = self.span_of(BlockId::ENTRY)?;
-        (self.listing.functions > 1 || self.text.lines_of(span).start > 20).then_some(span)
-    }
-
-    fn span_of(&self, block: BlockId) -> Option<Span> {
-        let story = self.story().filter(|_| !self.outdated)?;
-        story.function.blocks.get(block).map(|block| block.span)
     }
 }

@@ -11,6 +11,9 @@ use yew::prelude::*;
 /// Room at the left for a route, in pixels.
 const GUTTER: u32 = 22;
 const INDENT: u32 = 14;
+/// Each level's box ends so much further from the right, up to the room that rows leave there.
+const RIGHT_INDENT: u32 = 3;
+const RIGHT_ROOM: u32 = 30;
 /// The most levels of nesting that are indented without holding any drawn row of their own.
 const OUTER_LEVELS: u32 = 6;
 
@@ -58,9 +61,10 @@ impl<'a> Slice<'a> {
                 _ => classes!("arm"),
             };
             let style = format!(
-                "top:{first}px;height:{}px;left:{}px",
+                "top:{first}px;height:{}px;left:{}px;right:{}px",
                 last - first + ROW as i32,
-                self.left(row)
+                self.left(row),
+                6 + (row.depth.saturating_sub(self.base) * RIGHT_INDENT).min(RIGHT_ROOM)
             );
             Some(html! { <div class={classes!("box", class)} {style} /> })
         });

@@ -40,8 +40,9 @@ pub fn Code(props: &Props) -> Html {
         move |next: Folds| folds.set((story.clone(), next.into()))
     });
     let folds = if folds.0 == *story { folds.1.clone() } else { Rc::default() };
-    let outline =
-        use_memo((Same(rows), folds.clone()), |(rows, folds)| Outline::new(rows.0.clone(), folds));
+    let outline = use_memo((Same(rows), folds.clone()), |(rows, folds)| {
+        Outline::new(rows.0.clone(), folds, options.has_instructions)
+    });
     let stops = use_memo((Same(outline.clone()), explanation.clone()), |(outline, explanation)| {
         route::locate(outline, explanation.as_ref().map_or(&[], |explanation| &explanation.route))
     });
@@ -59,8 +60,10 @@ pub fn Code(props: &Props) -> Html {
     let classes = |row: &Row| {
         classes!(
             lighting.is_focus(row).then_some("focus"),
-            (lighting.is_related(row) && !is_closer(row)).then_some("related"),
-            (props.selection == Some(row.subject)).then_some("selected"),
+            (lighting.is_related(row) && !is_closer(row) && !row.line.is_inside_block())
+                .then_some("related"),
+            (props.selection == Some(row.subject) && !row.line.is_inside_block())
+                .then_some("selected"),
         )
     };
     let rows = slice.positions.clone().map(|position| {
@@ -207,7 +210,7 @@ fn use_reveal(
             window.reveal(position..position + 1);
             let slice = Slice::new(&outline, window.rows());
             if slice.positions.contains(&position) {
-                window.reveal_column(slice.left(outline.at(position)));
+                window.reveal_column(slice.left(outline.at(position)), 32);
             } else {
                 *wanted.borrow_mut() = subjects;
             }

@@ -10,6 +10,7 @@ mod lighting;
 mod outline;
 mod route;
 mod row;
+mod values;
 
 pub use code::Code;
 
@@ -32,8 +33,10 @@ pub fn StructurePane() -> Html {
     let options =
         RowOptions { is_lowered: store.is_lowered(), has_instructions: store.views.instructions };
     let explanation = store.explanation.clone().filter(|_| !store.is_concealed()).map(Same);
-    let body = html! {
-        if moment.stage() < Stage::Build {
+    let values = store.overlay.is_none().then(|| values::view(&analysis.story, moment.event));
+    let values = values.flatten();
+    let body = html! {<>
+        if moment.stage() < Stage::Build && values.is_none() {
             <div class="placeholder">
                 <p>{ "The program is written once the order and its intervals are known." }</p>
                 if store.mode.is_none() {
@@ -42,12 +45,13 @@ pub fn StructurePane() -> Html {
                     </button>
                 }
             </div>
-        } else {
+        } else if moment.stage() >= Stage::Build {
             <Code story={Same(analysis.story.clone())} moment={Same(moment.clone())} {options}
                 selection={store.selection} {explanation} overlay={store.overlay.clone().map(Same)}
                 onselect={store.callback(Action::Select)} onpick={store.callback(Action::Pick)} />
             if let Some(change) = moment.change.as_ref().filter(|_| store.overlay.is_none()) { { change::view(&analysis.story, change) } }
         }
+        { values }</>
     };
     frame(&store, Pane::Structure, tools(&store), body)
 }

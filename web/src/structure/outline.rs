@@ -17,7 +17,8 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(rows: Rc<Vec<Row>>, folds: &Folds) -> Self {
+    /// Copies look much like control flow, so they are shown only among instructions.
+    pub fn new(rows: Rc<Vec<Row>>, folds: &Folds, has_copies: bool) -> Self {
         let next = |&index: &u32| {
             let row = &rows[index as usize];
             Some(match row.closer.filter(|_| folds.contains(&row.item)) {
@@ -27,7 +28,11 @@ impl Outline {
             })
             .filter(|&next| (next as usize) < rows.len())
         };
-        let shown = std::iter::successors((!rows.is_empty()).then_some(0), next).collect();
+        let is_wanted = |&index: &u32| {
+            has_copies || !matches!(rows[index as usize].line, Line::Copies(_) | Line::Save(_))
+        };
+        let unfolded = std::iter::successors((!rows.is_empty()).then_some(0), next);
+        let shown = unfolded.filter(is_wanted).collect();
         Self { rows, shown }
     }
 

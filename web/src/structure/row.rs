@@ -21,7 +21,7 @@ pub fn words(story: &Story, row: &Row) -> Html {
     let tokens = story.names().tokens(row.line).into_iter().map(|token| {
         html! { <span class={class_of(token.style)}>{ &*token.text }</span> }
     });
-    let is_instruction = matches!(row.line, Line::Instruction(..));
+    let is_instruction = row.line.is_inside_block();
     html! {
         <span class={classes!("words", row.mark.map(Mark::name), is_instruction.then_some("instruction"))}>
             if let Some(kind) = kind { { kind.glyph() }<span class="unseen">{ kind.name }{ ": " }</span> }

@@ -99,12 +99,16 @@ impl Window {
         }
     }
 
-    /// Scrolls sideways so that what starts `left` pixels in can be read.
-    pub fn reveal_column(&self, left: u32) {
+    /// Scrolls sideways so that what starts `left` pixels in can be read, with a `margin` before it.
+    pub fn reveal_column(&self, left: u32, margin: i32) {
         let Some(element) = self.element() else { return };
         let (offset, width) = (left as i32 - element.scroll_left(), element.client_width());
         if !(0..width / 2).contains(&offset) {
-            element.set_scroll_left(if (left as i32) < width / 2 { 0 } else { left as i32 - 32 });
+            element.set_scroll_left(if (left as i32) < width / 2 {
+                0
+            } else {
+                left as i32 - margin
+            });
         }
     }
 

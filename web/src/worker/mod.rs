@@ -11,7 +11,7 @@ pub use analyse::{Analyse, Analysis, Finding, Listing};
 pub use client::{Event, Program, use_job, use_worker};
 pub use files::Files;
 pub use server::{Handler, handler};
-pub use survey::{Entry, MEASURES, Survey};
+pub use survey::{Entry, MEASURES, Survey, title};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

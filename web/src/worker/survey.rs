@@ -23,6 +23,12 @@ pub struct Entry {
 
 pub const MEASURES: [&str; 5] = ["Blocks", "Loops", "Trampolines", "Depth", "Repairs"];
 
+/// A function's name, with its part in a hull shader if it has one.
+pub fn title(function: &Function) -> String {
+    let phase = function.phase.map(|phase| format!(" ({} phase)", phase.name()));
+    function.name.clone() + &phase.unwrap_or_default()
+}
+
 fn measure(function: &Function, strategy: Strategy) -> [usize; MEASURES.len()] {
     let structure = structurize(&function.graph, strategy, &mut ());
     let (counts, repairs) = (structure.counts(), structure.prepared.repairs.count());
@@ -46,7 +52,7 @@ impl Job for Survey {
             match files.read(file).and_then(|read| read.module.as_ref()) {
                 Ok(module) => {
                     for (index, function) in module.functions.iter().enumerate() {
-                        add(file, index, &function.name, Ok(measure(function, self.0)));
+                        add(file, index, &title(function), Ok(measure(function, self.0)));
                     }
                 }
                 Err(fault) => add(file, 0, "", Err(fault.message.clone())),

@@ -1,0 +1,50 @@
+//! Where things stand in the text.
+
+use super::State;
+use structurizer::ir::{BlockId, Span, ValueId};
+use structurizer::steps::{Event, Story, Subject};
+
+impl State {
+    /// Where the selected block stands.
+    pub fn selected_span(&self) -> Option<Span> {
+        let Subject::Block(block) = self.selection? else { return None };
+        self.span_of(block)
+    }
+
+    /// Where the step's value is defined, or else where its main block stands.
+    pub fn focus_span(&self) -> Option<Span> {
+        let moment = self.moment.as_ref()?;
+        let focus = match (&self.overlay, moment.event) {
+            (Some(overlay), _) => &overlay.focus,
+            (_, Event::Phi { value }) => return self.definition_span(value),
+            (_, Event::Hazard(hazard)) => return self.definition_span(hazard.phi()),
+            (_, Event::Undominated(found)) => return self.definition_span(found.value),
+            _ => &moment.focus,
+        };
+        focus.iter().find_map(|&subject| match subject {
+            Subject::Block(block) => self.span_of(block),
+            Subject::Edge(edge) => self.span_of(edge.from),
+            _ => None,
+        })
+    }
+
+    /// Where the function starts, unless it is all that the text holds.
+    pub fn function_span(&self) -> Option<Span> {
+        let span = self.span_of(BlockId::ENTRY)?;
+        (self.listing.functions > 1 || self.text.lines_of(span).start > 20).then_some(span)
+    }
+
+    fn span_of(&self, block: BlockId) -> Option<Span> {
+        self.story_of_text()?.function.blocks.get(block).map(|block| block.span)
+    }
+
+    fn definition_span(&self, value: ValueId) -> Option<Span> {
+        let function = &self.story_of_text()?.function;
+        let home = function.values.definitions[value];
+        Some(function.instructions[home.block][home.instruction as usize].span)
+    }
+
+    fn story_of_text(&self) -> Option<&Story> {
+        self.story().filter(|_| !self.outdated)
+    }
+}
