@@ -82,12 +82,11 @@ impl Intervals {
                 passed.push((begin, end));
             }
         }
-        Self::new(all, loops, order)
+        all.order_by(|interval| u64::from(interval.begin) << 32 | u64::from(!interval.end));
+        Self::new(all.into(), loops, order)
     }
 
-    pub(crate) fn new(mut all: Vec<Interval>, loops: &Loops, order: &Order) -> Self {
-        all.order_by(|interval| u64::from(interval.begin) << 32 | u64::from(!interval.end));
-        let sorted: IdVec<IntervalId, _> = all.into();
+    pub(crate) fn new(sorted: IdVec<IntervalId, Interval>, loops: &Loops, order: &Order) -> Self {
         let mut ending = vec![None; order.blocks().len() + 1];
         let mut of_loops = IdVec::filled(IntervalId::new(0), loops.len());
         for (id, interval) in sorted.iter().rev() {

@@ -78,6 +78,7 @@ impl Light {
         for (_, &item) in tree.items() {
             match item {
                 Item::Jump(jump) if jump.has_launcher => _ = self.launchers.insert(jump.edge),
+                Item::Store(Some(edge)) => _ = self.launchers.insert(edge),
                 Item::EndLoop { id, has_trampoline, .. } => _ = loops.insert(id, has_trampoline),
                 _ => {}
             }

@@ -16,6 +16,11 @@ impl BlockId {
     pub fn number(self) -> u32 {
         self.0.get()
     }
+
+    /// The block with that [number](Self::number). None has 0.
+    pub fn numbered(number: u32) -> Option<Self> {
+        std::num::NonZeroU32::new(number).map(Self)
+    }
 }
 
 /// A pair of blocks with at least one jump from the first to the second.

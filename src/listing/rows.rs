@@ -123,11 +123,20 @@ impl<'a> Rows<'a> {
                         Line::Jump { kind: jump.kind, target: Some(jump.target), test: jump.test };
                     self.push(line, id, own, jump.has_launcher.then_some(Mark::Launcher));
                 }
+                Item::Store(edge) => {
+                    let line = Line::Set { selector: Selector::JUMP, value: Item::stored(edge) };
+                    self.push(line, id, own, Some(Mark::Launcher));
+                }
                 Item::Return => self.push(Line::Return, id, own, None),
                 Item::Loop(opened) => {
                     self.push(Line::Loop(opened), id, Subject::Loop(opened), None)
                 }
-                Item::If(test) => self.push(Line::If(test), id, own, None),
+                Item::If(test) => self.push(
+                    Line::If(test),
+                    id,
+                    own,
+                    test.reads_jump().then_some(Mark::Trampoline),
+                ),
                 Item::Else => self.push(Line::Else, id, own, None),
                 Item::EndIf { .. } => self.push(Line::EndIf, id, own, None),
                 Item::EndLoop { .. } | Item::End => {}
@@ -219,6 +228,7 @@ fn role(op: Op, source: ItemId, tree: &Tree) -> (Subject, Option<Mark>) {
         (Item::Loop(id), _) | (Item::EndLoop { id, .. }, Op::EndLoop) => (Subject::Loop(id), None),
         (Item::EndLoop { id, .. }, _) => (Subject::Trampoline(id), Some(Mark::Trampoline)),
         (_, Op::Set { .. }) => (Subject::Item(source), Some(Mark::Launcher)),
+        (_, Op::If(test)) if test.reads_jump() => (Subject::Item(source), Some(Mark::Trampoline)),
         _ => (Subject::Item(source), None),
     }
 }

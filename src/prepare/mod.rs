@@ -64,6 +64,24 @@ pub struct Prepared {
 }
 
 impl Prepared {
+    /// A graph with its switches left whole, ready for [`repair`].
+    pub fn unchanged(input: &Graph) -> Self {
+        let origins = IdVec::filled(Origin::Input, input.len());
+        Self {
+            graph: input.clone(),
+            origins,
+            repairs: Repairs::default(),
+            input_blocks: input.len(),
+        }
+    }
+
+    /// The number of selector tests in all dispatchers.
+    pub fn dispatch_tests(&self) -> usize {
+        self.invented()
+            .filter(|&block| matches!(self.origins[block], Origin::Dispatch { .. }))
+            .count()
+    }
+
     pub fn is_input(&self, block: BlockId) -> bool {
         block.index() < self.input_blocks
     }
@@ -98,10 +116,14 @@ impl Prepared {
 
 /// Turns switches into ladders, then repairs what vkd3d would refuse.
 pub fn prepare(input: &Graph, observer: &mut impl Observer) -> (Prepared, Loops) {
-    let mut prepared = ladders::lower_switches(input, observer);
+    repair(ladders::lower_switches(input, observer), observer)
+}
+
+/// Repairs what vkd3d would refuse.
+pub fn repair(mut prepared: Prepared, observer: &mut impl Observer) -> (Prepared, Loops) {
     let mut loops = Loops::find(&prepared.graph);
     if loops.reachable().len() < prepared.graph.len() {
-        let dead = input.blocks().filter(|&block| !loops.reaches(block));
+        let dead = BlockId::all(prepared.input_blocks).filter(|&block| !loops.reaches(block));
         prepared.repairs.unreachable_blocks = dead.count();
         observer.record(Event::Unreachable);
     }

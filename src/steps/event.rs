@@ -9,16 +9,25 @@ use serde::{Deserialize, Serialize};
 /// Hears each decision as it is made. `()` hears nothing, and compiles away.
 pub trait Observer {
     fn record(&mut self, event: Event);
+
+    /// Drops all that it has heard, because the run starts over.
+    fn forget(&mut self);
 }
 
 impl Observer for () {
     #[inline]
     fn record(&mut self, _: Event) {}
+
+    fn forget(&mut self) {}
 }
 
 impl Observer for Vec<Event> {
     fn record(&mut self, event: Event) {
         self.push(event);
+    }
+
+    fn forget(&mut self) {
+        self.clear();
     }
 }
 
@@ -90,6 +99,10 @@ pub enum Event {
     Ladder {
         switch: BlockId,
     },
+    /// Lean's own program has this much overhead and vkd3d's has less, so it takes vkd3d's steps.
+    Outdone {
+        overhead: u32,
+    },
     Unreachable,
     Dispatcher {
         header: BlockId,
@@ -114,6 +127,23 @@ pub enum Event {
     Skip {
         edge: Edge,
         service: Service,
+    },
+    /// Lean spends a loop that never repeats.
+    Wrapped {
+        id: IntervalId,
+    },
+    /// Lean opens an `if` on the edges of a block.
+    Branched {
+        item: ItemId,
+    },
+    /// Lean tests the selector, to part the control for `near` from that for later blocks.
+    Tested {
+        item: ItemId,
+        near: BlockId,
+    },
+    /// Lean stores to the selector.
+    Stored {
+        item: ItemId,
     },
     /// A block is written, after the loops that open at it.
     Written {
@@ -148,7 +178,12 @@ impl Event {
             Self::Idle(stage) => stage,
             Self::Read => Stage::Read,
             Self::Phi { .. } | Self::Hazard(_) => Stage::Phis,
+            Self::Wrapped { .. } => Stage::Intervals,
+            Self::Branched { .. } => Stage::Build,
+            Self::Tested { .. } => Stage::Trampolines,
+            Self::Stored { .. } => Stage::Launchers,
             Self::Ladder { .. }
+            | Self::Outdone { .. }
             | Self::Unreachable
             | Self::Dispatcher { .. }
             | Self::MergedLatches { .. } => Stage::Prepare,

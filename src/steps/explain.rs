@@ -1,12 +1,12 @@
 //! Why a selected thing exists, and what stands for it in the other views.
 
 use super::sentence::{code, count, say};
-use super::{Moment, Sentence, Story, Subject};
+use super::{Event, Moment, Sentence, Story, Subject};
 use crate::analysis::IntervalId;
 use crate::ir::{BlockId, Edge, Id};
 use crate::listing::Line;
 use crate::prepare::Origin;
-use crate::structure::{Item, ItemId, Jump, JumpKind, Selector, Structure, Tree};
+use crate::structure::{Item, ItemId, Jump, JumpKind, Selector, Strategy, Structure, Tree};
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
@@ -138,6 +138,14 @@ impl Story {
                 say!(names, "It comes from the back edge ", edge),
                 vec![Subject::Edge(edge)],
             )
+        } else if self.structure.method == Strategy::Lean {
+            let (sentence, related) = self.wrapped(id);
+            return Explanation {
+                title: format!("Synthetic loop {}", id.index()),
+                sentence,
+                related,
+                route: Vec::new(),
+            };
         } else {
             let mut edges = order.at(interval.end).map_or(Vec::new(), |to| self.edges_to(to));
             edges.retain(|edge| {
@@ -230,6 +238,17 @@ impl Story {
                     say!(names, "It stood for ", jump.edge, " and is rewritten away.")
                 };
                 return Explanation { title, sentence, related, route };
+            }
+            Item::Store(_) => ("Launcher".into(), self.stored(id)),
+            Item::If(_) if self.structure.method == Strategy::Lean => {
+                let near = self.events().iter().find_map(|&event| match event {
+                    Event::Tested { item, near } if item == id => Some(near),
+                    _ => None,
+                });
+                near.map_or_else(
+                    || ("if".into(), self.branched(id)),
+                    |near| ("Trampoline".into(), self.tested(id, near)),
+                )
             }
             Item::If(test) => {
                 let sentence = say!(

@@ -115,7 +115,11 @@ impl Moment {
             ) => {
                 self.begins[story.interval_for(edge)] = Some(begin);
             }
-            (Event::Written { item } | Event::Jumped { item }, _) => self.last_written = Some(item),
+            (Event::Wrapped { id }, _) => self.begins[id] = Some(intervals[id].begin),
+            (Event::Written { item } | Event::Jumped { item } | Event::Branched { item }, _) => {
+                self.last_written = Some(item)
+            }
+            (Event::Stored { item }, Some(tree)) => tree.restore(item),
             (Event::Rewrote(rewrite), Some(tree)) => tree.apply(rewrite),
             (Event::Trampoline { crossed, .. }, Some(tree)) => tree.mark(tree.loop_closer(crossed)),
             (Event::Launcher { jump, .. }, Some(tree)) => tree.mark(jump),

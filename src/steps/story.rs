@@ -25,8 +25,9 @@ pub struct Story {
 
 impl Story {
     pub fn record(function: Function, strategy: Strategy) -> Self {
-        let mut events = vec![Event::Read, Event::Lowered];
+        let mut events = Vec::new();
         let structure = structurize(&function.graph, strategy, &mut events);
+        events.extend([Event::Read, Event::Lowered]);
         let dominators = Dominators::find(&structure.prepared.graph);
         // In this order, each block's reason rests only on blocks that came before.
         events.extend(structure.order.blocks().iter().map(|&block| Event::Dominator { block }));
@@ -42,6 +43,7 @@ impl Story {
             has_steps[Stage::Phis as usize] = true;
             has_steps[Stage::Temporaries as usize] = true;
         }
+        has_steps[Stage::Optimise as usize] = structure.method == Strategy::Lean;
         events.iter().for_each(|event| has_steps[event.stage() as usize] = true);
         events.extend(
             Stage::ALL.into_iter().filter(|&stage| !has_steps[stage as usize]).map(Event::Idle),

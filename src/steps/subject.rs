@@ -24,8 +24,10 @@ impl Story {
         use Subject::{Block, Loop, Trampoline};
         let (structure, values) = (&self.structure, &self.ssa_names().function.values);
         match event {
-            Event::Idle(_) | Event::Read | Event::Lowered => Vec::new(),
             Event::Phi { value } => vec![Block(values.definitions[value].block)],
+            Event::Idle(_) | Event::Read | Event::Outdone { .. } | Event::Lowered => Vec::new(),
+            Event::Wrapped { id } => vec![Loop(id)],
+            Event::Tested { item, near } => vec![Subject::Item(item), Block(near)],
             Event::Hazard(hazard) => self.hazard_subjects(hazard),
             Event::Undominated(found) => {
                 vec![Block(values.definitions[found.value].block), Block(found.user.block())]
@@ -61,6 +63,8 @@ impl Story {
             }
             Event::Written { item }
             | Event::Jumped { item }
+            | Event::Branched { item }
+            | Event::Stored { item }
             | Event::KeptLoop { end_loop: item }
             | Event::Launcher { jump: item, .. }
             | Event::Rewrote(
@@ -87,6 +91,7 @@ impl Story {
             Item::Jump(jump) => {
                 vec![Subject::Item(id), Subject::Edge(jump.edge), Subject::Loop(jump.target)]
             }
+            Item::Store(Some(edge)) => vec![Subject::Item(id), Subject::Edge(edge)],
             Item::If(test) => {
                 let tested = self.structure.program.edges_of(&test.condition);
                 [Subject::Item(id)]

@@ -69,7 +69,7 @@ fn continues(jump: Jump, id: Option<IntervalId>) -> bool {
 }
 
 /// What holds when a two-way block takes its true edge.
-fn branch_condition(prepared: &Prepared, block: BlockId) -> Condition {
+pub(super) fn branch_condition(prepared: &Prepared, block: BlockId) -> Condition {
     match prepared.origins[block] {
         Origin::Rung { switch, case } => Condition::Took { block: switch, edge: case + 1 },
         Origin::Dispatch { index, .. } => {

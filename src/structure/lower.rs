@@ -1,8 +1,8 @@
 //! Spells launchers and trampolines out, so that every jump reaches only its innermost loop.
 
-use super::{Condition, Item, ItemId, Jump, JumpKind, Op, Program, Selector, Test, Tree};
+use super::{Condition, EdgeSet, Item, ItemId, Jump, JumpKind, Op, Program, Selector, Test, Tree};
 use crate::analysis::IntervalId;
-use crate::ir::Id;
+use crate::ir::{Id, Lists};
 use crate::prepare::{Origin, Prepared};
 
 impl JumpKind {
@@ -12,8 +12,8 @@ impl JumpKind {
     }
 }
 
-pub fn lower(tree: &Tree, prepared: &Prepared) -> Program {
-    let mut program = Program::with_capacity(2 * tree.id_count());
+pub fn lower(tree: &Tree, prepared: &Prepared, edge_sets: Lists<EdgeSet, u32>) -> Program {
+    let mut program = Program { edge_sets, ..Program::with_capacity(2 * tree.id_count()) };
     let mut open = Vec::new();
     for (source, &item) in tree.items() {
         match item {
@@ -26,6 +26,10 @@ pub fn lower(tree: &Tree, prepared: &Prepared) -> Program {
                 }
             }
             Item::Jump(jump) => lower_jump(&mut program, jump, open[open.len() - 1], source),
+            Item::Store(edge) => {
+                program
+                    .push(Op::Set { selector: Selector::JUMP, value: Item::stored(edge) }, source);
+            }
             Item::Return => program.push(Op::Return, source),
             Item::Loop(id) => {
                 open.push(id);

@@ -1,6 +1,7 @@
 //! From a graph to nested `if`s and `loop`s.
 
 mod build;
+mod lean;
 mod lower;
 mod optimise;
 mod program;
@@ -10,16 +11,16 @@ mod tree;
 
 pub use build::build;
 pub use lower::lower;
-pub use program::{Condition, Counts, Op, Program, Selector, Test};
+pub use program::{Condition, Counts, EdgeSet, Op, Program, Selector, Test};
 pub use rewrite::{Arm, Rewrite};
 pub use trampolines::mark_trampolines;
 pub use tree::{Item, ItemId, Jump, JumpKind, Tree};
 
 use crate::analysis::{Intervals, LoopId, Loops, Order};
-use crate::ir::{Edge, Graph};
+use crate::ir::{Edge, Graph, Lists};
 use crate::prepare::{Prepared, prepare};
 use crate::sort::Sort as _;
-use crate::steps::Observer;
+use crate::steps::{Event, Observer};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,14 +29,17 @@ pub enum Strategy {
     /// What vkd3d 1.17 computes, ties and quirks included.
     #[default]
     Vkd3d,
+    /// The least overhead that we can find, and never more than vkd3d's.
+    Lean,
 }
 
 impl Strategy {
-    pub const ALL: [Self; 1] = [Self::Vkd3d];
+    pub const ALL: [Self; 2] = [Self::Vkd3d, Self::Lean];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Vkd3d => "vkd3d",
+            Self::Lean => "lean",
         }
     }
 
@@ -47,6 +51,8 @@ impl Strategy {
 /// The result of every pass. All of it speaks of the prepared graph.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Structure {
+    /// Whose passes made it. Lean takes vkd3d's result in the rare case that it is the better one.
+    pub method: Strategy,
     pub prepared: Prepared,
     pub loops: Loops,
     pub order: Order,
@@ -57,21 +63,36 @@ pub struct Structure {
 
 /// Structurizes any graph that has an entry. Pass `&mut ()` to record nothing.
 pub fn structurize(graph: &Graph, strategy: Strategy, observer: &mut impl Observer) -> Structure {
-    let Strategy::Vkd3d = strategy;
+    if strategy == Strategy::Lean {
+        let lean = lean::structurize(graph, observer);
+        let overhead = lean.counts().overhead();
+        if overhead == 0 || overhead <= as_vkd3d(graph, &mut ()).counts().overhead() {
+            return lean;
+        }
+        observer.forget();
+        observer.record(Event::Outdone { overhead: overhead as u32 });
+    }
+    as_vkd3d(graph, observer)
+}
+
+fn as_vkd3d(graph: &Graph, observer: &mut impl Observer) -> Structure {
     let (prepared, loops) = prepare(graph, observer);
     let order = Order::find(&prepared.graph, &loops, observer);
     let intervals = Intervals::find(&prepared.graph, &loops, &order, observer);
     let mut tree = build(&prepared, &order, &intervals, observer);
     optimise::optimise(&mut tree, observer);
     mark_trampolines(&mut tree, observer);
-    let program = lower(&tree, &prepared);
-    Structure { prepared, loops, order, intervals, tree, program }
+    let program = lower(&tree, &prepared, Lists::default());
+    Structure { method: Strategy::Vkd3d, prepared, loops, order, intervals, tree, program }
 }
 
 impl Structure {
-    /// The tree as it was before any rewrite.
+    /// The tree as it was before any rewrite, trampoline or launcher.
     pub fn built(&self) -> Tree {
-        build(&self.prepared, &self.order, &self.intervals, &mut ())
+        match self.method {
+            Strategy::Vkd3d => build(&self.prepared, &self.order, &self.intervals, &mut ()),
+            Strategy::Lean => self.tree.without_stores(),
+        }
     }
 
     pub fn back_edge(&self, id: LoopId) -> Edge {
@@ -89,6 +110,13 @@ impl Structure {
     }
 
     pub fn counts(&self) -> Counts {
-        self.program.counts(self.loops.len())
+        let counts = self.program.counts(self.loops.len());
+        // Each of lean's tests passes control on, which is a trampoline's job.
+        let own_tests = || counts.tests - self.prepared.dispatch_tests();
+        if self.method == Strategy::Lean {
+            Counts { trampolines: own_tests(), ..counts }
+        } else {
+            counts
+        }
     }
 }

@@ -46,6 +46,13 @@ pub struct Test {
     pub is_negated: bool,
 }
 
+impl Test {
+    /// Whether it is a trampoline's.
+    pub fn reads_jump(self) -> bool {
+        matches!(self.condition, Condition::Equals { selector: Selector::JUMP, .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Op {
     /// Runs an input block, which picks one of its edges.

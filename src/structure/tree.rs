@@ -43,6 +43,8 @@ pub struct Jump {
 pub enum Item {
     Block(BlockId),
     Jump(Jump),
+    /// A launcher of the lean strategy. It names an edge's target, or with no edge resets the selector.
+    Store(Option<Edge>),
     Return,
     Loop(IntervalId),
     EndLoop {
@@ -58,6 +60,13 @@ pub enum Item {
     },
     /// Closes the program and the ring.
     End,
+}
+
+impl Item {
+    /// The value of an [`Item::Store`].
+    pub fn stored(edge: Option<Edge>) -> u32 {
+        edge.map_or(0, |edge| edge.to.number())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -159,6 +168,23 @@ impl Tree {
     /// Whether an `Else` has nothing in its arm.
     pub fn is_empty_else(&self, id: ItemId) -> bool {
         matches!((&self[id], &self[self.next(id)]), (Item::Else, Item::EndIf { .. }))
+    }
+
+    /// The same tree with each [`Item::Store`] taken out, to be put back in order by [`Self::restore`].
+    pub(super) fn without_stores(&self) -> Self {
+        let mut tree = self.clone();
+        self.nodes
+            .ids()
+            .rev()
+            .filter(|&id| matches!(self[id], Item::Store(_)))
+            .for_each(|id| tree.remove(id));
+        tree
+    }
+
+    /// Puts back the item that was removed last. It still knows its neighbours.
+    pub(crate) fn restore(&mut self, id: ItemId) {
+        self.link(self.previous(id), id);
+        self.link(id, self.next(id));
     }
 
     #[inline(always)]

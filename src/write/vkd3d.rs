@@ -90,6 +90,7 @@ impl fmt::Display for Spelled {
                 let mark = if jump.has_launcher { "  # launch" } else { "" };
                 write!(f, "{}{conditional} {}{mark}", jump.kind.keyword(), jump.target.index())
             }
+            Item::Store(edge) => write!(f, "store {}", Item::stored(edge)),
             Item::Return => write!(f, "ret"),
             Item::Loop(id) => write!(f, "{} : loop {{", id.index()),
             Item::EndLoop { id, has_trampoline, .. } => {

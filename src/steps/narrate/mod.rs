@@ -1,13 +1,14 @@
 //! The words for each step, and the witnesses that they rest on.
 
 mod analysis;
+mod lean;
 mod prepare;
 mod program;
 mod values;
 
 use super::sentence::{count, say};
 use super::{Event, Moment, Sentence, Stage, Story, Subject};
-use crate::structure::Tree;
+use crate::structure::{Strategy, Tree};
 use crate::verify::{Difference, Fault, Verdict};
 
 /// A sentence and its witnesses.
@@ -16,6 +17,11 @@ pub(super) type Narration = (Sentence, Vec<Subject>);
 impl Story {
     /// `before` is the tree ahead of the step, if that is a rewrite.
     pub(super) fn narrate(&self, moment: &Moment, before: Option<&Tree>) -> Narration {
+        if self.structure.method == Strategy::Lean
+            && let Some(own) = self.narrate_lean(moment.event)
+        {
+            return own;
+        }
         let tree = || moment.tree.as_ref().expect("the program is built");
         let plain = |sentence| (sentence, Vec::new());
         match moment.event {
@@ -44,6 +50,11 @@ impl Story {
             Event::Launcher { jump, innermost } => {
                 (self.launcher(jump, innermost), vec![Subject::Trampoline(innermost)])
             }
+            Event::Outdone { overhead } => plain(self.outdone(overhead)),
+            Event::Wrapped { id } => self.wrapped(id),
+            Event::Branched { item } => plain(self.branched(item)),
+            Event::Tested { item, near } => plain(self.tested(item, near)),
+            Event::Stored { item } => plain(self.stored(item)),
             Event::Lowered => plain(self.lowered()),
         }
     }

@@ -2,6 +2,7 @@
 
 mod analyses;
 mod checker;
+mod lean;
 mod reference;
 mod repairs;
 mod steps;

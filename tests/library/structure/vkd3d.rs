@@ -61,7 +61,7 @@ fn the_program_is_equivalent_after_every_rewrite() {
             let mut marked = tree.clone();
             mark_trampolines(&mut marked, &mut ());
             assert_eq!(
-                check(graph, &lower(&marked, &structure.prepared)),
+                check(graph, &lower(&marked, &structure.prepared, Default::default())),
                 Verdict::Equivalent,
                 "after {rewrite:?}"
             );

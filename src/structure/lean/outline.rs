@@ -1,0 +1,180 @@
+//! Where each block goes: under its immediate dominator, but after any loop that it is not in.
+
+use super::siblings;
+use crate::analysis::{Dominators, LoopId, Loops, Order};
+use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
+use crate::prepare::{Origin, Prepared};
+
+/// Orders the places that control can be headed for: blocks, and the ends of loop bodies.
+///
+/// The high half is the position. Bodies that end there come before its block, inner ones first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Goal(u64);
+
+impl Goal {
+    pub const NEVER: Self = Self::block_at(u32::MAX);
+
+    pub const fn block_at(position: u32) -> Self {
+        Self((position as u64) << 32 | u32::MAX as u64)
+    }
+
+    pub fn position(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    pub fn is_block(self) -> bool {
+        self.0 as u32 == u32::MAX
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub parent: Option<BlockId>,
+    pub position: u32,
+    /// The position after the last block under this one.
+    pub end: u32,
+    /// Whether the parent heads a loop that this block follows.
+    pub is_exit: bool,
+    /// Where a forward edge to it leads. A new latch is empty, so that is the end of its loop.
+    pub goal: Goal,
+}
+
+pub struct Outline<'a> {
+    pub prepared: &'a Prepared,
+    pub graph: &'a Graph,
+    pub loops: &'a Loops,
+    /// The reachable blocks, each followed by those under it.
+    pub blocks: Vec<BlockId>,
+    pub places: IdVec<BlockId, Place>,
+    /// In order: those inside the parent's loop, then its exits.
+    pub children: Lists<BlockId, BlockId>,
+    /// For each block, the positions of the sources of its edges, in order and once per target.
+    pub sources: Lists<BlockId, u32>,
+    /// For each position, the number of edges from the blocks before it, less those to them.
+    surplus: Vec<i32>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(prepared: &'a Prepared, loops: &'a Loops) -> Self {
+        let graph = &prepared.graph;
+        let order = Order::find(graph, loops, &mut ());
+        let mut places = adopt(graph, loops, &order);
+        let links = order.blocks()[1..].iter();
+        let children = Lists::grouped(
+            graph.len(),
+            links.clone().map(|&child| (parent(&places, child), child)),
+        );
+        for &child in links.rev() {
+            let (parent, size) = (parent(&places, child), places[child].end);
+            places[parent].end += size;
+        }
+        let blocks = order.blocks().to_vec();
+        let (sources, surplus) = (Lists::default(), Vec::new());
+        let mut outline =
+            Self { prepared, graph, loops, blocks, places, children, sources, surplus };
+        outline.lay_out(&order);
+        if siblings::regroup(&mut outline) {
+            outline.lay_out(&order);
+        }
+        outline.index_edges();
+        outline
+    }
+
+    /// Gives the blocks their positions, keeping the size of each one's range.
+    fn lay_out(&mut self, order: &Order) {
+        for &block in order.blocks() {
+            let position = self.places[block].position;
+            self.blocks[position as usize] = block;
+            self.places[block].goal = match self.loops.innermost(block) {
+                Some(id) if self.is_new_latch(block) => self.end_of_body(id),
+                _ => Goal::block_at(position),
+            };
+            let mut next = position + 1;
+            for &child in &self.children[block] {
+                let place = &mut self.places[child];
+                (place.position, place.end) = (next, next + (place.end - place.position));
+                next = place.end;
+            }
+        }
+    }
+
+    fn index_edges(&mut self) {
+        let mut edges = Vec::with_capacity(self.graph.target_count());
+        for (&from, position) in self.blocks.iter().zip(0..) {
+            edges.extend(self.graph.targets(from).iter().map(|&to| (to, position)));
+        }
+        self.sources = Lists::grouped(self.graph.len(), edges.iter().copied());
+        let mut surplus = 0;
+        let sums = self.blocks.iter().map(|&block| {
+            surplus += self.graph.targets(block).len() as i32 - self.sources[block].len() as i32;
+            surplus
+        });
+        self.surplus = [0].into_iter().chain(sums).collect();
+    }
+
+    pub fn parent(&self, child: BlockId) -> BlockId {
+        parent(&self.places, child)
+    }
+
+    pub fn previous_sibling(&self, block: BlockId) -> Option<BlockId> {
+        let (siblings, own) =
+            (&self.children[self.places[block].parent?], self.places[block].position);
+        siblings[..siblings.partition_point(|&other| self.places[other].position < own)]
+            .last()
+            .copied()
+    }
+
+    pub fn is_new_latch(&self, block: BlockId) -> bool {
+        matches!(self.prepared.origins[block], Origin::Latch { .. })
+    }
+
+    #[inline]
+    pub fn goal(&self, Edge { from, to }: Edge) -> Goal {
+        let place = &self.places[to];
+        if place.position > self.places[from].position {
+            return place.goal;
+        }
+        self.end_of_body(self.loops.innermost(to).expect("a back edge leads to a header"))
+    }
+
+    pub fn end_of_body(&self, id: LoopId) -> Goal {
+        let natural = &self.loops[id];
+        let end = self.places[natural.header].position + natural.size;
+        Goal(Goal::block_at(end).0 - 1 - u64::from(natural.depth))
+    }
+
+    /// The number of edges to a block from the positions `begin..end`.
+    pub fn edges_to(&self, block: BlockId, begin: u32, end: u32) -> u32 {
+        let before = |limit| self.sources[block].partition_point(|&source| source < limit) as u32;
+        before(end) - before(begin)
+    }
+
+    /// The number of edges that leave the positions from `first` to `end`, which lie under `first`.
+    pub fn edges_leaving(&self, first: BlockId, end: u32) -> u32 {
+        let begin = self.places[first].position;
+        let entering = self.sources[first].len() as u32 - self.edges_to(first, begin, end);
+        entering.wrapping_add_signed(self.surplus[end as usize] - self.surplus[begin as usize])
+    }
+}
+
+fn parent(places: &IdVec<BlockId, Place>, child: BlockId) -> BlockId {
+    places[child].parent.expect("only the entry has no parent")
+}
+
+/// Finds each block's parent. For now, each range has one block and starts at 0.
+fn adopt(graph: &Graph, loops: &Loops, order: &Order) -> IdVec<BlockId, Place> {
+    let dominators = Dominators::find(graph);
+    let alone = Place { parent: None, position: 0, end: 1, is_exit: false, goal: Goal::NEVER };
+    let mut places = IdVec::filled(alone, graph.len());
+    let level = |id: Option<LoopId>| id.map_or(0, |id| loops[id].depth as usize + 1);
+    let mut open_headers = Vec::new();
+    for &block in order.blocks() {
+        open_headers.truncate(level(loops.around(block)));
+        open_headers.extend(loops.headed_by(block).map(|_| block));
+        for &child in dominators.children(block) {
+            let left = open_headers.get(level(loops.around(child))).copied();
+            (places[child].parent, places[child].is_exit) = (left.or(Some(block)), left.is_some());
+        }
+    }
+    places
+}

@@ -1,0 +1,132 @@
+//! The lean strategy: right, within its two rules, and as cheap and flat as it claims.
+
+use crate::graphs::{for_many, parse};
+use std::collections::BTreeSet;
+use structurizer::generate::Family;
+use structurizer::ir::{BlockId, Graph};
+use structurizer::structure::{Counts, Op, Strategy, Structure, structurize};
+use structurizer::verify::{Verdict, check};
+
+fn run(graph: &Graph, strategy: Strategy) -> Structure {
+    let structure = structurize(graph, strategy, &mut ());
+    assert_eq!(check(graph, &structure.program), Verdict::Equivalent);
+    structure
+}
+
+fn counts(text: &str) -> Counts {
+    let lean = run(&parse(text).graph, Strategy::Lean);
+    assert_eq!(lean.method, Strategy::Lean);
+    lean.counts()
+}
+
+/// The input's blocks in each `loop` of the program that is not synthetic.
+fn real_loops(structure: &Structure) -> BTreeSet<BTreeSet<BlockId>> {
+    let (mut open, mut closed) = (Vec::new(), BTreeSet::new());
+    for &op in &structure.program.ops {
+        match op {
+            Op::Loop(id) => open.push((id, BTreeSet::new())),
+            Op::Block(block) => open.iter_mut().for_each(|(_, blocks)| _ = blocks.insert(block)),
+            Op::EndLoop => {
+                let (id, blocks) = open.pop().unwrap();
+                closed.extend(structure.intervals[id].natural.map(|_| blocks));
+            }
+            _ => {}
+        }
+    }
+    closed
+}
+
+#[test]
+fn it_copies_no_block_moves_none_and_never_costs_more() {
+    let mut borrowed = 0;
+    for_many(1500, 60, |graph| {
+        let (lean, vkd3d) = (run(graph, Strategy::Lean), run(graph, Strategy::Vkd3d));
+        let written = lean.program.ops.iter().filter(|op| matches!(op, Op::Block(_))).count();
+        assert_eq!(written, graph.blocks().filter(|&block| lean.loops.reaches(block)).count());
+        if lean.prepared.repairs.dispatchers == 0 {
+            assert_eq!(real_loops(&lean), real_loops(&vkd3d));
+        }
+        assert!(lean.counts().overhead() <= vkd3d.counts().overhead());
+        borrowed += usize::from(lean.method == Strategy::Vkd3d);
+    });
+    assert!(borrowed < 5, "vkd3d's result was the better one {borrowed} times");
+}
+
+#[test]
+fn it_needs_a_fraction_of_the_overhead() {
+    for (family, times) in [(Family::Shader, 4), (Family::Goto, 2)] {
+        let total = |strategy| -> usize {
+            (0..40)
+                .map(|seed| {
+                    run(&family.generate(10 + 4 * seed, seed as u64), strategy).counts().overhead()
+                })
+                .sum()
+        };
+        assert!(times * total(Strategy::Lean) <= total(Strategy::Vkd3d), "{family:?}");
+    }
+}
+
+#[test]
+fn plain_graphs_have_no_overhead() {
+    for seed in 0..300 {
+        let graph = Family::Plain.generate(4 + seed, seed as u64);
+        assert_eq!(run(&graph, Strategy::Lean).counts().overhead(), 0, "seed {seed}");
+    }
+}
+
+#[test]
+fn known_shapes_cost_what_they_must() {
+    for (text, overhead) in [
+        ("a -> b, c\nb -> b, c", 0),
+        // Cases that meet stand together, whatever their order.
+        ("s -> switch a, b, c\na -> m\nb -> end\nc -> m\nm -> end", 0),
+        // A switch that is a loop's only way out is asked again after it.
+        ("h -> s\ns -> switch h, a, b\na -> end\nb -> end", 0),
+        ("a -> b, no\nb -> yes, no\nyes -> end\nno -> end", 1),
+        // Two short circuits share one loop.
+        ("t -> a, c\na -> x, b\nb -> x, end\nx -> end\nc -> y, d\nd -> y, end\ny -> end", 1),
+        ("h -> a, no\na -> yes, h\nyes -> end\nno -> end", 3),
+    ] {
+        assert_eq!(counts(text).overhead(), overhead, "{text}");
+    }
+}
+
+#[test]
+fn guards_stay_flat() {
+    let guards = |leave: fn(usize) -> String| -> String {
+        let line = |i| {
+            if i % 2 == 0 {
+                format!("g{i} -> {}, g{}\n", leave(i), i + 1)
+            } else {
+                format!("g{i} -> g{}, {}\n", i + 1, leave(i))
+            }
+        };
+        (0..200).map(line).collect()
+    };
+    let returning = counts(&guards(|i| format!("r{i}")));
+    assert_eq!((returning.overhead(), returning.depth), (0, 1));
+    for leave in [|_| "done".into(), |_| "g0".into()] {
+        let looping = counts(&(guards(leave) + "g200 -> g0, done"));
+        assert_eq!((looping.overhead(), looping.depth), (0, 2));
+    }
+}
+
+#[test]
+fn a_wide_switch_is_halved() {
+    let cases: Vec<_> = (0..200).map(|case| format!("c{case}")).collect();
+    for (default, meeting_places) in [("m0", 1), ("other", 1), ("m0", 3), ("other", 7)] {
+        for every in [1, 2, 3, 50, 201] {
+            let mut text = format!("s -> switch {default}, {}\n", cases.join(", "));
+            text.extend(
+                (1..200)
+                    .filter(|case| case % every == 0)
+                    .map(|case| format!("c{case} -> m{}\n", case % meeting_places)),
+            );
+            let Counts { depth, .. } = counts(&text);
+            assert!(
+                counts(&text).overhead() == 0 && depth <= 10,
+                "{default}, {meeting_places}, {every}: {depth}"
+            );
+        }
+    }
+}
