@@ -16,7 +16,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Ok(SITE.iter().try_for_each(|file| fs::write(out.join(file), ""))?);
     }
     let release = env::var("PROFILE")? == "release";
-    Ok(site(&Build { workspace, target_dir: out.join("target"), release }, &out)?)
+    // Lets builds share the dependencies that they compile to WebAssembly.
+    let shared = env::var_os("STRUCTURIZER_WASM_TARGET_DIR");
+    let target_dir = shared.map_or_else(|| out.join("target"), PathBuf::from);
+    Ok(site(&Build { workspace, target_dir, release }, &out)?)
 }
 
 #[cfg(not(feature = "page"))]

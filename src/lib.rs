@@ -1,4 +1,4 @@
-//! Turns control-flow graphs into nested `if`s and `loop`s, and explains each step.
+#![doc = include_str!("../docs/library.md")]
 
 pub mod analysis;
 pub mod compare;
@@ -21,3 +21,14 @@ pub mod values;
 pub mod verify;
 pub mod waves;
 pub mod write;
+
+pub use ir::{BlockId, Diagnostic, Exit, Function, Graph, Id, Module};
+pub use read::Source;
+pub use steps::{Stage, Story};
+pub use structure::{Op, Program, Strategy, Structure, structurize};
+pub use verify::{Verdict, check};
+
+/// Reads a file in any supported format, told by content. On success it has a function.
+pub fn parse(bytes: &[u8]) -> Result<Module, Diagnostic> {
+    Source::decode(bytes)?.parse()
+}

@@ -6,3 +6,10 @@ declare const wasm_bindgen: {
 
 /** What its `web` output defines ahead of `load.js`. */
 declare function initSync(options: { module: ArrayBuffer | Uint8Array }): unknown;
+
+/** The exports of `web/unpack`. */
+type Unpacker = {
+  memory: WebAssembly.Memory;
+  room(length: number): number;
+  unpack(length: number): number;
+};

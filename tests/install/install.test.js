@@ -15,7 +15,16 @@ import { scenario } from "../browser/suite.js";
 const away = mkdtempSync(path.join(tmpdir(), "structurizer-"));
 after(() => rmSync(away, { recursive: true }));
 
-const run = (command, args, cwd = away) => execFileSync(command, args, { cwd, encoding: "utf8" });
+// Compiled dependencies are kept between runs, and the same files make the same commit.
+const env = {
+  ...process.env,
+  CARGO_TARGET_DIR: path.join(root, "target"),
+  STRUCTURIZER_WASM_TARGET_DIR: path.join(root, "target/install/wasm"),
+  GIT_AUTHOR_DATE: "2020-01-01T00:00Z",
+  GIT_COMMITTER_DATE: "2020-01-01T00:00Z",
+};
+const run = (command, args, cwd = away) =>
+  execFileSync(command, args, { cwd, env, encoding: "utf8" });
 const packages = path.join(root, "target/packages");
 const built = (ending) =>
   path.join(

@@ -1,5 +1,6 @@
 //! Builds the page: Rust to WebAssembly, then bindings, styles and start-up code into one HTML file.
 
+mod packed;
 mod wasm;
 
 use anyhow::{Context, Result};
@@ -16,13 +17,17 @@ pub const SITE: [&str; 3] = ["index.html", "structurizer.wasm", "structurizer.ht
 
 /// Writes the static site and the one-file page into `out`.
 pub fn site(build: &Build, out: &Path) -> Result<()> {
-    let module = build.module("structurizer-web", |bindgen| bindgen.no_modules(true))?;
+    let mut module = build.module("structurizer-web", |bindgen| bindgen.no_modules(true))?;
+    if build.release {
+        module.wasm = packed::pack(&module.wasm, build.bare_module("structurizer-unpack")?)?;
+    }
     let styles = styles(&build.workspace.join("web/styles"))?
         + &read(&build.workspace.join("src/draw/style.css"))?;
+    let (styles, bindings) = (trimmed(&styles), trimmed(&module.bindings));
     let page = read(&build.workspace.join("index.html"))?
         .replacen("/* styles */", &styles, 1)
         .replacen("/* start */", &read(&build.workspace.join("web/start.js"))?, 1)
-        .replacen("/* bindings */", &module.bindings, 1);
+        .replacen("/* bindings */", &bindings, 1);
     let inline = format!("data:application/wasm;base64,{}", BASE64_STANDARD.encode(&module.wasm));
     let [index, wasm, one_file] = SITE;
     fs::create_dir_all(out)?;
@@ -51,6 +56,12 @@ fn styles(folder: &Path) -> Result<String> {
     sheets.retain(|path| path.extension().is_some_and(|extension| extension == "css"));
     sheets.sort();
     sheets.iter().map(|sheet| read(sheet)).collect()
+}
+
+/// Code without its indentation and blank lines.
+fn trimmed(code: &str) -> String {
+    let lines = code.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
 fn read(path: &Path) -> Result<String> {

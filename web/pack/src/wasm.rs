@@ -1,7 +1,6 @@
 //! One crate of the workspace to a WebAssembly module and its JavaScript bindings.
 
 use anyhow::{Context, Result, ensure};
-use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
@@ -11,7 +10,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 
 pub struct Build {
     pub workspace: PathBuf,
-    /// Cargo's target directory. A build script needs one of its own: the outer one is locked.
+    /// Cargo's target directory. A build script cannot use the profile that is building it.
     pub target_dir: PathBuf,
     /// Small and fast, or else quick to build.
     pub release: bool,
@@ -45,6 +44,11 @@ impl Build {
         })
     }
 
+    /// A module that needs no bindings.
+    pub(crate) fn bare_module(&self, package: &str) -> Result<Vec<u8>> {
+        self.shrink(fs::read(self.compile(package)?)?)
+    }
+
     fn compile(&self, package: &str) -> Result<PathBuf> {
         let (profile, folder) = if self.release { ("page", "page") } else { ("dev", "debug") };
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
@@ -65,19 +69,16 @@ impl Build {
         Ok(self.target_dir.join(TARGET).join(folder).join(file))
     }
 
-    /// Runs Binaryen's optimiser where it is installed. The module works the same without it.
+    /// Runs Binaryen's optimiser where a recent one is installed, which saves about 2%.
     fn shrink(&self, wasm: Vec<u8>) -> Result<Vec<u8>> {
         let path = self.target_dir.join("shrunk.wasm");
         fs::write(&path, &wasm)?;
         let features = ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types"];
         let mut optimiser = Command::new("wasm-opt");
         optimiser.args(features.map(|feature| format!("--enable-{feature}")));
-        match optimiser.arg("-Os").arg(&path).arg("-o").arg(&path).status() {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(wasm),
-            status => {
-                ensure!(status?.success(), "wasm-opt failed: update Binaryen or take it off PATH");
-                Ok(fs::read(path)?)
-            }
-        }
+        // Inlining a function that has one caller makes it compress worse.
+        optimiser.args(["-Oz", "--one-caller-inline-max-function-size=20"]);
+        let status = optimiser.arg(&path).arg("-o").arg(&path).status();
+        Ok(if status.is_ok_and(|status| status.success()) { fs::read(path)? } else { wasm })
     }
 }
