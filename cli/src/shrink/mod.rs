@@ -17,6 +17,7 @@ use trial::Trial;
 /// Everything that is asked for must stay true.
 #[derive(clap::Args)]
 #[group(id = "shrink")]
+#[command(override_usage = "structurize shrink [OPTIONS] <FILE> [-- <COMMAND>...]")]
 #[command(group = ArgGroup::new("kept").required(true).multiple(true))]
 #[command(mut_arg("form", |form| form.default_value("cfg").help("How to write the result")))]
 pub struct Options {
@@ -32,9 +33,6 @@ pub struct Options {
     /// Keep the strategies' overheads different
     #[arg(long, group = "kept")]
     strategies_differ: bool,
-    /// Keep this failing with the same status. The graph's file takes the place of {}, or comes last
-    #[arg(last = true, group = "kept")]
-    command: Vec<OsString>,
     /// The form in which the command gets the graph
     #[arg(
         long = "as",
@@ -52,6 +50,9 @@ pub struct Options {
     timeout: u64,
     #[command(flatten)]
     emit: Emit,
+    /// Keep this failing with the same status. The graph's file takes the place of {}, or comes last
+    #[arg(last = true, group = "kept")]
+    command: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
