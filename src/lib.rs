@@ -1,5 +1,6 @@
 #![doc = include_str!("../docs/library.md")]
 
+pub mod aggregates;
 pub mod analysis;
 pub mod compare;
 pub mod course;

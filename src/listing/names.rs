@@ -48,7 +48,7 @@ impl<'a> Names<'a> {
         let condition = condition.as_deref();
         if function.graph.exit(block) == Exit::Switch {
             let cases = self.cases(block, edges);
-            return match (condition.unwrap_or(name), edges, test.is_negated) {
+            return match (condition.map_or(name.into(), operand), edges, test.is_negated) {
                 (tested, [_], _) => format!("{tested} {relation} {cases}"),
                 (tested, _, false) => format!("{tested} in {{{cases}}}"),
                 (tested, _, true) => format!("{tested} not in {{{cases}}}"),
@@ -60,8 +60,10 @@ impl<'a> Names<'a> {
                 format!("{name} → {}", function.block_name(function.graph.targets(block)[edge]))
             }
             Some(condition) if edge == 0 => condition.into(),
-            Some(condition) if condition.chars().all(is_part_of_name) => format!("!{condition}"),
-            Some(condition) => format!("!({condition})"),
+            Some(condition) => match condition.strip_prefix('!').map(operand) {
+                Some(Cow::Borrowed(positive)) => positive.into(),
+                _ => format!("!{}", operand(condition)),
+            },
         }
     }
 
@@ -81,6 +83,14 @@ impl<'a> Names<'a> {
     }
 }
 
-fn is_part_of_name(character: char) -> bool {
-    character.is_alphanumeric() || "_%$.".contains(character)
+/// An expression that an operator can stand beside: in parentheses, unless it is a name with
+/// subscripts and calls after it.
+fn operand(text: &str) -> Cow<'_, str> {
+    let mut depth = 0;
+    let is_tight = text.char_indices().all(|(at, character)| {
+        depth += i32::from("([".contains(character)) - i32::from(")]".contains(character));
+        let is_in_name = character.is_alphanumeric() || "_$.)]".contains(character);
+        !"'\"".contains(character) && (depth > 0 || is_in_name || (at, character) == (0, '%'))
+    });
+    if is_tight { text.into() } else { format!("({text})").into() }
 }

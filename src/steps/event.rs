@@ -1,7 +1,7 @@
 //! The decisions that the passes report.
 
 use crate::analysis::{IntervalId, LoopId, Service};
-use crate::ir::{BlockId, Edge, ValueId};
+use crate::ir::{BlockId, CopyId, Edge, ValueId};
 use crate::structure::{ItemId, Rewrite};
 use crate::values::{Hazard, Undominated};
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,8 @@ impl Observer for Vec<Event> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Stage {
     Read,
+    /// Only source code that copies a struct, an array or a matrix has this stage.
+    Copies,
     /// Only a function with values has this stage, and `Temporaries`.
     Phis,
     Prepare,
@@ -51,8 +53,9 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Read,
+        Self::Copies,
         Self::Phis,
         Self::Prepare,
         Self::Dominators,
@@ -70,6 +73,7 @@ impl Stage {
     pub fn name(self) -> &'static str {
         match self {
             Self::Read => "Read",
+            Self::Copies => "Copies",
             Self::Phis => "Phis",
             Self::Prepare => "Prepare",
             Self::Dominators => "Dominators",
@@ -92,6 +96,15 @@ pub enum Event {
     /// Stands in for a stage that has no other step.
     Idle(Stage),
     Read,
+    /// One round of splitting a copy, counted from 1.
+    Split {
+        copy: CopyId,
+        round: u8,
+    },
+    /// The paths of a split copy become registers.
+    Offsets {
+        copy: CopyId,
+    },
     Phi {
         value: ValueId,
     },
@@ -177,6 +190,7 @@ impl Event {
         match self {
             Self::Idle(stage) => stage,
             Self::Read => Stage::Read,
+            Self::Split { .. } | Self::Offsets { .. } => Stage::Copies,
             Self::Phi { .. } | Self::Hazard(_) => Stage::Phis,
             Self::Wrapped { .. } => Stage::Intervals,
             Self::Branched { .. } => Stage::Build,

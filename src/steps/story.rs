@@ -2,7 +2,7 @@
 
 use super::{Event, Stage};
 use crate::analysis::{Dominators, IntervalId};
-use crate::ir::{BlockId, Edge, Function};
+use crate::ir::{AggregateCopy, BlockId, Edge, Function};
 use crate::listing::Names;
 use crate::sort::Sort as _;
 use crate::structure::{Strategy, Structure, structurize};
@@ -34,12 +34,18 @@ impl Story {
         events.extend(
             structure.loops_by_latch().into_iter().map(|natural| Event::BackEdge { natural }),
         );
+        for (copy, &AggregateCopy { ty, .. }) in function.aggregates.copies.iter() {
+            let rounds = 1..=function.aggregates.types[ty].depth() as u8;
+            events.extend(rounds.map(|round| Event::Split { copy, round }));
+            events.push(Event::Offsets { copy });
+        }
         let ssa = crate::ssa::form(&function);
         let valued = ssa.as_ref().unwrap_or(&function);
         events.extend(value_events(valued, &structure));
         let mut has_steps = [false; Stage::ALL.len()];
+        // A run leaves out the stages for what its input cannot hold, rather than idle in them.
+        has_steps[Stage::Copies as usize] = true;
         if valued.values.definitions.is_empty() {
-            // Such a run leaves these out, rather than idle in them.
             has_steps[Stage::Phis as usize] = true;
             has_steps[Stage::Temporaries as usize] = true;
         }

@@ -24,6 +24,9 @@ impl Story {
         use Subject::{Block, Loop, Trampoline};
         let (structure, values) = (&self.structure, &self.ssa_names().function.values);
         match event {
+            Event::Split { copy, .. } | Event::Offsets { copy } => {
+                vec![Block(self.function.aggregates.copies[copy].block)]
+            }
             Event::Phi { value } => vec![Block(values.definitions[value].block)],
             Event::Idle(_) | Event::Read | Event::Outdone { .. } | Event::Lowered => Vec::new(),
             Event::Wrapped { id } => vec![Loop(id)],

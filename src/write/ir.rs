@@ -1,8 +1,9 @@
 //! The lowered program with its instructions, after the value passes.
 
 use super::{Printable, text};
+use crate::aggregates::{Split, copy_at};
 use crate::ir::Phi;
-use crate::listing::{Names, Rows};
+use crate::listing::{Line, Names, Row, Rows};
 use crate::values::{self, hazards, undominated};
 use std::io::{self, Write};
 
@@ -28,7 +29,30 @@ pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {
     moved.values.moved = found.iter().map(|found| found.value).collect();
     let rows =
         Rows::new(Some(&moved)).with_copies(&moved).of_program(&structure.program, &structure.tree);
-    text::body(out, Names { function: &moved, structure }, &rows)
+    for row in &rows {
+        if let Line::Instruction(block, index) = row.line
+            && let Some(copy) = copy_at(function, block, index)
+        {
+            split(out, &Split::new(&moved, copy), row)?;
+        } else {
+            text::line(out, Names { function: &moved, structure }, row)?;
+        }
+    }
+    writeln!(out, "}}")
+}
+
+/// The parts of a copy, in place of its row.
+fn split(out: &mut impl Write, split: &Split, row: &Row) -> io::Result<()> {
+    let saved = split.saved.iter().map(|(name, index)| format!("{name} = {index}"));
+    let parts = split.parts(split.rounds()).into_iter().map(|part| {
+        let registers = split.registers(&part).map(|registers| format!(", registers {registers}"));
+        format!("{}  // paths {}{}", part.code(), part.paths(), registers.unwrap_or_default())
+    });
+    for text in [format!("// split: {}", split.statement)].into_iter().chain(saved).chain(parts) {
+        text::indent(out, row)?;
+        writeln!(out, "{}", Printable(&text))?;
+    }
+    Ok(())
 }
 
 fn line(out: &mut impl Write, text: String) -> io::Result<()> {

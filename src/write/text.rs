@@ -10,7 +10,8 @@ pub const MAX_INDENT: u32 = 32;
 
 pub fn write(out: &mut impl Write, names: Names, rows: &[Row]) -> io::Result<()> {
     heading(out, names.function)?;
-    body(out, names, rows)
+    rows.iter().try_for_each(|row| line(out, names, row))?;
+    writeln!(out, "}}")
 }
 
 pub(super) fn heading(out: &mut impl Write, function: &Function) -> io::Result<()> {
@@ -18,21 +19,23 @@ pub(super) fn heading(out: &mut impl Write, function: &Function) -> io::Result<(
     writeln!(out, "function {} {{{}", Printable(&function.name), phase.unwrap_or_default())
 }
 
-pub(super) fn body(out: &mut impl Write, names: Names, rows: &[Row]) -> io::Result<()> {
-    for row in rows {
-        let depth = row.depth.min(MAX_INDENT) + 1 + u32::from(row.line.is_inside_block());
-        write!(out, "{:1$}", "", 2 * depth as usize)?;
-        names
-            .tokens(row.line)
-            .iter()
-            .try_for_each(|token| write!(out, "{}", Printable(&token.text)))?;
-        match (row.line, row.mark) {
-            (_, Some(mark)) => writeln!(out, "  // {}", mark.name())?,
-            (Line::Loop(id), _) if names.structure.intervals[id].natural.is_none() => {
-                writeln!(out, "  // synthetic")?
-            }
-            _ => writeln!(out)?,
+pub(super) fn indent(out: &mut impl Write, row: &Row) -> io::Result<()> {
+    let depth = row.depth.min(MAX_INDENT) + 1 + u32::from(row.line.is_inside_block());
+    write!(out, "{:1$}", "", 2 * depth as usize)
+}
+
+pub(super) fn line(out: &mut impl Write, names: Names, row: &Row) -> io::Result<()> {
+    indent(out, row)?;
+    names
+        .tokens(row.line)
+        .iter()
+        .try_for_each(|token| write!(out, "{}", Printable(&token.text)))?;
+    match (row.line, row.mark) {
+        (_, Some(mark)) => writeln!(out, "  // {}", mark.name())?,
+        (Line::Loop(id), _) if names.structure.intervals[id].natural.is_none() => {
+            writeln!(out, "  // synthetic")?
         }
+        _ => writeln!(out)?,
     }
-    writeln!(out, "}}")
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! The library, tested through its public interface.
 
+mod aggregates;
 mod debug;
 mod graphs;
 mod picture;

@@ -1,4 +1,4 @@
-//! Small graphs that each show one idea.
+//! Small graphs and programs that each show one idea.
 
 use crate::input::File;
 use crate::state::{Action, Place, Setting};
@@ -19,35 +19,40 @@ macro_rules! example {
             title: $title,
             idea: $idea,
             stage: Stage::$stage,
-            name: concat!($name, ".cfg"),
-            text: include_str!(concat!("../examples/", $name, ".cfg")),
+            name: $name,
+            text: include_str!(concat!("../examples/", $name)),
         }
     };
 }
 
 const SEARCH: Example =
-    example!("search", Trampolines, "Leaving two loops", "A far jump needs a trampoline");
+    example!("search.cfg", Trampolines, "Leaving two loops", "A far jump needs a trampoline");
 
-pub const GROUPS: [(&str, &[Example]); 4] = [
+pub const GROUPS: [(&str, &[Example]); 5] = [
     (
         "Analyses",
         &[
-            example!("dominators", Dominators, "Dominators", "Who stands on every path to a join"),
-            example!("while", Loops, "While loop", "A back edge closes a natural loop"),
-            example!("order", Order, "Block order", "A loop's exit waits for its body"),
+            example!(
+                "dominators.cfg",
+                Dominators,
+                "Dominators",
+                "Who stands on every path to a join"
+            ),
+            example!("while.cfg", Loops, "While loop", "A back edge closes a natural loop"),
+            example!("order.cfg", Order, "Block order", "A loop's exit waits for its body"),
         ],
     ),
     (
         "Structure",
         &[
-            example!("if-else", Optimise, "If and else", "Synthetic loops come, and go again"),
+            example!("if-else.cfg", Optimise, "If and else", "Synthetic loops come, and go again"),
             example!(
-                "short-circuit",
+                "short-circuit.cfg",
                 Intervals,
                 "Short circuit",
                 "A synthetic loop that has to stay"
             ),
-            example!("switch", Prepare, "Switch", "Cases become a ladder of branches"),
+            example!("switch.cfg", Prepare, "Switch", "Cases become a ladder of branches"),
         ],
     ),
     (
@@ -55,26 +60,44 @@ pub const GROUPS: [(&str, &[Example]); 4] = [
         &[
             SEARCH,
             example!(
-                "continue-outer",
+                "continue-outer.cfg",
                 Launchers,
                 "Continuing an outer loop",
                 "The selector says continue, not break"
             ),
-            example!("three-deep", Trampolines, "Three loops deep", "One jump, passed on twice"),
-            example!("guarded-loop", Trampolines, "Guarded do-while", "A trampoline in plain code"),
+            example!(
+                "three-deep.cfg",
+                Trampolines,
+                "Three loops deep",
+                "One jump, passed on twice"
+            ),
+            example!(
+                "guarded-loop.cfg",
+                Trampolines,
+                "Guarded do-while",
+                "A trampoline in plain code"
+            ),
+        ],
+    ),
+    (
+        "Source code",
+        &[
+            example!("raymarch.hlsl", Lower, "Ray marcher", "HLSL that returns from two loops"),
+            example!("goto.c", Prepare, "Goto", "C that jumps into a loop"),
+            example!("copies.hlsl", Copies, "Copying a struct", "Index paths, then registers"),
         ],
     ),
     (
         "Graphs that vkd3d refuses",
         &[
-            example!("two-latches", Prepare, "Two latches", "They are merged into one"),
+            example!("two-latches.cfg", Prepare, "Two latches", "They are merged into one"),
             example!(
-                "irreducible",
+                "irreducible.cfg",
                 Prepare,
                 "Irreducible cycle",
                 "A dispatcher becomes its header"
             ),
-            example!("unreachable", Prepare, "Unreachable block", "It is set aside"),
+            example!("unreachable.cfg", Prepare, "Unreachable block", "It is set aside"),
         ],
     ),
 ];

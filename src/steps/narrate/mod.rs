@@ -1,5 +1,6 @@
 //! The words for each step, and the witnesses that they rest on.
 
+mod aggregates;
 mod analysis;
 mod lean;
 mod prepare;
@@ -27,6 +28,8 @@ impl Story {
         match moment.event {
             Event::Idle(stage) => plain(say!(self.names(), idle(stage))),
             Event::Read => plain(self.read()),
+            Event::Split { copy, round } => plain(self.split(copy, round.into())),
+            Event::Offsets { copy } => plain(self.offsets(copy)),
             Event::Phi { value } => self.phi(value),
             Event::Hazard(hazard) => plain(self.ssa_names().hazard(hazard)),
             Event::Undominated(found) => self.undominated(found),

@@ -30,7 +30,7 @@ pub fn save(
     refuse: &Callback<Diagnostic>,
 ) -> Result<(), Diagnostic> {
     let (Some(story), Some(moment)) = (state.story(), &state.moment) else { return Ok(()) };
-    let has_instructions = state.views.instructions;
+    let has_instructions = state.has_instructions();
     let rows = RowOptions { is_lowered: state.is_lowered(), has_instructions };
     let album = || Album::new(story, &state.graph, rows);
     let draw = |view| album().whole(view, moment, &state.light);

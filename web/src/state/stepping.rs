@@ -42,6 +42,11 @@ impl State {
         self.views.lowered && self.has_reached(Stage::Lower)
     }
 
+    /// Whether the structure lists instructions. Source code starts with them, and the rest without.
+    pub fn has_instructions(&self) -> bool {
+        self.views.instructions != self.story().is_some_and(|story| story.function.is_source)
+    }
+
     /// The nearest step that touches the selection.
     pub fn step_touching_selection(&self, direction: Direction) -> Option<usize> {
         let (story, selection) = (self.story()?, self.selection?);

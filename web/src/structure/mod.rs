@@ -10,6 +10,7 @@ mod lighting;
 mod outline;
 mod route;
 mod row;
+mod split;
 mod values;
 
 pub use code::Code;
@@ -31,9 +32,12 @@ pub fn StructurePane() -> Html {
         return frame(&store, Pane::Structure, Html::default(), Html::default());
     };
     let options =
-        RowOptions { is_lowered: store.is_lowered(), has_instructions: store.views.instructions };
+        RowOptions { is_lowered: store.is_lowered(), has_instructions: store.has_instructions() };
     let explanation = store.explanation.clone().filter(|_| !store.is_concealed()).map(Same);
-    let values = store.overlay.is_none().then(|| values::view(&analysis.story, moment.event));
+    let values = store.overlay.is_none().then(|| {
+        values::view(&analysis.story, moment.event)
+            .or_else(|| split::view(&analysis.story, moment.event))
+    });
     let values = values.flatten();
     let body = html! {<>
         if moment.stage() < Stage::Build && values.is_none() {
@@ -74,7 +78,7 @@ fn tools(store: &Store) -> Html {
             if has_marks && !store.is_concealed() { { next(Kind::LAUNCHER, Mark::Launcher) }{ next(Kind::TRAMPOLINE, Mark::Trampoline) } }
             if !story.function.instructions.items().is_empty() {
                 <button class="square toggle" title="Show instructions" aria-label="Show instructions"
-                    aria-pressed={store.views.instructions.to_string()}
+                    aria-pressed={store.has_instructions().to_string()}
                     onclick={store.callback(|_| Action::ToggleInstructions)}>
                     { crate::widgets::Icon::LINES.view() }
                 </button>

@@ -14,7 +14,7 @@ const SHOWN: usize = 40;
 type Lines = Vec<(String, bool)>;
 
 pub fn view(story: &Story, event: Event) -> Option<Html> {
-    let names = story.names();
+    let names = story.ssa_names();
     let parts = match event {
         Event::Phi { value } => phi(names, value),
         Event::Hazard(hazard) => copies(names, hazard),
