@@ -8,7 +8,7 @@ mod support;
 
 use crossings::Line;
 use peak_alloc::PeakAlloc;
-use std::io::Write;
+use std::fs::File;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use structurizer::draw::{GraphOptions, GraphSheet, Sheets};
@@ -45,37 +45,48 @@ fn main() {
     growth();
 }
 
+/// A graph on which Graphviz breaks down counts for neither.
 fn compare(title: &str, functions: Vec<Function>) {
-    let (count, mut blocks, mut ours, mut theirs) = (functions.len(), 0, 0, 0);
-    for function in functions {
-        blocks += function.graph.len();
-        theirs += crossings::count(&graphviz_lines(&function));
+    let (all, mut count, mut blocks, mut ours, mut theirs) = (functions.len(), 0, 0, 0, 0);
+    for (lines, function) in graphviz(&functions).into_iter().zip(functions) {
+        let Some(lines) = lines else { continue };
+        (count, blocks) = (count + 1, blocks + function.graph.len());
+        theirs += crossings::count(&lines);
         let story = Story::record(function, Strategy::default());
         let sheet = GraphSheet::new(&story, false, &GraphOptions::default());
-        ours += crossings::count(&crossings::lines_of(&sheet.layout));
+        let own = crossings::count(&crossings::lines_of(&sheet.layout));
+        ours += own;
     }
     let ratio = ours as f64 / theirs.max(1) as f64;
-    println!("| {title} | {count} | {blocks} | {ours} | {theirs} | {ratio:.2} |");
+    println!("| {title} | {count} of {all} | {blocks} | {ours} | {theirs} | {ratio:.2} |");
 }
 
-/// Lays out each distinct edge once, as ours does, and with no labels to make room for.
-fn graphviz_lines(function: &Function) -> Vec<Line> {
-    let mut dot = Command::new("dot");
-    dot.arg("-Tplain").stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut dot = dot.spawn().expect("Graphviz is installed");
-    let edges = function.graph.edges();
-    let edges = edges.map(|edge| format!("{} -> {}\n", edge.from.number(), edge.to.number()));
-    let text = format!("strict digraph {{ node [shape=box]\n{}}}", String::from_iter(edges));
-    dot.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    let plain = String::from_utf8(dot.wait_with_output().unwrap().stdout).unwrap();
-    let flatten = |edge: &str| {
-        let numbers = Vec::from_iter(edge.split(' ').skip(3).map_while(|it| it.parse().ok()));
-        let controls = Vec::from_iter(numbers.chunks(2).map(|point| [point[0], point[1]]));
-        let curves = controls.windows(4).step_by(3);
-        let points = curves.flat_map(|curve| (1..=PIECES).map(|piece| along(curve, piece)));
-        controls[..1].iter().copied().chain(points).collect()
+/// Has Graphviz draw each distinct edge once, as we do, and with no labels to make room for.
+fn graphviz(functions: &[Function]) -> Vec<Option<Vec<Line>>> {
+    let dot = |Function { graph, .. }: &Function| {
+        let nodes = graph.blocks().map(|block| format!("{}; ", block.number()));
+        let edges = graph.edges().map(|it| format!("{} -> {}; ", it.from.number(), it.to.number()));
+        format!("strict digraph {{ node [shape=box]; {}}}\n", String::from_iter(nodes.chain(edges)))
     };
-    plain.lines().filter_map(|line| line.strip_prefix("edge ")).map(flatten).collect()
+    let input = concat!(env!("CARGO_TARGET_TMPDIR"), "/graphs.dot");
+    std::fs::write(input, String::from_iter(functions.iter().map(dot))).unwrap();
+    let mut node = Command::new("node");
+    node.arg("benches/graphviz.js").stdin(File::open(input).unwrap()).stderr(Stdio::inherit());
+    let plain = String::from_utf8(node.output().expect("Node is installed").stdout).unwrap();
+    let lines = |graph: &str| (graph != "failed\n").then(|| graph.lines().filter_map(flatten).collect());
+    let drawings = Vec::from_iter(plain.split_terminator("stop\n").map(lines));
+    assert_eq!(drawings.len(), functions.len());
+    drawings
+}
+
+/// Reads `edge TAIL HEAD COUNT X Y ...`, whose points control cubic curves.
+fn flatten(line: &str) -> Option<Line> {
+    let words = line.strip_prefix("edge ")?.split(' ').skip(3);
+    let numbers = Vec::from_iter(words.map_while(|word| word.parse().ok()));
+    let controls = Vec::from_iter(numbers.chunks(2).map(|point| [point[0], point[1]]));
+    let curves = controls.windows(4).step_by(3);
+    let points = curves.flat_map(|curve| (1..=PIECES).map(|piece| along(curve, piece)));
+    Some([controls[0]].into_iter().chain(points).collect())
 }
 
 fn along(curve: &[[f64; 2]], piece: u8) -> [f64; 2] {
