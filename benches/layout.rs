@@ -73,7 +73,8 @@ fn graphviz(functions: &[Function]) -> Vec<Option<Vec<Line>>> {
     let mut node = Command::new("node");
     node.arg("benches/graphviz.js").stdin(File::open(input).unwrap()).stderr(Stdio::inherit());
     let plain = String::from_utf8(node.output().expect("Node is installed").stdout).unwrap();
-    let lines = |graph: &str| (graph != "failed\n").then(|| graph.lines().filter_map(flatten).collect());
+    let lines =
+        |graph: &str| (graph != "failed\n").then(|| graph.lines().filter_map(flatten).collect());
     let drawings = Vec::from_iter(plain.split_terminator("stop\n").map(lines));
     assert_eq!(drawings.len(), functions.len());
     drawings

@@ -12,6 +12,8 @@ use foldhash::HashMap;
 
 /// A switch with more cases than this has no room to label them.
 const LABELLED_CASES: usize = 256;
+/// Tints add up, so loops nested deeper than this have only an outline.
+const TINTED_LOOPS: u32 = 4;
 
 pub fn draw(scene: Scene, sheet: &GraphSheet, pen: &mut Pen) {
     let painter = Painter { scene, sheet, lit_folds: lit_folds(scene, sheet) };
@@ -61,8 +63,10 @@ impl Painter<'_> {
 
     fn region(&self, region: Region, pen: &mut Pen) {
         let Some(subject) = self.found_loop(self.sheet.head(region.header).0) else { return };
-        let shapes = vec![pen.rect("tint", region.rect, 10)];
-        pen.add(Figure { shapes, ..self.scene.figure(Kind::Region, subject) });
+        let mut figure = self.scene.figure(Kind::Region, subject);
+        figure.class_if("deep", region.depth >= TINTED_LOOPS);
+        figure.shapes.push(pen.rect("tint", region.rect, 10));
+        pen.add(figure);
         if pen.is_close() && region.rect.height() > 3 * NAME_HEIGHT {
             let shapes = vec![
                 pen.rect("disc", Rect::at(region.climb).grown(8, 8), 8),
@@ -126,35 +130,44 @@ impl Painter<'_> {
         match (graph.exit(edge.from), targets) {
             (Exit::Branch, &[yes, no]) if yes != no => {
                 let (class, letter) = if edge.to == yes { ("yes", "T") } else { ("no", "F") };
-                let (start, next) = (points[0], points[1]);
-                let middle = self.sheet.node(edge.from).map(|it| self.sheet.layout.blocks[it]);
-                let is_left = next.x < middle.unwrap_or_default().centre().x;
-                let near = start.towards(next, 8);
-                let at = match (start.y == next.y, is_left) {
-                    (true, _) => near.moved(0, -7),
-                    (false, true) => near.moved(-7, 0),
-                    (false, false) => near.moved(7, 0),
-                };
                 figure.classes.push(class);
+                let at = self.beside_start(edge, points);
                 figure.shapes.push(pen.text("choice", Font::Small, at, letter));
             }
             (Exit::Switch, _) if targets.len() <= LABELLED_CASES => {
-                let function = &self.scene.story.function;
                 let mut own = (0..targets.len()).filter(|&index| targets[index] == edge.to);
                 let first = own.next().and_then(|index| index.checked_sub(1));
+                let value = |case| self.scene.story.function.case(edge.from, case);
                 let more = if own.next().is_some() { "…" } else { "" };
-                let text =
-                    first.map_or("else".into(), |case| function.case(edge.from, case)) + more;
-                let corner = points[if points.len() > 2 { 2 } else { 1 }];
-                let at = corner.moved(6, if points.len() > 2 { 8 } else { -7 });
-                figure.shapes.push(pen.text(
-                    "case",
-                    Font::Small,
-                    at,
-                    &lettering::short_name(&text),
-                ));
+                let text = first.map_or("else".into(), value) + more;
+                let text = lettering::short_name(&text);
+                // The cases share their start, so each is named where it has left the others.
+                let at = match *points {
+                    [start, turn, ..] if start.y == turn.y => {
+                        let width = if turn.x < start.x { Font::Small.width(&text) } else { -3 };
+                        Point::new(start.x - width - 2, start.y + 9)
+                    }
+                    [_, turn, end, next, ..] if next.y < end.y => turn.moved(6, -7),
+                    [_, _, corner, ..] => corner.moved(7, 8),
+                    _ => points[1].moved(7, -7),
+                };
+                figure.shapes.push(pen.text("case", Font::Small, at, &text));
             }
             _ => {}
+        }
+    }
+
+    /// A place for one letter, on the side of an edge's start that its block's other edge leaves free.
+    fn beside_start(&self, edge: Edge, points: &[Point]) -> Point {
+        let (start, next) = (points[0], points[1]);
+        let block = self.sheet.node(edge.from).map(|it| self.sheet.layout.blocks[it]);
+        let near = start.towards(next, 8);
+        match (start.y == next.y, next.x < block.unwrap_or_default().centre().x) {
+            // An edge that climbs comes back above its start, at once if its block loops alone.
+            (true, _) if points[2].y < start.y => near.moved(0, 8),
+            (true, _) => near.moved(0, -7),
+            (false, true) => near.moved(-7, 0),
+            (false, false) => near.moved(7, 0),
         }
     }
 }

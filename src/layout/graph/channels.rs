@@ -1,33 +1,30 @@
 //! Plans the channel below each row, where lines hop sideways from one strip to another.
 //!
 //! Hops into one strip merge, and so do hops out of one switch: each such group is a net, and gets
-//! one level track. Tracks are stacked so that nets cross only if their ends force them to.
+//! one level track.
 
 use super::rows::{LinkId, RowId, Rows};
-use super::strips::{Kind, StripId, Strips};
+use super::strips::{StripId, Strips};
+use super::tracks::{self, Tracks};
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Exit, Graph, Id, IdVec, Lists, id};
 use crate::sort::Sort as _;
 use foldhash::HashMap;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 /// Between the points where lines meet one side of a block.
 const PORT_SPACING: i32 = 24;
-/// Between the ends of two nets on one track.
-const CLEARANCE: i32 = 8;
 
 id!(HopId);
 id!(NetId);
 
 #[derive(Clone, Copy)]
 pub struct Hop {
-    upper: StripId,
-    lower: StripId,
+    pub upper: StripId,
+    pub lower: StripId,
     /// The row above its channel.
     pub row: RowId,
     sharing: Sharing,
-    net: NetId,
+    pub net: NetId,
     pub top_x: i32,
     pub bottom_x: i32,
     pub track: u32,
@@ -41,14 +38,6 @@ enum Sharing {
     Fans,
     /// With none: it belongs to an edge that runs upwards.
     Alone,
-}
-
-/// The number of tracks in one channel.
-#[derive(Clone, Copy, Default)]
-pub struct Tracks {
-    /// For back edges, which stay inside their loop.
-    pub back: u32,
-    pub forward: u32,
 }
 
 pub struct Channels {
@@ -75,7 +64,7 @@ impl Channels {
             leaving: IdVec::filled(None, rows.links.len()),
             landing: IdVec::filled(None, strips.all.len()),
             returning: HashMap::default(),
-            tracks: IdVec::filled(Tracks::default(), rows.count),
+            tracks: IdVec::default(),
         };
         channels.list_hops(graph, loops, rows, strips, xs);
         let ids = HopId::all(channels.hops.len());
@@ -94,7 +83,7 @@ impl Channels {
         for (id, strip) in strips.all.iter().filter(|(_, strip)| strip.half_width > 0) {
             spread_ports(hops, &into[id], strip.half_width, |hop| (&mut hop.bottom_x, hop.top_x));
         }
-        channels.stack(strips);
+        channels.tracks = tracks::stack(&mut channels.hops, strips, rows.count);
         channels
     }
 
@@ -132,31 +121,6 @@ impl Channels {
                 }
             }
         }
-    }
-
-    fn stack(&mut self, strips: &Strips) {
-        let mut nets: IdVec<NetId, Option<Net>> = IdVec::filled(None, self.hops.len());
-        for hop in self.hops.values() {
-            let is_back = matches!(strips.all[hop.lower].kind, Kind::Climb(_));
-            let (tops, bottoms) = ([hop.top_x; 2], [hop.bottom_x; 2]);
-            let channel = (hop.row, is_back);
-            let new = Net { id: hop.net, channel, tops, bottoms, level: 0 };
-            let net = nets[hop.net].get_or_insert(new);
-            net.tops = [net.tops[0].min(hop.top_x), net.tops[1].max(hop.top_x)];
-            net.bottoms = [net.bottoms[0].min(hop.bottom_x), net.bottoms[1].max(hop.bottom_x)];
-        }
-        let mut bent: Vec<Net> = nets.values().iter().flatten().copied().collect();
-        bent.retain(|net| net.left() < net.right());
-        bent.order_by(|net| (net.channel, net.tops, net.bottoms));
-        let mut track_of = IdVec::filled(0, nets.len());
-        for nets in bent.chunk_by_mut(|a, b| a.channel == b.channel) {
-            let (row, is_back) = nets[0].channel;
-            let tracks = &mut self.tracks[row];
-            level(nets);
-            *if is_back { &mut tracks.back } else { &mut tracks.forward } =
-                assign_tracks(nets, &mut track_of);
-        }
-        self.hops.values_mut().iter_mut().for_each(|hop| hop.track = track_of[hop.net]);
     }
 }
 
@@ -199,67 +163,4 @@ fn spread_ports(
             *here = there;
         }
     }
-}
-
-#[derive(Clone, Copy)]
-struct Net {
-    id: NetId,
-    /// The row above, and whether the net is for back edges.
-    channel: (RowId, bool),
-    /// The least and greatest x at which lines come in from above.
-    tops: [i32; 2],
-    bottoms: [i32; 2],
-    level: u32,
-}
-
-impl Net {
-    fn left(self) -> i32 {
-        self.tops[0].min(self.bottoms[0])
-    }
-
-    fn right(self) -> i32 {
-        self.tops[1].max(self.bottoms[1])
-    }
-
-    /// Whether this net must run below the next, to get under the line that comes down to that.
-    fn ducks_under(self, next: Self) -> bool {
-        self.bottoms[1] + CLEARANCE > next.tops[0]
-    }
-}
-
-/// Orders neighbouring nets, given from left to right, where one has to pass below the other.
-fn level(nets: &mut [Net]) {
-    for index in 1..nets.len() {
-        let (before, net) = (nets[index - 1], nets[index]);
-        if !before.ducks_under(net) && before.tops[1] + CLEARANCE > net.bottoms[0] {
-            nets[index].level = before.level + 1;
-        }
-    }
-    for index in (1..nets.len()).rev() {
-        if nets[index - 1].ducks_under(nets[index]) {
-            nets[index - 1].level = nets[index - 1].level.max(nets[index].level + 1);
-        }
-    }
-}
-
-/// Gives each level as many tracks as keep its nets apart, and counts the tracks.
-fn assign_tracks(nets: &mut [Net], track_of: &mut IdVec<NetId, u32>) -> u32 {
-    nets.order_by(|net| (net.level, net.left()));
-    let mut count = 0;
-    for level in nets.chunk_by(|a, b| a.level == b.level) {
-        let mut taken_until = BinaryHeap::new();
-        for net in level {
-            let track = match taken_until.peek() {
-                Some(&Reverse((right, track))) if right + CLEARANCE <= net.left() => {
-                    taken_until.pop();
-                    track
-                }
-                _ => count,
-            };
-            count = count.max(track + 1);
-            track_of[net.id] = track;
-            taken_until.push(Reverse((net.right(), track)));
-        }
-    }
-    count
 }

@@ -4,7 +4,8 @@
 //! 2. [`sides`] decides which way each branch goes, so that edges need not cross.
 //! 3. [`strips`] lists what stands upright (blocks, long edges, loop walls) from left to right.
 //! 4. [`columns`] lines strips up and gives each its x.
-//! 5. [`channels`] plans the level runs between rows, and [`routes`] joins it all up.
+//! 5. [`channels`] plans the level runs between rows, and [`tracks`] stacks them.
+//! 6. [`routes`] joins it all up.
 
 mod channels;
 mod columns;
@@ -13,6 +14,7 @@ mod routes;
 mod rows;
 mod sides;
 mod strips;
+mod tracks;
 
 use super::{Index, Point, Rect, Size};
 use crate::analysis::Loops;

@@ -1,9 +1,10 @@
 //! Gives rows and tracks their y, and joins strips and hops into lines.
 
 use super::Region;
-use super::channels::{Channels, HopId, Tracks};
+use super::channels::{Channels, HopId};
 use super::rows::{Link, LinkId, RowId, Rows};
 use super::strips::{StripId, Strips, WALL_GAP};
+use super::tracks::Tracks;
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Edge, Id, IdVec};
 use crate::layout::{Point, Rect, Size};

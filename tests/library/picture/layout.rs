@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use structurizer::analysis::{Dominators, Loops};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Edge, Graph, IdVec};
-use structurizer::layout::{Folding, GraphLayout, Point, Rect, Size, TreeLayout};
+use structurizer::layout::{Folding, GraphLayout, Index, Point, Rect, Size, TreeLayout};
 use structurizer::structure::{Strategy, structurize};
 
 /// Blocks of many widths and heights, as names and instructions make them.
@@ -83,6 +83,22 @@ fn no_edge_passes_through_a_block() {
             for (block, rect) in layout.blocks.iter() {
                 let margin = if block == edge.from || block == edge.to { -1 } else { 3 };
                 assert!(!rect.grown(margin, margin).meets(segment), "{edge:?} {block:?}");
+            }
+        }
+    });
+}
+
+/// Otherwise a reader could not tell where either goes.
+#[test]
+fn only_edges_with_an_end_in_common_run_together() {
+    for_many_layouts(|_, layout| {
+        let segments = segments(layout);
+        let index = Index::new(segments.iter().map(|&segment| (segment, segment.1)));
+        for &(edge, own) in &segments {
+            for (other, rect) in index.within(own) {
+                let is_parallel = (own.width() == 0) == (rect.width() == 0);
+                let is_kin = edge.from == other.from || edge.to == other.to;
+                assert!(is_kin || !is_parallel, "{edge:?} {other:?} {own:?} {rect:?}");
             }
         }
     });

@@ -1,0 +1,138 @@
+// The built page in headless Chromium: layout beside its peers, opening, frames and size.
+// `SEED` picks the graphs; without it they are new on each run.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { gzipSync } from "node:zlib";
+import { App, dist, launch, root, serve } from "../tests/browser/harness.js";
+import { PEERS, timePeer } from "./peers.js";
+import { timeFrames, timeLayouts, timeOpening } from "./probes.js";
+
+const seed = Number(process.env.SEED ?? Date.now() % 100_000);
+/** iongraph is no package, so its figures are quoted: see docs/speed.md. */
+const IONGRAPH = new Map([
+  [100, 3.6],
+  [1000, 51],
+]);
+const [site, browser] = [await serve(), await launch()];
+
+/** @param {string} family @param {number} blocks @param {number} variant */
+function graph(family, blocks, variant = 0) {
+  const cargo = ["run", "--quiet", "--package", "structurizer", "--example", "graph", "--"];
+  const request = [family, String(blocks), String(seed + variant)];
+  return execFileSync("cargo", [...cargo, ...request], {
+    cwd: root,
+    maxBuffer: 2 ** 28,
+  }).toString();
+}
+
+/** @param {number[]} times @param {number} share */
+const quantile = (times, share) =>
+  times.toSorted((a, b) => a - b)[Math.round((times.length - 1) * share)];
+
+/** @param {number} time */
+const ms = (time) =>
+  `${time.toLocaleString("en", { maximumFractionDigits: time < 100 ? 1 : 0 })} ms`;
+
+/** @param {(string | number)[]} cells */
+const row = (cells) => console.log(`| ${cells.map((it) => it.toLocaleString("en")).join(" | ")} |`);
+
+/** @param {string} title @param {string[]} headings */
+function table(title, headings) {
+  console.log(`\n${title}\n`);
+  row(headings);
+  row(headings.map((_, column) => (column ? "---:" : "---")));
+}
+
+/** @template T @param {(page: import("playwright-core").Page) => Promise<T>} measure */
+async function onFreshPage(measure) {
+  const viewport = { width: 1440, height: 900 };
+  // Without glides, all that a step costs falls into one frame.
+  const page = await browser.newPage({ viewport, reducedMotion: "reduce" });
+  await new App(page).visit(site);
+  return measure(page).finally(() => page.close());
+}
+
+/** @param {import("playwright-core").Page} page @param {string} text @param {string} prefix */
+async function open(page, text, prefix) {
+  const named = text.replace(/\d+/g, `${prefix}$&`);
+  const time = await page.evaluate(timeOpening, { text: named, prefix });
+  await new App(page).settled();
+  return time;
+}
+
+async function layout() {
+  const peers = Object.keys(PEERS);
+  table("Layout: ours of all views, theirs of the graph alone", [
+    "blocks",
+    "ours",
+    "iongraph",
+    ...peers,
+  ]);
+  for (const blocks of [100, 1000, 10_000]) {
+    const text = graph("shader", blocks);
+    const ours = await onFreshPage(async (page) => {
+      const times = await page.workers()[0].evaluateHandle(timeLayouts);
+      for (const prefix of "abcde") await open(page, text, prefix);
+      return Math.min(...(await times.jsonValue()));
+    });
+    const theirs = [IONGRAPH.get(blocks) ?? "over 30 s"];
+    for (const peer of peers) theirs.push(await timePeer(browser, peer, text));
+    /** @param {number | string} time */
+    const beside = (time) =>
+      typeof time === "string" ? time : `${ms(time)} (${(time / ours).toFixed(0)}x)`;
+    row([blocks, ms(ours), ...theirs.map(beside)]);
+  }
+}
+
+async function opening() {
+  table("From choosing a file to all views painted", [
+    "graph",
+    "first file",
+    "later files",
+    "goal",
+  ]);
+  /** @type {[string, number, number, string][]} */
+  const cases = [
+    ["shader", 1000, 5, "100 ms"],
+    ["shader", 10_000, 3, "1 s"],
+    ["shader", 100_000, 1, "10 s"],
+    ["nest", 100_000, 1, "no overflow"],
+  ];
+  for (const [family, blocks, repeats, goal] of cases) {
+    const texts = Array.from({ length: repeats + 1 }, (_, run) => graph(family, blocks, run));
+    const [first, ...later] = await onFreshPage(async (page) => {
+      const times = [];
+      for (const [run, text] of texts.entries()) times.push(await open(page, text, "abcdef"[run]));
+      return times;
+    });
+    row([`${family} ${blocks.toLocaleString("en")}`, ms(first), ms(quantile(later, 0.5)), goal]);
+  }
+}
+
+async function frames() {
+  const title =
+    "One frame at 10,000 blocks, from the event to the end of painting; the goal is 16 ms";
+  table(title, ["action", "median", "9 in 10", "slowest"]);
+  await onFreshPage(async (page) => {
+    await open(page, graph("shader", 10_000), "a");
+    for (const action of /** @type {const} */ (["step", "seek", "pan", "zoom"])) {
+      const times = await page.evaluate(timeFrames, action);
+      row([action, ...[0.5, 0.9, 1].map((share) => ms(quantile(times, share)))]);
+    }
+  });
+}
+
+function size() {
+  const files = ["index.html", "structurizer.wasm"].map((it) => readFileSync(path.join(dist, it)));
+  const bytes = files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
+  table("First load", ["gzipped", "goal"]);
+  row([`${Math.round(bytes / 1000)} kB`, "600 kB"]);
+}
+
+console.log(`\nThe page in Chromium ${browser.version()}, with SEED=${seed}`);
+const chosen = process.argv.slice(2);
+for (const part of [layout, opening, frames, size]) {
+  if (chosen.length === 0 || chosen.includes(part.name)) await part();
+}
+await browser.close();
