@@ -54,6 +54,7 @@ impl Story {
             Item::Jump(jump) => {
                 say!(names, "for ", (source, jump), goal.map(|goal| say!(names, ", ", goal)))
             }
+            Item::Store(None) => say!(names, "to reset it"),
             _ => goal.unwrap_or_default(),
         }
     }
@@ -99,7 +100,7 @@ impl Story {
                 let store = code(format!("{selector} = {value}"));
                 say!(names, format!("The {who} stores "), store, " ", self.meaning(stop), ".")
             }
-            Op::If(test) => self.tell_test(machine, walk, now, test, row.subject),
+            Op::If(test) => self.tell_test(machine, walk, now, test, row),
             Op::Return => return say!(names, "The program returns, and so does the graph."),
             _ => say!(names, "The program ", self.tell_jump(machine, stop.at), "."),
         };
@@ -117,7 +118,7 @@ impl Story {
         walk: &Walk,
         now: usize,
         test: Test,
-        subject: Subject,
+        row: Row,
     ) -> Sentence {
         let (names, stop) = (self.names(), walk.stops[now]);
         let value = match test.condition {
@@ -138,10 +139,11 @@ impl Story {
             (None, false) if has_else => say!(names, "enters the ", code("else")),
             (_, false) => say!(names, "goes on"),
         };
-        let Subject::Trampoline(id) = subject else {
-            return say!(names, finding, ", and the program ", outcome, ".");
+        let Subject::Trampoline(id) = row.subject else {
+            let place = (row.mark == Some(Mark::Trampoline)).then_some("At a trampoline, ");
+            return say!(names, place, finding, ", and the program ", outcome, ".");
         };
-        let trampoline = Phrase::Subject(format!("trampoline of loop {}", id.index()), subject);
+        let trampoline = Phrase::Subject(format!("trampoline of loop {}", id.index()), row.subject);
         let deed = if stop.holds { ". It passes the jump on, and " } else { ". The program " };
         say!(names, "At the ", trampoline, ", ", finding, deed, outcome, ".")
     }

@@ -1,5 +1,6 @@
 //! The root of the page: it owns the state, and runs the work that the state asks for.
 
+use crate::debug::Alerts;
 use crate::keep::Keeper;
 use crate::mode::Band;
 use crate::opening::Inlet;
@@ -28,6 +29,7 @@ pub fn App() -> Html {
                 if !embedded { <TopBar /> }
                 <Band />
                 <Notice />
+                <Alerts />
                 <Panes />
                 <Status />
             </div>

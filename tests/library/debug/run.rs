@@ -1,9 +1,9 @@
 use super::stories;
 use crate::graphs::{for_many, parse};
 use structurizer::ir::BlockId;
-use structurizer::listing::Line;
+use structurizer::listing::{Line, Mark};
 use structurizer::run::{Compass, Dice, End, Walk, statements};
-use structurizer::steps::{Story, Subject};
+use structurizer::steps::Story;
 use structurizer::structure::{Op, Strategy};
 
 fn path(story: &Story, walk: &Walk) -> Vec<BlockId> {
@@ -70,8 +70,7 @@ fn every_trampoline_can_be_fired() {
         for story in stories(graph) {
             let (machine, rows) = (story.machine(), statements(&story.structure));
             let start = machine.walk(&[], &mut |_| None);
-            for (_, row) in rows.iter().filter(|it| matches!(it.1.subject, Subject::Trampoline(_)))
-            {
+            for (_, row) in rows.iter().filter(|it| it.1.mark == Some(Mark::Trampoline)) {
                 let fires = |at: usize, holds| holds && rows[at].1.subject == row.subject;
                 let (walk, now) = machine.reach(&start, 0, &fires).unwrap();
                 assert!(fires(walk.stops[now].at, walk.stops[now].holds));

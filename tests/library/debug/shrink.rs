@@ -65,7 +65,7 @@ fn no_single_block_or_edge_can_go_from_the_result() {
             }
         }
     });
-    assert!(!counts[..5].contains(&0));
+    assert!(!counts.contains(&0));
 }
 
 #[test]

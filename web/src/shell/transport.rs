@@ -9,14 +9,50 @@ use yew::prelude::*;
 /// Milliseconds for each step of play, by [`crate::state::Pace`].
 const STEP_MS: [u32; 3] = [3000, 1200, 250];
 
+#[derive(Clone, Copy)]
+pub enum Move {
+    /// To a step, or to the last if it is past the end.
+    To(usize),
+    Back,
+    Forward,
+    TogglePlaying,
+    /// Play's next step is due.
+    Tick,
+}
+
+/// The controls for the story's steps.
 #[component]
 pub fn Transport() -> Html {
+    let store = use_store();
+    let count = store.story().map_or(0, |story| story.events().len());
+    let onmove = store.callback(|motion| match motion {
+        Move::To(step) => Action::Seek(step),
+        Move::Back => Action::Step(Direction::Back),
+        Move::Forward => Action::Step(Direction::Forward),
+        Move::TogglePlaying => Action::TogglePlaying,
+        Move::Tick => Action::Tick,
+    });
+    html! { <Controls step={store.step} {count} has_more=false is_playing={store.playing} {onmove} /> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub step: usize,
+    pub count: usize,
+    /// Going on from the last step makes more.
+    pub has_more: bool,
+    pub is_playing: bool,
+    pub onmove: Callback<Move>,
+}
+
+/// The controls for any sequence of steps.
+#[component]
+pub fn Controls(&Props { step, count, has_more, is_playing, ref onmove }: &Props) -> Html {
     let (store, scrubber) = (use_store(), use_node_ref());
-    let (step, count) = (store.step, store.story().map_or(0, |story| story.events().len()));
-    use_effect_with((store.playing, step), {
-        let (tick, pace) = (store.callback(|()| Action::Tick), STEP_MS[store.pace as usize]);
+    use_effect_with((is_playing, step), {
+        let (tick, pace) = (onmove.clone(), STEP_MS[store.pace as usize]);
         move |&(playing, _)| {
-            let timer = playing.then(|| Timeout::new(pace, move || tick.emit(())));
+            let timer = playing.then(|| Timeout::new(pace, move || tick.emit(Move::Tick)));
             move || drop(timer)
         }
     });
@@ -26,23 +62,23 @@ pub fn Transport() -> Html {
             .cast::<HtmlInputElement>()
             .inspect(|input| input.set_value_as_number(*step as f64));
     });
-    let button = |icon, label, is_enabled: bool, action: fn() -> Action| {
-        icon_button(icon, label, is_enabled.then(|| store.callback(move |_| action())))
+    let button = |icon, label, is_enabled: bool, motion: Move| {
+        icon_button(icon, label, is_enabled.then(|| onmove.reform(move |_| motion)))
     };
-    let (has_before, has_after) = (count > 0 && step > 0, step + 1 < count);
-    let (icon, label) = if store.playing { (Icon::PAUSE, "Pause") } else { (Icon::PLAY, "Play") };
-    let oninput = store.callback(|event: InputEvent| {
-        Action::Seek(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize)
+    let (has_before, has_after) = (count > 0 && step > 0, step + 1 < count || has_more);
+    let (icon, label) = if is_playing { (Icon::PAUSE, "Pause") } else { (Icon::PLAY, "Play") };
+    let oninput = onmove.reform(|event: InputEvent| {
+        Move::To(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize)
     });
     let position = [(step + 1).min(count), count].map(grouped);
     html! {
         <div class="transport">
-            { button(Icon::FIRST, "First step", has_before, || Action::Seek(0)) }
-            { button(Icon::BACK, "Previous step", has_before, || Action::Step(Direction::Back)) }
+            { button(Icon::FIRST, "First step", has_before, Move::To(0)) }
+            { button(Icon::BACK, "Previous step", has_before, Move::Back) }
             <button class="square primary" title={label} aria-label={label}
-                onclick={store.callback(|_| Action::TogglePlaying)}>{ icon.view() }</button>
-            { button(Icon::FORWARD, "Next step", has_after, || Action::Step(Direction::Forward)) }
-            { button(Icon::LAST, "Last step", has_after, || Action::Seek(usize::MAX)) }
+                onclick={onmove.reform(|_| Move::TogglePlaying)}>{ icon.view() }</button>
+            { button(Icon::FORWARD, "Next step", has_after, Move::Forward) }
+            { button(Icon::LAST, "Last step", has_after, Move::To(usize::MAX)) }
             <span class="count">{ position.join(" / ") }</span>
             <input ref={scrubber} type="range" aria-label="Step" aria-valuetext={position.join(" of ")}
                 style={format!("--done:{}%", 100 * step / count.saturating_sub(1).max(1))}

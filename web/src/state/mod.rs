@@ -17,6 +17,7 @@ pub use stepping::{Direction, Tour};
 pub use store::{Same, Store, use_store};
 pub use views::{Pane, Views};
 
+use crate::debug::Report;
 use crate::input::{Choice, File, Input};
 use crate::mode::{Mode, Overlay};
 use crate::source::Text;
@@ -73,6 +74,8 @@ pub struct State {
     pub mode: Option<Rc<dyn Mode>>,
     /// The mode's, as of the last action.
     pub overlay: Option<Rc<Overlay>>,
+    /// How the last log that was opened compares with our results.
+    pub report: Option<Rc<Report>>,
 
     pub views: Views,
     pub graph: Rc<GraphOptions>,
@@ -137,7 +140,7 @@ pub enum Action {
     Visit(Tour, Direction),
 
     Enter(Rc<dyn Mode>),
-    /// Made by [`crate::mode::Reducer::action`].
+    /// A mode's own change, such as [`crate::mode::Reducer::action`] makes.
     InMode(Box<dyn FnOnce(&mut State)>),
     Leave,
 

@@ -14,6 +14,7 @@ mod split;
 mod values;
 
 pub use code::Code;
+pub use row::words;
 
 use crate::shell::{Kind, frame};
 use crate::state::{Action, Direction, Pane, Same, Store, Tour, use_store};

@@ -1,0 +1,70 @@
+//! Compare with a log: vkd3d's own results beside ours, at the step where they part.
+
+mod report;
+mod view;
+
+pub use report::{Checker, CompareAll, Report};
+
+use crate::mode::{Mode, Reducer};
+use crate::state::{Action, State, Store};
+use structurizer::compare::Difference;
+use structurizer::steps::Stage;
+use structurizer::structure::Strategy;
+use yew::Html;
+
+#[derive(Clone, Default)]
+pub struct Compare {
+    /// The stage that the user chose. Until then, the first that differs is shown.
+    stage: Option<Stage>,
+}
+
+impl Compare {
+    fn difference<'a>(&self, state: &'a State) -> Option<(Stage, &'a Difference)> {
+        let mut differences = Report::of_function(state)?.differences();
+        differences.find(|&(stage, _)| self.stage.is_none_or(|chosen| chosen == stage))
+    }
+}
+
+impl Reducer for Compare {
+    type Action = Option<Stage>;
+
+    fn reduce(&mut self, stage: Option<Stage>, state: &mut State) {
+        self.stage = stage;
+        let Some(story) = state.story().filter(|story| story.strategy == Strategy::Vkd3d) else {
+            return;
+        };
+        let step = match self.difference(state) {
+            Some((stage, difference)) => Some(difference.step(stage, story)),
+            None => stage.map(|stage| story.steps_of(stage).end - 1),
+        };
+        // The log shows the program marked.
+        for action in
+            [Action::Select(None), Action::Lower(false)].into_iter().chain(step.map(Action::Seek))
+        {
+            state.apply(action);
+        }
+    }
+}
+
+impl Mode for Compare {
+    fn name(&self) -> &'static str {
+        "compare"
+    }
+
+    fn band(&self, store: &Store) -> Option<Html> {
+        Some(view::band(self, store))
+    }
+
+    fn entered(&self, state: &State) -> Action {
+        let is_vkd3d = state.strategy == Strategy::Vkd3d;
+        if is_vkd3d { Self::action(None) } else { Action::Strategy(Strategy::Vkd3d) }
+    }
+
+    fn analysed(&self, state: &State) -> Action {
+        if state.strategy == Strategy::Vkd3d { Self::action(None) } else { Action::Leave }
+    }
+
+    fn link(&self) -> Option<String> {
+        Some(self.name().into())
+    }
+}

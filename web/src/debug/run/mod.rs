@@ -1,0 +1,252 @@
+//! Run: one token walks the graph while another walks the lowered program.
+
+mod view;
+
+use super::parts::{Cursor, stepping_key};
+use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
+use crate::shell::Move;
+use crate::state::{Action, State, Store};
+use std::rc::Rc;
+use structurizer::ir::{BlockId, Edge};
+use structurizer::listing::Row;
+use structurizer::run::{Compass, Dice, End, Walk, statements};
+use structurizer::steps::{Story, Subject};
+use structurizer::structure::Op;
+use yew::Html;
+
+/// A link keeps no more choices than this.
+const LINKED_CHOICES: usize = 2000;
+
+#[derive(Clone)]
+pub struct Run {
+    story: Rc<Story>,
+    /// By op.
+    rows: Rc<[(usize, Row)]>,
+    walk: Rc<Walk>,
+    cursor: Cursor,
+    seed: u32,
+    /// What the user just asked to run to, if no path gets there.
+    unreached: Option<Subject>,
+}
+
+pub enum Order {
+    Move(Move),
+    /// Takes an edge of the block that the token is on.
+    Take(u32),
+    Roll(u32),
+    Reach(Subject),
+    Restart,
+}
+
+impl Run {
+    /// `linked` is the seed, the stop, and then the choices.
+    pub fn new(story: Rc<Story>, linked: &[u32]) -> Self {
+        let walk = story.machine().walk(linked.get(2..).unwrap_or_default(), &mut |_| None);
+        let now = linked.get(1).map_or(0, |&now| walk.last().min(now as usize));
+        Self {
+            rows: statements(&story.structure).into(),
+            story,
+            walk: walk.into(),
+            cursor: Cursor { now, is_playing: false },
+            seed: linked.first().copied().unwrap_or(0),
+            unreached: None,
+        }
+    }
+
+    fn row(&self, stop: usize) -> Row {
+        self.rows[self.walk.stops[stop].at].1
+    }
+
+    /// The block that the token is on, if that has a choice to make.
+    fn branch(&self) -> Option<BlockId> {
+        let op = self.story.structure.program.ops[self.walk.stops[self.cursor.now].at];
+        let Op::Block(block) = op else { return None };
+        Some(block).filter(|&block| self.story.function.graph.targets(block).len() > 1)
+    }
+
+    /// Keeps the choices before a stop, and lets the dice make so many more.
+    fn roll(&mut self, stop: usize, mut rolls: usize) {
+        let (graph, edges) = (&self.story.function.graph, self.walk.edges_before(stop));
+        let exits = Compass::to_return(graph);
+        let mut dice = Dice::new(graph, &exits, self.seed, edges.len() as u32);
+        let walk = self.story.machine().walk(&edges, &mut |block| {
+            rolls = rolls.checked_sub(1)?;
+            dice.pick(block)
+        });
+        self.walk = walk.into();
+    }
+
+    fn take(&mut self, edge: u32) {
+        let now = self.cursor.now;
+        if self.walk.stops[now].edge != Some(edge) {
+            let mut edges = self.walk.edges_before(now);
+            edges.push(edge);
+            self.walk = self.story.machine().walk(&edges, &mut |_| None).into();
+        }
+        self.cursor.go(Move::Forward, self.walk.last());
+    }
+
+    fn reach(&mut self, subject: Subject) -> Option<()> {
+        let (story, rows) = (self.story.clone(), self.rows.clone());
+        let (machine, now) = (story.machine(), self.cursor.now);
+        let (walk, now) = match subject {
+            Subject::Edge(Edge { from, to }) => {
+                if self.branch() != Some(from) {
+                    self.reach(Subject::Block(from))?;
+                }
+                let edge = story.function.graph.targets(from).iter().position(|&it| it == to)?;
+                self.take(edge as u32);
+                return Some(());
+            }
+            Subject::Block(block) => machine.reach_block(&self.walk, now, block)?,
+            // A trampoline fires when it passes a jump on.
+            _ => machine.reach(&self.walk, now, &|at, holds| {
+                let is_test = matches!(machine.program.ops[at], Op::If(_));
+                rows[at].1.subject == subject && (holds || !is_test)
+            })?,
+        };
+        (self.walk, self.cursor) = (walk.into(), Cursor { now, is_playing: false });
+        Some(())
+    }
+
+    /// The prepared graph's edges that the token is on at a stop.
+    fn edges(&self, stop: usize) -> impl Iterator<Item = Subject> {
+        let stop = self.walk.stops[stop];
+        let edges =
+            stop.block.zip(stop.edge).map(|(from, edge)| self.story.prepared_edges(from, edge));
+        edges.into_iter().flatten().map(Subject::Edge)
+    }
+}
+
+impl Reducer for Run {
+    type Action = Order;
+
+    fn reduce(&mut self, order: Order, state: &mut State) {
+        self.unreached = None;
+        state.apply(Action::Select(None));
+        let (last, is_waiting) = (self.walk.last(), self.walk.end == End::Waiting);
+        match order {
+            Order::Move(motion) => {
+                match motion {
+                    Move::Forward if is_waiting && self.cursor.now == last => self.roll(last, 1),
+                    Move::To(usize::MAX) | Move::TogglePlaying if is_waiting => {
+                        self.roll(last, usize::MAX)
+                    }
+                    _ => {}
+                }
+                self.cursor.go(motion, self.walk.last());
+            }
+            Order::Take(edge) => self.take(edge),
+            Order::Roll(seed) => {
+                (self.seed, self.cursor) = (seed, Cursor::default());
+                self.roll(0, usize::MAX);
+            }
+            Order::Reach(subject) => {
+                self.unreached = self.reach(subject).is_none().then_some(subject)
+            }
+            Order::Restart => *self = Self::new(self.story.clone(), &[self.seed]),
+        }
+    }
+}
+
+impl Mode for Run {
+    fn name(&self) -> &'static str {
+        "run"
+    }
+
+    fn band(&self, store: &Store) -> Option<Html> {
+        Some(view::band(self, store))
+    }
+
+    fn panel(&self, store: &Store) -> Option<Html> {
+        Some(view::panel(self, store))
+    }
+
+    fn overlay(&self, state: &State) -> Option<Overlay> {
+        let (now, mut overlay) = (self.cursor.now, Overlay::default());
+        let is_block = |stop: usize| {
+            matches!(self.story.structure.program.ops[self.walk.stops[stop].at], Op::Block(_))
+        };
+        for stop in (0..now).filter(|&stop| is_block(stop)) {
+            overlay.witnesses.extend(self.edges(stop));
+        }
+        let subject = self.row(now).subject;
+        if is_block(now) {
+            overlay.badges.insert(subject, "●".into());
+        } else {
+            overlay.focus.extend(self.edges(now));
+            let next = self.story.taken(self.walk.stops[now]).map(|edge| Subject::Block(edge.to));
+            overlay.badges.extend(next.map(|next| (next, "next".into())));
+        }
+        overlay.focus.push(subject);
+        if state.is_lowered() {
+            let statement = self.rows[self.walk.stops[now].at].0;
+            let latest = self.story.selectors(&self.walk, now).into_iter().max_by_key(|it| it.stop);
+            let carried = latest.map(|stored| format!(" {} = {}", stored.selector, stored.value));
+            overlay.statement = Some(statement);
+            overlay.statement_badges.insert(statement, format!("●{}", carried.unwrap_or_default()));
+        }
+        Some(overlay)
+    }
+
+    fn key(&self, key: &str, _: &State) -> Option<Action> {
+        let ways = self.branch().map_or(0, |block| self.story.function.graph.targets(block).len());
+        match key.parse::<u32>() {
+            Ok(way @ 1..) if way as usize <= ways => Some(Self::action(Order::Take(way - 1))),
+            Ok(_) => Some(Action::Pass),
+            _ if key == "r" => Some(Self::action(Order::Roll(self.seed.wrapping_add(1)))),
+            _ => stepping_key(key, |motion| Self::action(Order::Move(motion))),
+        }
+    }
+
+    fn keys(&self) -> KeyHelp {
+        &[
+            (&["1", "2"], "At a branch, take the first or second edge, and so on"),
+            (&["ArrowLeft", "ArrowRight"], "Step back or on; the seed picks an open branch"),
+            (&["r"], "Roll a new path"),
+            (&["Enter"], "Run to the selection, or fire the selected trampoline"),
+        ]
+    }
+
+    fn pick(&self, subject: Subject, _: &State) -> Option<Action> {
+        let (graph, prepared) = (&self.story.function.graph, &self.story.structure.prepared);
+        let is_goal = match subject {
+            Subject::Block(block) => prepared.is_input(block),
+            Subject::Edge(Edge { from, to }) => {
+                prepared.is_input(from) && graph.targets(from).contains(&to)
+            }
+            Subject::Item(_) | Subject::Trampoline(_) => true,
+            _ => false,
+        };
+        is_goal.then(|| Self::action(Order::Reach(subject)))
+    }
+
+    fn entered(&self, _: &State) -> Action {
+        Action::InMode(Box::new(|state| {
+            for action in [Action::Seek(usize::MAX), Action::Lower(true), Action::Select(None)] {
+                state.apply(action);
+            }
+        }))
+    }
+
+    /// Another strategy runs the same path, from the last branch.
+    fn analysed(&self, state: &State) -> Action {
+        let Some(story) = state.analysis.as_ref().map(|it| it.story.clone()) else {
+            return Action::Leave;
+        };
+        let mut linked = vec![self.seed, 0];
+        if story.function.graph == self.story.function.graph {
+            linked.extend(self.walk.edges_before(usize::MAX));
+        }
+        let mut run = Self::new(story, &linked);
+        let made = self.walk.edges_before(self.cursor.now + 1).len();
+        run.cursor.now = run.walk.choices.get(made.wrapping_sub(1)).map_or(0, |choice| choice.0);
+        Action::Enter(Rc::new(run))
+    }
+
+    fn link(&self) -> Option<String> {
+        let mut numbers = vec![self.seed, self.cursor.now as u32];
+        numbers.extend(self.walk.choices.iter().take(LINKED_CHOICES).map(|choice| choice.1));
+        Some(super::link(self.name(), &numbers))
+    }
+}

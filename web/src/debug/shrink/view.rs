@@ -1,0 +1,113 @@
+//! Shrink's panel: what to keep, the work under way, and the result.
+
+use super::{Order, Shrink};
+use crate::browser;
+use crate::debug::parts::{button, number, section};
+use crate::input::File;
+use crate::mode::{self, Reducer};
+use crate::state::{Action, Setting, Store, use_store};
+use crate::widgets::{self, counted};
+use crate::worker::use_job;
+use structurizer::ir::Graph;
+use structurizer::shrink::Property;
+use structurizer::write::cfg;
+use yew::prelude::*;
+
+const FILE: &str = "shrunk.cfg";
+/// The most lines of the result that are shown.
+const SHOWN: usize = 200;
+
+pub fn panel(shrink: &Shrink, store: &Store) -> Html {
+    let order = |order: fn() -> Order| store.callback(move |_| Shrink::action(order()));
+    let whole = shrink.story.function.graph.len();
+    let left = shrink.progress.as_ref().map_or(whole, |progress| progress.0.graph.len());
+    let start = match (&shrink.job, shrink.chosen) {
+        (Some(_), _) => {
+            let label = format!("{} left", counted(left, "block"));
+            widgets::progress(&label, Some((whole - left, whole)), order(|| Order::Cancel))
+        }
+        (_, Some(_)) => button("primary", "Shrink", order(|| Order::Start)),
+        _ => "This graph has none of these.".into(),
+    };
+    let choices = (0..shrink.properties.len()).map(|index| choice(shrink, index, store));
+    let keep = html! { <><div>{ for choices }</div><div class="choices">{ start }</div></> };
+    let body = html! {
+        <><Work />{ section("properties", "Find the smallest part that still", keep) }{ result(shrink, store) }</>
+    };
+    mode::panel("Shrink", Html::default(), body)
+}
+
+#[component]
+fn Work() -> Html {
+    let store = use_store();
+    let job = store.mode::<Shrink>().and_then(|shrink| shrink.job.clone());
+    use_job(job, &store.input, store.callback(|event| Shrink::action(Order::Heard(event))));
+    Html::default()
+}
+
+fn choice(shrink: &Shrink, index: usize, store: &Store) -> Html {
+    let (property, holds) = shrink.properties[index];
+    let (words, field) = match property {
+        Property::DeeperThan(depth) if holds => {
+            let set = store.callback(|depth| Shrink::action(Order::Depth(depth as usize)));
+            (
+                "nests deeper".into(),
+                Some(number("than", depth as u32, [0, shrink.depth as u32 - 1], set)),
+            )
+        }
+        _ => (property.predicate(), None),
+    };
+    html! {
+        <div class="property" title={(!holds).then_some("This graph does not")}>
+            <label>
+                <input type="radio" name="property" disabled={!holds} checked={shrink.chosen == Some(index)}
+                    onchange={store.callback(move |_| Shrink::action(Order::Choose(index)))} />
+                { words }
+            </label>
+            { field }
+        </div>
+    }
+}
+
+fn size(graph: &Graph) -> String {
+    format!("{} and {}", counted(graph.len(), "block"), counted(graph.target_count(), "edge"))
+}
+
+fn result(shrink: &Shrink, store: &Store) -> Html {
+    let Some((shrunk, tries)) = shrink.progress.as_deref().filter(|_| shrink.job.is_none()) else {
+        let words = "The result has numbers for names and no instructions, so it can be published. \
+                     To shrink while a command fails, use structurize shrink.";
+        return section("", "", html! { <p class="muted">{ words }</p> });
+    };
+    let text = AttrValue::from(cfg::to_string(&shrunk.graph));
+    let end = text.match_indices('\n').nth(SHOWN).map_or(text.len(), |(end, _)| end);
+    let shown = format!("{}{}", &text[..end], if end < text.len() { "\n…" } else { "" });
+    let open = store.callback({
+        let file = File::text(FILE, &text);
+        move |_| {
+            let open = Action::OpenAt(vec![file.clone()], Setting::default());
+            Action::InMode(Box::new(|state| {
+                [Action::Leave, open].into_iter().for_each(|it| state.apply(it))
+            }))
+        }
+    });
+    let save = Callback::from(move |_| browser::save(FILE, text.as_bytes()));
+    let verdict = if shrink.is_minimal {
+        "No single block or edge can go."
+    } else {
+        "It was stopped, so more may go."
+    };
+    let (before, after) = (size(&shrink.story.function.graph), size(&shrunk.graph));
+    let tried = counted(*tries, "graph");
+    let body = html! {
+        <>
+            <p role="status">
+                <strong>{ after }</strong>{ format!(", down from {before}, with {tried} tried. {verdict}") }
+            </p>
+            <pre tabindex="0">{ shown }</pre>
+            <div class="choices">{ button("primary", "Open it", open) }{ button("outlined", "Save", save) }</div>
+            <p class="muted">{ "The views number the blocks that were kept." }</p>
+        </>
+    };
+    section("result", "Result", body)
+}

@@ -1,0 +1,223 @@
+//! Waves: many lanes run the lowered program, and each block shows which of them it has.
+
+mod view;
+
+use super::parts::{Cursor, stepping_key};
+use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
+use crate::shell::Move;
+use crate::state::{Action, State, Store};
+use std::rc::Rc;
+use structurizer::ir::{BlockId, Id, IdVec};
+use structurizer::run::{Compass, Dice};
+use structurizer::steps::{Story, Subject};
+use structurizer::waves::{Doubt, MAX_LANES, Mask, Operation, Visit, Wave, doubts, operations};
+use yew::Html;
+
+#[derive(Clone)]
+pub struct Waves {
+    story: Rc<Story>,
+    doubts: Rc<IdVec<BlockId, Option<Doubt>>>,
+    /// Those in doubt first.
+    operations: Rc<[Operation]>,
+    lanes: u32,
+    seed: u32,
+    /// The choices that the user has overruled: a lane, how many blocks it has run, and an edge.
+    changes: Vec<[u32; 3]>,
+    wave: Rc<Wave>,
+    cursor: Cursor,
+    /// What the user just asked for, if no lane runs it.
+    unvisited: Option<BlockId>,
+}
+
+pub enum Order {
+    Move(Move),
+    Lanes(u32),
+    Roll(u32),
+    /// Sends a lane down the current block's next edge.
+    Turn(usize),
+    /// Goes to a block's next run.
+    Show(BlockId),
+    /// Makes the first lanes run a block.
+    Send(BlockId),
+}
+
+impl Waves {
+    /// `linked` is the seed, the step, the number of lanes, and then the changes.
+    pub fn new(story: Rc<Story>, linked: &[u32]) -> Self {
+        let doubts = doubts(&story);
+        let blocks = story.function.graph.blocks().filter(|&it| story.structure.loops.reaches(it));
+        let (mut blocks, settled): (Vec<_>, Vec<_>) = blocks.partition(|&it| doubts[it].is_some());
+        blocks.extend(settled);
+        let [seed, now, lanes] = [0, 1, 2].map(|index| linked.get(index).copied());
+        let mut waves = Self {
+            operations: operations(&story.function, &blocks).into(),
+            doubts: doubts.into(),
+            story,
+            lanes: lanes.unwrap_or(8).clamp(1, MAX_LANES as u32),
+            seed: seed.unwrap_or(1),
+            changes: linked.get(3..).unwrap_or_default().as_chunks().0.into(),
+            wave: Rc::default(),
+            cursor: Cursor { now: now.unwrap_or(0) as usize, is_playing: false },
+            unvisited: None,
+        };
+        waves.simulate();
+        waves
+    }
+
+    fn simulate(&mut self) {
+        let graph = &self.story.function.graph;
+        let exits = Compass::to_return(graph);
+        let dice = (0..self.lanes).map(|lane| (0, Dice::new(graph, &exits, self.seed, lane)));
+        let mut lanes: Vec<_> = dice.collect();
+        let wave = Wave::run(&self.story.structure.program, lanes.len(), &mut |lane, block| {
+            let (steps, dice) = &mut lanes[lane];
+            let (rolled, key) = (dice.pick(block), [lane as u32, *steps]);
+            *steps += 1;
+            let changed = self.changes.iter().rfind(|change| change[..2] == key).map(|it| it[2]);
+            changed.filter(|&edge| (edge as usize) < graph.targets(block).len()).or(rolled)
+        });
+        self.cursor.now = self.cursor.now.min(wave.visits.len() - 1);
+        self.wave = wave.into();
+    }
+
+    fn visit(&self) -> Visit {
+        self.wave.visits[self.cursor.now]
+    }
+
+    fn show(&mut self, block: BlockId) {
+        let (visits, start) = (&self.wave.visits, self.cursor.now + 1);
+        let next = (start..visits.len()).chain(0..start).find(|&it| visits[it].block == block);
+        self.cursor = Cursor { now: next.unwrap_or(self.cursor.now), is_playing: false };
+        self.unvisited = next.is_none().then_some(block);
+    }
+
+    fn turn(&mut self, lane: usize) {
+        let (now, graph) = (self.cursor.now, &self.story.function.graph);
+        let Some(edge) = self.wave.edge_of(lane, now) else { return };
+        let (lane, step) = (lane as u32, self.wave.step_of(lane, now) as u32);
+        let edge = (edge + 1) % graph.targets(self.visit().block).len().max(1) as u32;
+        // What was chosen for its later steps was meant for other blocks.
+        self.changes.retain(|change| change[0] != lane || change[1] < step);
+        self.changes.push([lane, step, edge]);
+    }
+
+    /// Steers half of the lanes along a shortest path.
+    fn send(&mut self, goal: BlockId) {
+        let graph = &self.story.function.graph;
+        let (compass, mut block) = (Compass::to(graph, [goal]), BlockId::ENTRY);
+        self.changes.clear();
+        for step in 0.. {
+            let Some(edge) = compass.edge(block).filter(|_| block != goal) else { break };
+            let targets = graph.targets(block);
+            let lanes = (0..self.lanes).step_by(2).filter(|_| targets.len() > 1);
+            self.changes.extend(lanes.map(|lane| [lane, step, edge]));
+            block = targets[edge as usize];
+        }
+    }
+
+    /// A mask in a few characters: a dot for each lane from 0 up, or else in hexadecimal.
+    fn spell(&self, mask: Mask) -> String {
+        if self.lanes > 8 {
+            return format!("0x{mask:00$x}", self.lanes.div_ceil(4) as usize);
+        }
+        (0..self.lanes).map(|lane| if mask >> lane & 1 == 1 { '●' } else { '○' }).collect()
+    }
+}
+
+impl Reducer for Waves {
+    type Action = Order;
+
+    fn reduce(&mut self, order: Order, state: &mut State) {
+        self.unvisited = None;
+        state.apply(Action::Select(None));
+        match order {
+            Order::Move(motion) => return self.cursor.go(motion, self.wave.visits.len() - 1),
+            Order::Show(block) => return self.show(block),
+            Order::Send(block) => {
+                self.send(block);
+                self.simulate();
+                return self.show(block);
+            }
+            Order::Lanes(lanes) => (self.lanes, self.cursor.now) = (lanes, 0),
+            Order::Roll(seed) => (self.seed, self.changes, self.cursor.now) = (seed, Vec::new(), 0),
+            Order::Turn(lane) => self.turn(lane),
+        }
+        self.simulate();
+    }
+}
+
+impl Mode for Waves {
+    fn name(&self) -> &'static str {
+        "waves"
+    }
+
+    fn band(&self, store: &Store) -> Option<Html> {
+        Some(view::band(self, store))
+    }
+
+    fn panel(&self, store: &Store) -> Option<Html> {
+        Some(view::panel(self, store))
+    }
+
+    /// Each block shows the mask of its latest run, or of its first if that is still to come.
+    fn overlay(&self, _: &State) -> Option<Overlay> {
+        let (now, Visit { block, .. }) = (self.cursor.now, self.visit());
+        let mut masks = vec![None; self.story.function.graph.len()];
+        for (step, visit) in self.wave.visits.iter().enumerate() {
+            let mask = &mut masks[visit.block.index()];
+            *mask = mask.filter(|_| step > now).or(Some(visit.mask));
+        }
+        let mut overlay = Overlay { focus: vec![Subject::Block(block)], ..Overlay::default() };
+        for (block, mask) in self.story.function.graph.blocks().zip(masks) {
+            overlay.badges.extend(mask.map(|mask| (Subject::Block(block), self.spell(mask))));
+        }
+        if !self.story.function.graph.targets(block).is_empty() {
+            let taken = (0..self.lanes as usize).filter_map(|lane| self.wave.edge_of(lane, now));
+            let edges = taken.flat_map(|edge| self.story.prepared_edges(block, edge));
+            overlay.witnesses.extend(edges.map(Subject::Edge));
+        }
+        Some(overlay)
+    }
+
+    fn key(&self, key: &str, _: &State) -> Option<Action> {
+        let roll = (key == "r").then(|| Self::action(Order::Roll(self.seed.wrapping_add(1))));
+        roll.or_else(|| stepping_key(key, |motion| Self::action(Order::Move(motion))))
+    }
+
+    fn keys(&self) -> KeyHelp {
+        &[
+            (&["ArrowLeft", "ArrowRight"], "The wave's previous or next block"),
+            (&["r"], "Roll new choices"),
+            (&["Enter"], "Go to the selected block's next run"),
+        ]
+    }
+
+    fn pick(&self, subject: Subject, _: &State) -> Option<Action> {
+        let Subject::Block(block) = subject else { return None };
+        self.story.structure.prepared.is_input(block).then(|| Self::action(Order::Show(block)))
+    }
+
+    /// A fresh wave starts at the first operation in doubt.
+    fn entered(&self, _: &State) -> Action {
+        let first = self.operations.first().map(|operation| operation.block);
+        let first = first.filter(|&block| self.doubts[block].is_some() && self.cursor.now == 0);
+        Action::InMode(Box::new(move |state| {
+            state.apply(Action::Seek(usize::MAX));
+            state.apply(first.map_or(Action::Select(None), |it| Self::action(Order::Show(it))));
+        }))
+    }
+
+    /// Another strategy runs the same choices.
+    fn analysed(&self, state: &State) -> Action {
+        let is_same =
+            state.story().is_some_and(|it| it.function.graph == self.story.function.graph);
+        let fresh = || Some(super::link(self.name(), &[self.seed, 0, self.lanes]));
+        super::enter(if is_same { self.link() } else { fresh() }.unwrap_or_default())
+    }
+
+    fn link(&self) -> Option<String> {
+        let numbers =
+            [&[self.seed, self.cursor.now as u32, self.lanes], self.changes.as_flattened()];
+        Some(super::link(self.name(), &numbers.concat()))
+    }
+}

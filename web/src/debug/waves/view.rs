@@ -1,0 +1,160 @@
+//! What Waves shows beside the ordinary views.
+
+use super::{Order, Waves};
+use crate::debug::parts::{self, Timeline, button, number, section, toolbar};
+use crate::mode::{self, Reducer};
+use crate::shell::{Move, mention, sentence};
+use crate::state::Store;
+use crate::widgets::{counted, grouped};
+use structurizer::ir::{BlockId, Exit};
+use structurizer::steps::Subject;
+use structurizer::waves::{MAX_LANES, Mask, Operation, Reason};
+use yew::prelude::*;
+
+/// The most operations that are listed.
+const LISTED: usize = 100;
+
+fn onmove(store: &Store) -> Callback<Move> {
+    store.callback(|motion| Waves::action(Order::Move(motion)))
+}
+
+pub fn band(waves: &Waves, store: &Store) -> Html {
+    let set_lanes = store.callback(|lanes| Waves::action(Order::Lanes(lanes)));
+    let tools = html! {
+        <>
+            { number("Lanes", waves.lanes, [1, MAX_LANES as u32], set_lanes) }
+            { parts::seed(waves.seed, store.callback(|seed| Waves::action(Order::Roll(seed)))) }
+            <span class="hint">{ "Click a block for its next run, or a lane to send it the other way." }</span>
+        </>
+    };
+    let words = match waves.unvisited {
+        Some(block) if waves.story.structure.loops.reaches(block) => html! {
+            <div class="choices">
+                { "No lane of this wave runs" }{ name(waves, block, store) }
+                { button("outlined", "Send lanes there", store.callback(move |_| Waves::action(Order::Send(block)))) }
+            </div>
+        },
+        Some(block) => html! { <p>{ "No path reaches " }{ name(waves, block, store) }{ "." }</p> },
+        None => html! {
+            <>{ sentence(store, &waves.story.tell_visit(&waves.wave, waves.cursor.now)) }{ lanes(waves, store) }</>
+        },
+    };
+    let stepper = waves.cursor.view(waves.wave.visits.len(), false, onmove(store), words);
+    html! { <>{ toolbar("Waves", tools) }{ stepper }</> }
+}
+
+fn name(waves: &Waves, block: BlockId, store: &Store) -> Html {
+    mention(store, waves.story.function.block_name(block), Subject::Block(block))
+}
+
+/// A button for each lane, which shows the edge that it takes now.
+fn lanes(waves: &Waves, store: &Store) -> Html {
+    let (function, block) = (&waves.story.function, waves.visit().block);
+    let targets = function.graph.targets(block);
+    let buttons = (0..waves.lanes as usize).map(|lane| {
+        let edge = waves.wave.edge_of(lane, waves.cursor.now);
+        let (way, fate) = match (edge, edge.and_then(|edge| targets.get(edge as usize))) {
+            (Some(edge), Some(&to)) => {
+                let way = match (function.graph.exit(block), edge as usize) {
+                    (Exit::Branch, edge) => ["T", "F"][edge].into(),
+                    (_, 0) if targets.len() == 1 => String::new(),
+                    (_, 0) => "d".into(),
+                    (_, edge) => grouped(edge - 1),
+                };
+                (way, format!("goes to {}", function.block_name(to)))
+            }
+            (Some(_), None) => (String::new(), "returns".into()),
+            _ => (String::new(), "is inactive".into()),
+        };
+        let can_turn = edge.is_some() && targets.len() > 1;
+        let label = AttrValue::from(format!("Lane {lane} {fate}"));
+        html! {
+            <button class={classes!("lane", edge.map(|_| "on"))} title={&label} aria-label={&label}
+                aria-disabled={(!can_turn).then_some("true")}
+                onclick={can_turn.then(|| store.callback(move |_| Waves::action(Order::Turn(lane))))}>
+                <small>{ grouped(lane) }</small>{ way }
+            </button>
+        }
+    });
+    html! { <div class="lanes" aria-live="off">{ for buttons }</div> }
+}
+
+pub fn panel(waves: &Waves, store: &Store) -> Html {
+    let row = Callback::from({
+        let waves = waves.clone();
+        move |step: usize| {
+            let visit = waves.wave.visits[step];
+            masked(&waves, waves.story.function.block_name(visit.block), visit.mask)
+        }
+    });
+    let (count, now) = (waves.wave.visits.len(), waves.cursor.now);
+    let timeline = html! { <Timeline label="Masks" {count} {now} {row} onmove={onmove(store)} /> };
+    let body = html! {
+        <>{ operations(waves, store) }{ section("grows", "Blocks as they run", timeline) }{ doubt(waves, store) }</>
+    };
+    mode::panel("Active lanes", Html::default(), body)
+}
+
+fn masked(waves: &Waves, label: &str, mask: Mask) -> Html {
+    let cells = (0..waves.lanes)
+        .map(|lane| html! { <i class={(mask >> lane & 1 == 1).then_some("on")} /> });
+    html! {
+        <>
+            <span class="name">{ label }</span>
+            <span class="mask" role="img" aria-label={waves.spell(mask)}>{ for cells }</span>
+            <span class="outcome">{ grouped(mask.count_ones() as usize) }</span>
+        </>
+    }
+}
+
+fn operations(waves: &Waves, store: &Store) -> Html {
+    let line = |Operation { block, name: called, .. }: &Operation| {
+        html! {
+            <li>
+                <code>{ called }</code>{ " in " }{ name(waves, *block, store) }
+                if waves.doubts[*block].is_some() { <span class="doubtful">{ "⚠ depends on structure" }</span> }
+            </li>
+        }
+    };
+    let (all, more) = (&waves.operations, waves.operations.len().checked_sub(LISTED + 1));
+    let list = html! {
+        <ul>{ for all.iter().take(LISTED).map(line) }{ more.map(|more| format!("and {} more", more + 1)) }</ul>
+    };
+    if all.is_empty() {
+        Html::default()
+    } else {
+        section("operations", "Wave and derivative operations", list)
+    }
+}
+
+/// Why the current block's lanes are in doubt, and what they would be inside the loop.
+fn doubt(waves: &Waves, store: &Store) -> Html {
+    let (story, visit) = (&waves.story, waves.visit());
+    let Some(doubt) = waves.doubts[visit.block] else { return Html::default() };
+    let loops = &story.structure.loops;
+    let (title, groups) = match doubt.reason {
+        Reason::OnTheWayOut | Reason::MovedOut => {
+            ("Inside the loop", waves.wave.by_round(waves.cursor.now, loops[doubt.natural].header))
+        }
+        Reason::HeldIn => {
+            let runs = waves.wave.visits.iter().filter(|other| other.block == visit.block);
+            let is_outermost = loops[doubt.natural].parent.is_none();
+            let all = runs.fold(0, |all, run| all | run.mask);
+            ("After the loop", is_outermost.then_some(all).into_iter().collect())
+        }
+        _ => ("", Vec::new()),
+    };
+    let rows = groups.iter().enumerate().map(|(index, &mask)| {
+        html! { <div class="moment">{ masked(waves, &format!("run {}", index + 1), mask) }</div> }
+    });
+    let body = html! {
+        <>
+            { sentence(store, &story.tell_doubt(visit.block, doubt)) }
+            if !groups.is_empty() {
+                <p class="muted">{ format!("{title}, these lanes would make {}:", counted(groups.len(), "run")) }</p>
+                <div>{ for rows }</div>
+            }
+        </>
+    };
+    section("doubt", "⚠ The graph leaves this open", body)
+}
