@@ -10,7 +10,7 @@ use structurizer::listing::{Names, Rows};
 use structurizer::ssa;
 use structurizer::structure::structurize;
 use structurizer::write::bril::{self, Relation};
-use structurizer::write::{cfg, dot, ir, json, spirv, stats, text, vkd3d, wgsl};
+use structurizer::write::{Printable, cfg, dot, ir, json, spirv, stats, text, vkd3d, wgsl};
 
 pub fn run(options: &Emit) -> Result<(), Failure> {
     let input = Input::load(options.file.as_deref().expect("clap requires it"))?;
@@ -61,6 +61,12 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
     let function = ssa.as_ref().unwrap_or(function);
     let structure = &structurize(&function.graph, options.strategy, &mut ());
     let names = Names { function, structure };
+    // A shader is refused instead, and only for the limit of its own language.
+    if matches!(options.form, Form::Text | Form::Json | Form::Stats | Form::Ir)
+        && let Some(warning) = structure.counts().depth_warning()
+    {
+        eprintln!("warning: `{}` {warning}", Printable(&function.name));
+    }
     match options.form {
         Form::Text => {
             let rows = Rows::new(options.instructions.then_some(function)).with_copies(function);

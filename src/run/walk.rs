@@ -2,7 +2,7 @@
 
 use super::Lane;
 use crate::ir::{BlockId, Graph};
-use crate::structure::{Op, Program};
+use crate::structure::{Op, Program, Selector};
 
 /// The most stops of one walk.
 const MAX_STOPS: usize = 1_000_000;
@@ -94,6 +94,21 @@ impl<'a> Machine<'a> {
             at = next;
         }
         walk
+    }
+
+    /// The ops that run between the block at an index and the next block, if it takes `edge`.
+    /// The selectors count as reset, which is as good as any value that they may hold there.
+    pub fn follow(&self, block_at: usize, edge: u32) -> Vec<usize> {
+        let (mut lane, mut way, mut at) = (Lane::default(), Vec::new(), self.settle(block_at + 1));
+        lane.edge = edge;
+        lane.set(Selector::JUMP, 0);
+        while !matches!(self.program.ops.get(at), None | Some(Op::Block(_))) {
+            let (holds, next) = self.execute(at, &mut lane);
+            way.push(at);
+            way.extend(self.guarded_jump(at).filter(|_| holds));
+            at = next;
+        }
+        way
     }
 
     /// Runs a statement, and returns whether it is a test that holds, and the next statement.

@@ -1,7 +1,7 @@
 //! Why a selected thing exists, and what stands for it in the other views.
 
 use super::sentence::{code, count, say};
-use super::{Event, Moment, Sentence, Story, Subject};
+use super::{Moment, Sentence, Story, Subject};
 use crate::analysis::IntervalId;
 use crate::ir::{BlockId, Edge, Id};
 use crate::listing::Line;
@@ -121,9 +121,9 @@ impl Story {
         } else {
             "It is a forward edge that skips a position in the order."
         };
-        let own = jumps(tree).find(|(_, jump)| jump.edge == edge);
+        let own = tree.jumps().find(|(_, jump)| jump.edge == edge);
         let fate = own.map(|jump| say!(names, " In the program it is ", jump, "."));
-        let route = own.map_or(Vec::new(), |(id, jump)| route(tree, id, jump));
+        let route = self.route_of_edge(tree, edge);
         related.extend(&route);
         Explanation { title, sentence: say!(names, kind, fate), related, route }
     }
@@ -167,7 +167,7 @@ impl Story {
             "is rewritten away".into()
         };
         related.extend(
-            jumps(tree).filter(|(_, jump)| jump.target == id).map(|(id, _)| Subject::Item(id)),
+            tree.jumps().filter(|(_, jump)| jump.target == id).map(|(id, _)| Subject::Item(id)),
         );
         let sentence = say!(
             names,
@@ -185,12 +185,7 @@ impl Story {
     fn explain_trampoline(&self, id: IntervalId) -> Explanation {
         let (names, tree) = (self.names(), &self.structure.tree);
         let closer = tree.loop_closer(id);
-        let inside = tree
-            .items()
-            .skip_while(|&(_, item)| *item != Item::Loop(id))
-            .take_while(|&(item, _)| item != closer);
-        let crossing: Vec<_> =
-            inside.filter_map(as_jump).filter(|(_, jump)| jump.target < id).collect();
+        let crossing: Vec<_> = self.crossing(id).collect();
         let edges: Vec<_> = crossing.iter().map(|(_, jump)| jump.edge).collect();
         let outer = tree.loops_around(closer).next().expect("a far jump has a target");
         let holds =
@@ -225,7 +220,8 @@ impl Story {
         let (title, sentence) = match tree[id] {
             Item::Jump(jump) => {
                 let is_present = tree.items().any(|(item, _)| item == id);
-                let route = if is_present { route(tree, id, jump) } else { Vec::new() };
+                let route =
+                    if is_present { self.route_of_jump(tree, id, jump) } else { Vec::new() };
                 related.extend(&route);
                 let title = names.line(Line::Jump {
                     kind: jump.kind,
@@ -239,13 +235,18 @@ impl Story {
                 };
                 return Explanation { title, sentence, related, route };
             }
-            Item::Store(_) => ("Launcher".into(), self.stored(id)),
+            Item::Store(edge) => {
+                let route = edge.map_or(Vec::new(), |edge| self.route_of_edge(tree, edge));
+                related.extend(&route);
+                return Explanation {
+                    title: "Launcher".into(),
+                    sentence: self.stored(id),
+                    related,
+                    route,
+                };
+            }
             Item::If(_) if self.structure.method == Strategy::Lean => {
-                let near = self.events().iter().find_map(|&event| match event {
-                    Event::Tested { item, near } if item == id => Some(near),
-                    _ => None,
-                });
-                near.map_or_else(
+                self.guarded_by(id).map_or_else(
                     || ("if".into(), self.branched(id)),
                     |near| ("Trampoline".into(), self.tested(id, near)),
                 )
@@ -277,22 +278,4 @@ impl Story {
         let launcher = jump.has_launcher.then(|| say!(names, " ", self.launcher(id, innermost)));
         say!(names, "It stands for ", jump.edge, way, ".", launcher)
     }
-}
-
-fn as_jump((id, item): (ItemId, &Item)) -> Option<(ItemId, Jump)> {
-    if let Item::Jump(jump) = *item { Some((id, jump)) } else { None }
-}
-
-fn jumps(tree: &Tree) -> impl Iterator<Item = (ItemId, Jump)> {
-    tree.items().filter_map(as_jump)
-}
-
-fn route(tree: &Tree, id: ItemId, jump: Jump) -> Vec<Subject> {
-    let is_left = |&inner: &IntervalId| {
-        inner > jump.target || inner == jump.target && jump.kind == JumpKind::Break
-    };
-    let passed =
-        tree.loops_around(id).take_while(is_left).filter(|&inner| tree.has_trampoline(inner));
-    let stops = passed.map(Subject::Trampoline).chain([Subject::Block(jump.edge.to)]);
-    [Subject::Item(id)].into_iter().chain(stops).collect()
 }

@@ -5,9 +5,11 @@ mod event;
 mod explain;
 mod moment;
 mod narrate;
+mod route;
 pub(crate) mod sentence;
 mod story;
 mod subject;
+mod versus;
 
 pub use change::Change;
 pub use event::{Event, Observer, Stage};
@@ -16,3 +18,4 @@ pub use moment::{Moment, RowOptions};
 pub use sentence::{Phrase, Sentence};
 pub use story::Story;
 pub use subject::Subject;
+pub use versus::Fate;

@@ -6,6 +6,8 @@ use crate::ir::{BlockId, Lists, id};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
+const DEPTH_LIMITS: [(&str, usize); 3] = [("Direct3D", 64), ("WGSL", 127), ("SPIR-V", 1023)];
+
 /// An integer variable that steers control. It starts unset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Selector(pub u32);
@@ -97,6 +99,17 @@ pub struct Counts {
 impl Counts {
     pub fn overhead(self) -> usize {
         self.synthetic_loops + self.stores + self.tests
+    }
+
+    /// Names the languages that do not allow nesting this deep, if there are any.
+    pub fn depth_warning(self) -> Option<String> {
+        let passed = DEPTH_LIMITS.iter().filter(|&&(_, limit)| self.depth > limit);
+        let passed: Vec<_> =
+            passed.map(|(language, limit)| format!("{limit} for {language}")).collect();
+        let limits = if passed.len() == 1 { "limit" } else { "limits" };
+        (!passed.is_empty()).then(|| {
+            format!("nests {} deep, past the {limits} of {}", self.depth, passed.join(", "))
+        })
     }
 }
 

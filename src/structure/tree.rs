@@ -121,6 +121,23 @@ impl Tree {
         ids.take_while(|&id| id != self.end()).map(|id| (id, &self[id]))
     }
 
+    pub fn jumps(&self) -> impl Iterator<Item = (ItemId, Jump)> {
+        self.jumps_between(self.end(), self.end())
+    }
+
+    /// The jumps in a loop that has not been removed.
+    pub fn jumps_inside(&self, id: IntervalId) -> impl Iterator<Item = (ItemId, Jump)> {
+        let closer = self.loop_closer(id);
+        let Item::EndLoop { opener, .. } = self[closer] else { unreachable!("not an EndLoop") };
+        self.jumps_between(opener, closer)
+    }
+
+    fn jumps_between(&self, start: ItemId, end: ItemId) -> impl Iterator<Item = (ItemId, Jump)> {
+        let ids = std::iter::successors(Some(self.next(start)), |&id| Some(self.next(id)));
+        let as_jump = |id| if let Item::Jump(jump) = self[id] { Some((id, jump)) } else { None };
+        ids.take_while(move |&id| id != end).filter_map(as_jump)
+    }
+
     /// The number of jumps that target a loop.
     pub fn jumps_to(&self, id: IntervalId) -> u32 {
         self.jump_counts[id]

@@ -194,6 +194,14 @@ impl Story {
         }
     }
 
+    /// The block that a trampoline of lean's parts from the others.
+    pub(in crate::steps) fn guarded_by(&self, test: ItemId) -> Option<BlockId> {
+        self.events()[self.steps_of(Stage::Trampolines)].iter().find_map(|&event| match event {
+            Event::Tested { item, near } if item == test => Some(near),
+            _ => None,
+        })
+    }
+
     fn test_of(&self, item: ItemId) -> Test {
         let Item::If(test) = self.structure.tree[item] else { unreachable!("not an if") };
         test

@@ -3,7 +3,9 @@
 use crate::graphs::{for_many, parse};
 use std::collections::BTreeSet;
 use structurizer::generate::Family;
-use structurizer::ir::{BlockId, Graph};
+use structurizer::ir::{BlockId, Function, Graph};
+use structurizer::run::Machine;
+use structurizer::steps::{RowOptions, Story, Subject};
 use structurizer::structure::{Counts, Op, Strategy, Structure, structurize};
 use structurizer::verify::{Verdict, check};
 
@@ -129,4 +131,44 @@ fn a_wide_switch_is_halved() {
             );
         }
     }
+}
+
+#[test]
+fn nesting_past_a_limit_is_named() {
+    let warning = |loops: usize| {
+        let graph = Family::Nest.generate(2 * loops + 2, 0);
+        structurize(&graph, Strategy::Lean, &mut ()).counts().depth_warning()
+    };
+    assert_eq!(warning(63), None);
+    assert_eq!(warning(64).unwrap(), "nests 65 deep, past the limit of 64 for Direct3D");
+    assert!(warning(1023).unwrap().ends_with("64 for Direct3D, 127 for WGSL, 1023 for SPIR-V"));
+}
+
+#[test]
+fn each_of_vkd3ds_trampolines_has_a_fate_and_each_subject_a_counterpart() {
+    let mut seen = [0; 2];
+    for_many(150, 30, |graph| {
+        let [vkd3d, lean] = Strategy::ALL
+            .map(|strategy| Story::record(Function::numbered("main", graph.clone()), strategy));
+        let machine = Machine::new(graph, &lean.structure.program);
+        for (own, other) in [(&vkd3d, &lean), (&lean, &vkd3d)] {
+            for row in own.moment(own.last_step()).rows(own, RowOptions::default()) {
+                let linked = own.counterpart(row.subject, other);
+                assert!(linked.is_none_or(|subject| other.has(subject)));
+                match row.subject {
+                    Subject::Block(block) if own.structure.prepared.is_input(block) => {
+                        assert_eq!(linked, Some(row.subject))
+                    }
+                    Subject::Trampoline(id) => {
+                        let fate = vkd3d.fate(id, &lean, &machine);
+                        assert!(fate.route.iter().all(|&stop| lean.has(stop)));
+                        assert!(!fate.is_needed || lean.structure.counts().trampolines > 0);
+                        seen[usize::from(fate.is_needed)] += 1;
+                    }
+                    _ => {}
+                }
+            }
+        }
+    });
+    assert!(seen.iter().all(|&count| count > 20), "{seen:?}");
 }

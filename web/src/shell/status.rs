@@ -17,7 +17,7 @@ pub fn Status() -> Html {
         <footer class="status">
             { legend() }
             <span class="spacer" />
-            if let Some(size) = size.as_ref().as_ref().filter(|_| !store.is_concealed()) { <span class="size">{ size }</span> }
+            if let Some(size) = size.as_ref().as_ref().filter(|_| !store.is_concealed()) { { size.clone() } }
             <div role="status">{ progress(&store) }</div>
             if store.views.embedded {
                 <a class="button" href={url_of(&store, false)} target="_blank" rel="noopener">{ "Open in Structurizer" }</a>
@@ -26,14 +26,19 @@ pub fn Status() -> Html {
     }
 }
 
-fn size(story: &Story) -> String {
+fn size(story: &Story) -> Html {
     let counts = story.structure.counts();
     let parts = [
         counted(story.function.graph.len(), "block"),
         counted(counts.natural_loops, "loop"),
         counted(counts.trampolines, "trampoline"),
     ];
-    parts.join(" · ")
+    html! {
+        <>
+            if let Some(warning) = counts.depth_warning() { <span class="too-deep">{ "⚠ The program " }{ warning }</span> }
+            <span class="size">{ parts.join(" · ") }</span>
+        </>
+    }
 }
 
 fn progress(store: &Store) -> Html {

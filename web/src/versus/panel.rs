@@ -1,0 +1,100 @@
+//! vkd3d's program, over the list of its trampolines.
+
+use super::{Change, Versus, machine};
+use crate::input::Choice;
+use crate::mode::{Reducer, panel};
+use crate::shell::Kind;
+use crate::state::{Action, Same, Store, use_store};
+use crate::structure::Code;
+use crate::widgets::{progress, use_window};
+use crate::worker::{Event, Files, Job, use_job};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use structurizer::analysis::IntervalId;
+use structurizer::ir::Id;
+use structurizer::steps::{RowOptions, Story, Subject};
+use structurizer::structure::Strategy;
+use yew::prelude::*;
+
+/// The height of a trampoline's row, in pixels.
+const ROW: u32 = 26;
+
+/// Runs vkd3d's strategy on a function.
+#[derive(Serialize, Deserialize, PartialEq)]
+pub struct Rival(Choice);
+
+impl Job for Rival {
+    const NAME: &str = "rival";
+    type Reply = Rc<Story>;
+
+    fn run(self, files: &mut Files, reply: &dyn Fn(&Rc<Story>)) {
+        if let Some(function) = files.function(self.0) {
+            reply(&Story::record(function.clone(), Strategy::Vkd3d).into());
+        }
+    }
+}
+
+#[component]
+pub fn Panel() -> Html {
+    let store = use_store();
+    let vkd3d = store.mode::<Versus>().and_then(|versus| versus.vkd3d.clone());
+    // The text on screen must be the one that lean's story is of.
+    let is_wanted = vkd3d.is_none() && !store.outdated && store.strategy == Strategy::Lean;
+    let hear = store.callback(|event| match event {
+        Event::Reply(story) => Versus::action(Change::Heard(story)),
+        Event::Done => Action::Pass,
+        Event::Failed(_) => Action::Leave,
+    });
+    use_job(is_wanted.then_some(Rival(store.choice)), &store.input, hear);
+    let ending = use_memo(vkd3d.clone().map(Same), |story| {
+        let ending = |story: &Same<Story>| {
+            let ids = story.structure.intervals.iter().map(|(id, _)| id);
+            let crossed: Vec<_> = ids.filter(|&id| story.has(Subject::Trampoline(id))).collect();
+            (Rc::new(story.moment(story.last_step())), crossed)
+        };
+        story.as_ref().map(ending)
+    });
+    let window = use_window(ending.as_ref().as_ref().map_or(0, |(_, crossed)| crossed.len()), ROW);
+    let selection = store.mode::<Versus>().and_then(|versus| versus.selection(&store));
+    let explanation = use_memo((Same(ending.clone()), selection), |(ending, selection)| {
+        Some(Same(Rc::new(vkd3d.as_ref()?.explain((*selection)?, &ending.0.as_ref().as_ref()?.0))))
+    });
+    let (code, rows) = match (vkd3d, &*ending) {
+        (Some(story), Some((moment, crossed))) => {
+            let rows = fates(&store, &story, &crossed[window.rows()], selection);
+            let options = RowOptions {
+                is_lowered: store.is_lowered(),
+                has_instructions: store.views.instructions,
+            };
+            let onselect = store.callback(|subject| Versus::action(Change::Pick(subject)));
+            let (story, moment, explanation) =
+                (Same(story), Same(moment.clone()), (*explanation).clone());
+            (
+                html! { <Code {story} {moment} {options} {selection} {explanation} {onselect} /> },
+                rows,
+            )
+        }
+        _ => (progress("Structurizing", None, store.callback(|_| Action::Leave)), Html::default()),
+    };
+    let list = window.view("fates", "vkd3d's trampolines", rows, Html::default());
+    panel("Structure · vkd3d", Html::default(), html! { <>{ code }{ list }</> })
+}
+
+fn fates(store: &Store, vkd3d: &Story, crossed: &[IntervalId], selection: Option<Subject>) -> Html {
+    let Some(lean) = store.story() else { return Html::default() };
+    let machine = machine(lean);
+    let row = |&id: &IntervalId| {
+        let (subject, is_needed) =
+            (Some(Subject::Trampoline(id)), vkd3d.fate(id, lean, &machine).is_needed);
+        let onclick = store.callback(move |_| Versus::action(Change::Pick(subject)));
+        html! {
+            <button class="fate" aria-pressed={(selection == subject).to_string()} {onclick}>
+                { Kind::TRAMPOLINE.glyph() }{ format!("After loop {}", id.index()) }
+                <span class={if is_needed { "muted" } else { "spared" }}>
+                    { if is_needed { "lean needs one too" } else { "lean needs none" } }
+                </span>
+            </button>
+        }
+    };
+    crossed.iter().map(row).collect()
+}
