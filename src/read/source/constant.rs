@@ -72,6 +72,9 @@ impl Reader<'_> {
             (Kind::Number, digits) => number(digits),
             (Kind::Literal, literal) => match *literal.as_bytes() {
                 [b'\'', byte, _] => Some(byte.into()),
+                [b'\'', b'\\', b'n', _] => Some(10),
+                // In octal, or after an `x` in hexadecimal.
+                [b'\'', b'\\', ..] => number(&["0", &literal[2..literal.len() - 1]].concat()),
                 _ => None,
             },
             _ => None,

@@ -3,7 +3,7 @@
 //! It builds no tree. It only tracks whether an operand or an operator comes next, which is
 //! enough to find where the expression ends, or where it is broken.
 
-use super::Reader;
+use super::{Reader, builtin};
 use super::scopes::Meaning;
 use super::tokens::{Kind, Role};
 use crate::ir::Diagnostic;
@@ -75,6 +75,12 @@ impl Reader<'_> {
             Name if is_in_call
                 && matches!(before, OpenParen | Comma)
                 && self.skip_type_argument() => {}
+            // An operator that is given to a macro, as in `APPLY(+, a, b)`.
+            Sign | Star | Ampersand | Less | Operator | And | Or
+                if is_in_call && matches!(before, OpenParen | Comma) && self.tokens.kind(at + 1) == Comma =>
+            {
+                self.at += 1;
+            }
             Name => return Ok(self.name(target)),
             Number | Literal => self.at += 1,
             OpenParen
@@ -122,6 +128,8 @@ impl Reader<'_> {
         }
         match (name, self.kind()) {
             ("sizeof" | "__extension__", _) | ("new" | "delete", Kind::Name) => Next::Operand,
+            // A macro that stands for a cast.
+            (_, Kind::Name) if builtin::is_shouted(name) && !self.opens.is_empty() => Next::Operand,
             (_, Kind::OpenBrace) if self.type_named(name).is_some() => Next::Either,
             _ => {
                 self.skip_template();

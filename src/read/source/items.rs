@@ -264,8 +264,8 @@ impl<'a> Reader<'a> {
         loop {
             let declarator = self.declarator(specifier.ty)?;
             if let (Some(name), Some(open)) = (declarator.name, declarator.parameters) {
-                if self.kind() == Kind::OpenBrace {
-                    return self.function(open, self.at);
+                if let Some(brace) = self.body_after(open) {
+                    return self.function(open, brace);
                 }
                 self.parameters(name, open, false);
             }
@@ -295,6 +295,22 @@ impl<'a> Reader<'a> {
                 return self.skip_rest();
             }
         }
+    }
+
+    /// The `{` that follows here, perhaps after the types of old-style parameters: `f(a) int a; {`.
+    fn body_after(&self, parameters: usize) -> Option<usize> {
+        let mut allowed = (self.tokens.after(parameters) - parameters) / 2;
+        let is_last = |&at: &usize| match self.tokens.kind(at) {
+            Kind::Semicolon if allowed > 0 && at > self.at => {
+                allowed -= 1;
+                false
+            }
+            Kind::Semicolon | Kind::OpenBrace | Kind::CloseBrace => true,
+            _ => false,
+        };
+        let end = self.tokens.outermost(self.at..usize::MAX).find(is_last)?;
+        let is_body = end == self.at || self.tokens.kind(end - 1) == Kind::Semicolon;
+        (is_body && self.tokens.kind(end) == Kind::OpenBrace).then_some(end)
     }
 
     /// Passes over what is left of an item, such as the state of a sampler or a technique.

@@ -94,6 +94,7 @@ fn functions_are_found_among_all_that_real_files_hold() {
         typedef struct node { struct node *next; unsigned flag : 1; } node, *list;
         static int (*const table[])(int) = { [0] = first, 0 };
         int prototype(char *, ...);
+        int old(a, b) int a; char *b; { return APPLY(+, a, va_arg(CAST b, long *)); }
         namespace light { template <typename T = float> T fade(T x) { return x; } }
         struct Ray { float3 at(float t) { return o + t; } float3 o; Ray operator+(Ray r) { return r; } };
         extern "C" { static inline struct node *last(list l) { while (l->next) l = l->next; return l; } }
@@ -101,7 +102,7 @@ fn functions_are_found_among_all_that_real_files_hold() {
         [numthreads(1, 1, 1)] void main(uint3 id : SV_DispatchThreadID) { [[unroll]] for (;;) {} }
         technique10 T { pass P { SetPixelShader(CompileShader(ps_4_0, main())); } }"#,
     );
-    assert_eq!(names(&functions), ["fade", "Ray::at", "Ray::operator+", "last", "pair", "main"]);
+    assert_eq!(names(&functions), ["old", "fade", "Ray::at", "Ray::operator+", "last", "pair", "main"]);
 }
 
 #[test]
