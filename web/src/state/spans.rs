@@ -1,7 +1,7 @@
 //! Where things stand in the text.
 
 use super::State;
-use structurizer::ir::{BlockId, Span, ValueId};
+use structurizer::ir::{BlockId, CopyId, Span, ValueId};
 use structurizer::steps::{Event, Story, Subject};
 
 impl State {
@@ -16,6 +16,7 @@ impl State {
         let moment = self.moment.as_ref()?;
         let focus = match (&self.overlay, moment.event) {
             (Some(overlay), _) => &overlay.focus,
+            (_, Event::Split { copy, .. } | Event::Offsets { copy }) => return self.copy_span(copy),
             (_, Event::Phi { value }) => return self.definition_span(value),
             (_, Event::Hazard(hazard)) => return self.definition_span(hazard.phi()),
             (_, Event::Undominated(found)) => return self.definition_span(found.value),
@@ -39,9 +40,15 @@ impl State {
     }
 
     fn definition_span(&self, value: ValueId) -> Option<Span> {
-        let function = &self.story_of_text()?.function;
+        let function = self.story_of_text()?.ssa_names().function;
         let home = function.values.definitions[value];
         Some(function.instructions[home.block][home.instruction as usize].span)
+    }
+
+    fn copy_span(&self, copy: CopyId) -> Option<Span> {
+        let function = &self.story_of_text()?.function;
+        let copy = &function.aggregates.copies[copy];
+        Some(function.instructions[copy.block][copy.instruction as usize].span)
     }
 
     fn story_of_text(&self) -> Option<&Story> {
