@@ -32,7 +32,7 @@ impl Borders {
         frontier.iter().for_each(|&it| frame.badge(Subject::Block(it), "frontier".into()));
         let region = match &self.0.dominated(block)[1..] {
             [] => say!(names, " dominates only itself. "),
-            others => say!(names, " dominates itself and ", others, ". "),
+            others => say!(names, " dominates ", others, ", besides itself. "),
         };
         let verb = if edges.len() == 1 { " leads" } else { " lead" };
         let way = match &frontier[..] {

@@ -1,6 +1,8 @@
 //! The course analyses, SSA construction, exercises and lessons.
 
 mod course;
+mod exercises;
+mod lessons;
 mod ssa;
 
 use structurizer::ir::{Function, Graph};

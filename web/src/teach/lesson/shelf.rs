@@ -1,0 +1,87 @@
+//! Where lessons come from: the page's own, a file, or a link.
+
+use crate::input::File;
+use crate::keep::{pack, unpack};
+use crate::state::{Action, Setting};
+use structurizer::ir::Diagnostic;
+use structurizer::lesson::Lesson;
+use structurizer::structure::Strategy;
+
+macro_rules! shelf {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../lessons/", $name, ".lesson")))),*]
+    };
+}
+
+/// The page's own lessons in order, each by its name in links.
+const OWN: [(&str, &str); 8] = shelf!(
+    "structure",
+    "dominators",
+    "loops",
+    "ssa",
+    "order",
+    "selections",
+    "trampolines",
+    "launchers"
+);
+
+pub const SHELF: std::ops::Range<usize> = 0..OWN.len();
+
+pub struct Book {
+    pub lesson: Lesson,
+    /// Its place on the [`SHELF`], if it has one.
+    pub number: Option<usize>,
+    /// How a link names it: by its name, or by `~` and its whole text.
+    source: String,
+}
+
+impl Book {
+    pub fn own(number: usize) -> Self {
+        let (name, text) = OWN[number];
+        let lesson = Lesson::parse(text).expect("the tests read each");
+        Self { lesson, number: Some(number), source: name.into() }
+    }
+
+    fn of(text: &str) -> Result<Self, Diagnostic> {
+        let lesson = Lesson::read(text)?;
+        let packed = pack(text).ok_or_else(|| {
+            Diagnostic::new("this lesson is too big for a link", "split it in two")
+        })?;
+        Ok(Self { lesson, number: None, source: format!("~{packed}") })
+    }
+
+    pub fn named(source: &str) -> Result<Self, Diagnostic> {
+        match (source.strip_prefix('~'), OWN.iter().position(|&(name, _)| name == source)) {
+            (Some(packed), _) => Self::of(&unpack(packed)?),
+            (_, Some(number)) => Ok(Self::own(number)),
+            _ => Err(Diagnostic::new(
+                "this link names a lesson that is not here",
+                "choose one under Learn",
+            )),
+        }
+    }
+
+    pub fn link(&self, page: usize) -> String {
+        format!("lesson.{page}.{}", self.source)
+    }
+
+    /// The lesson's graph, and the setting that starts the lesson once that is analysed.
+    pub fn opening(&self, page: usize) -> (File, Setting) {
+        let setting = Setting {
+            mode: Some(self.link(page)),
+            strategy: Some(Strategy::Vkd3d),
+            ..Setting::default()
+        };
+        (File::text(&self.lesson.file_name, &self.lesson.input.text), setting)
+    }
+
+    pub fn open(&self, page: usize) -> Action {
+        let (file, setting) = self.opening(page);
+        Action::OpenAt(vec![file], setting)
+    }
+}
+
+/// What to open in place of a text, if that is a lesson.
+pub fn open_lesson(text: &str) -> Option<Result<(File, Setting), Diagnostic>> {
+    Lesson::is_one(text).then(|| Ok(Book::of(text)?.opening(0)))
+}

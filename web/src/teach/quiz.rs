@@ -1,0 +1,178 @@
+//! One question being answered, in an exercise or on a page of a lesson.
+
+use super::{stage, with_terms};
+use crate::mode::Overlay;
+use crate::shell::sentence;
+use crate::state::{Action, Pane, State, Store};
+use crate::widgets::grouped;
+use std::rc::Rc;
+use structurizer::exercise::{Kind, Question, Task, Verdict};
+use structurizer::steps::{Phrase, Sentence, Story, Subject};
+use yew::prelude::*;
+
+/// The most choices that have a button. The views have them all.
+const BUTTONS: usize = 60;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    /// At the first attempt.
+    Right,
+    Corrected,
+    Shown,
+}
+
+#[derive(Clone, Copy)]
+pub enum Attempt {
+    Pick(Subject),
+    Check,
+    Show,
+}
+
+#[derive(Clone)]
+pub struct Quiz {
+    pub task: Rc<Task>,
+    picked: Vec<Subject>,
+    verdict: Option<Rc<Verdict>>,
+    has_erred: bool,
+    /// There is one once the question is settled.
+    pub outcome: Option<Outcome>,
+}
+
+impl Quiz {
+    /// Asks, and sets the views so that they do not answer.
+    pub fn ask(question: Question, state: &mut State) -> Option<Self> {
+        let task = Rc::new(Task::new(state.story()?, question));
+        let panes: &[_] = match question.kind() {
+            Kind::Trampolines | Kind::Launchers => &[Pane::Graph, Pane::Structure],
+            _ => &[Pane::Graph],
+        };
+        stage::set(state, panes, task.step);
+        state.apply(Action::UnfoldAll);
+        Some(Self { task, picked: Vec::new(), verdict: None, has_erred: false, outcome: None })
+    }
+
+    pub fn attempt(&mut self, attempt: Attempt, state: &mut State) {
+        state.apply(Action::Select(None));
+        let Some(story) = state.story().filter(|_| self.outcome.is_none()) else { return };
+        match attempt {
+            Attempt::Pick(subject) if self.task.is_single() => self.picked = vec![subject],
+            Attempt::Pick(subject) => {
+                match self.picked.iter().position(|&picked| picked == subject) {
+                    Some(index) => _ = self.picked.remove(index),
+                    None => self.picked.insert(0, subject),
+                }
+                return self.verdict = None;
+            }
+            Attempt::Check => {}
+            Attempt::Show => self.picked.clone_from(&self.task.answer),
+        }
+        let verdict = self.task.judge(story, &self.picked);
+        self.has_erred |= !verdict.is_right;
+        self.outcome = verdict.is_right.then_some(match attempt {
+            Attempt::Show => Outcome::Shown,
+            _ if self.has_erred => Outcome::Corrected,
+            _ => Outcome::Right,
+        });
+        self.verdict = Some(verdict.into());
+    }
+
+    /// What going on means while the question is open: fresh picks are checked, or else it gives up.
+    pub fn onwards(&self) -> Option<Attempt> {
+        let is_fresh = !self.picked.is_empty() && self.verdict.is_none();
+        self.outcome.is_none().then_some(if is_fresh { Attempt::Check } else { Attempt::Show })
+    }
+
+    pub fn pick(&self, subject: Subject) -> Option<Attempt> {
+        self.task.choices.contains(&subject).then_some(Attempt::Pick(subject))
+    }
+
+    /// `b` visits the blocks in their order, which may be the answer.
+    pub fn hold_still(key: &str) -> Option<Action> {
+        matches!(key, "b" | "B").then_some(Action::Pass).or_else(|| stage::hold_still(key))
+    }
+
+    fn mark(&self, choice: Subject) -> Option<&'static str> {
+        self.picked.contains(&choice).then_some(match &self.verdict {
+            Some(verdict) if verdict.is_right => "✓",
+            Some(verdict) if verdict.mistake == Some(choice) => "✗",
+            _ => "?",
+        })
+    }
+
+    pub fn overlay(&self) -> Overlay {
+        let mut overlay = self.task.given.clone();
+        let lit = if self.task.is_single() { &mut overlay.witnesses } else { &mut overlay.focus };
+        lit.splice(..0, self.picked.iter().copied().filter(|&it| self.mark(it) != Some("✗")));
+        for &choice in &self.picked {
+            overlay.badges.extend(self.mark(choice).map(|mark| (choice, mark.into())));
+        }
+        if let Some(verdict) = &self.verdict {
+            overlay.witnesses.extend(&verdict.witnesses);
+        }
+        overlay
+    }
+
+    pub fn prompt(&self, store: &Store) -> Html {
+        sentence(store, &self.task.prompt)
+    }
+
+    /// The choices, the verdict and the rule. `onwards` stands beside the verdict once it is right.
+    pub fn view(
+        &self,
+        store: &Store,
+        story: &Story,
+        on: &Callback<Attempt>,
+        onwards: Html,
+    ) -> Html {
+        let (choices, is_open) = (&self.task.choices, self.outcome.is_none());
+        let choice = |&choice: &Subject| {
+            let mark = self.mark(choice);
+            html! {
+                <button class="outlined toggle" aria-pressed={mark.is_some().to_string()} data-choice=""
+                    onclick={on.reform(move |_| Attempt::Pick(choice))}>
+                    { Task::label(story, choice) }
+                </button>
+            }
+        };
+        let (class, lead) = match (&self.verdict, self.outcome) {
+            (None, _) => ("", ""),
+            (_, Some(Outcome::Shown)) => ("shown", "The answer is ticked."),
+            (_, Some(_)) => ("right", "✓ Right."),
+            (Some(verdict), None) if verdict.mistake.is_some() => {
+                ("wrong", "✗ Not quite. Try again.")
+            }
+            _ => ("wrong", "✗ Something is missing."),
+        };
+        html! {
+            <div class="quiz">
+                <p class="muted">
+                    { if self.task.is_single() { "Click it in the graph, or here." } else { "Click them in the views or here, then check." } }
+                </p>
+                <div class="choices" role="group" aria-label="Choices">{ for choices.iter().take(BUTTONS).map(choice) }</div>
+                if choices.len() > BUTTONS {
+                    <p class="muted">{ grouped(choices.len() - BUTTONS) }{ " more are in the views. Enter picks what is selected there." }</p>
+                }
+                <div class="actions">
+                    if !is_open { { onwards } }
+                    if is_open && !self.task.is_single() {
+                        <button class="primary" onclick={on.reform(|_| Attempt::Check)}>{ "Check" }</button>
+                    }
+                    if is_open { <button class="outlined" onclick={on.reform(|_| Attempt::Show)}>{ "Show the answer" }</button> }
+                </div>
+                <div class={classes!("feedback", class)} role="status">
+                    if let Some(verdict) = &self.verdict { <strong>{ lead }</strong>{ sentence(store, &inert(&verdict.reason)) } }
+                </div>
+                <p class="rule"><strong>{ "The rule. " }</strong>{ with_terms(self.task.question.kind().rule()) }</p>
+            </div>
+        }
+    }
+}
+
+/// The same words with nothing to click, since a click would be an answer.
+fn inert(sentence: &Sentence) -> Sentence {
+    let phrase = |phrase: &Phrase| match phrase {
+        Phrase::Subject(text, _) => Phrase::Code(text.clone()),
+        other => other.clone(),
+    };
+    Sentence(sentence.0.iter().map(phrase).collect())
+}
