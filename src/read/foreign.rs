@@ -68,6 +68,8 @@ pub fn text(text: &str) -> Option<Diagnostic> {
     let first = lines.clone().next()?;
     let (what, help) = if first.starts_with("version https://git-lfs") {
         ("a Git LFS pointer", "fetch the file with `git lfs pull`")
+    } else if crate::lesson::Lesson::is_one(first) {
+        ("a lesson", "take it in the page, with `structurize view FILE`")
     } else if ["<?xml", "<svg", "<!DOCTYPE", "<!doctype", "<html"]
         .iter()
         .any(|tag| first.starts_with(tag))

@@ -6,6 +6,7 @@ use crate::mode::Band;
 use crate::opening::Inlet;
 use crate::shell::{Dialogs, Keys, Notice, Panes, Status, TopBar};
 use crate::state::{Action, State, Store};
+use crate::teach::Presenter;
 use crate::worker::use_worker;
 use crate::{browser, crash};
 use yew::prelude::*;
@@ -22,16 +23,18 @@ pub fn App() -> Html {
         browser::document().set_title(format!("{name} · Structurizer").trim_start_matches(" · "));
     });
     let embedded = store.views.embedded;
+    let presenting = store.presenting.map(|_| "presenting");
     let mode = store.mode.as_ref().map(|mode| mode.name());
     html! {
         <ContextProvider<Store> context={store}>
-            <div class={classes!("app", embedded.then_some("embedded"))} data-mode={mode}>
+            <div class={classes!("app", embedded.then_some("embedded"), presenting)} data-mode={mode}>
                 if !embedded { <TopBar /> }
                 <Band />
                 <Notice />
                 <Alerts />
                 <Panes />
                 <Status />
+                if presenting.is_some() { <Presenter /> }
             </div>
             <Dialogs />
             if !embedded { <Inlet /> }

@@ -8,5 +8,5 @@ pub mod storage;
 
 pub use address::url_of;
 pub use history::Keeper;
-pub use link::Link;
+pub use link::{Link, pack, unpack};
 pub use share::Share;

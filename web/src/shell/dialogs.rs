@@ -5,6 +5,7 @@ use super::search::Search;
 use crate::keep::Share;
 use crate::library::{Functions, use_survey};
 use crate::state::{Action, Dialog, use_store};
+use crate::teach::Glossary;
 use crate::widgets;
 use yew::prelude::*;
 
@@ -17,6 +18,7 @@ pub fn Dialogs() -> Html {
         Some(Dialog::Functions) => ("Functions", "functions", html! { <Functions {survey} /> }),
         Some(Dialog::Search) => ("Find a block", "search", html! { <Search /> }),
         Some(Dialog::Share) => ("Share", "share", html! { <Share /> }),
+        Some(Dialog::Glossary) => ("Glossary", "glossary", html! { <Glossary /> }),
         Some(Dialog::Help) => ("Help", "help", html! { <Help /> }),
     };
     let onclose = store.callback(|()| Action::Show(None));

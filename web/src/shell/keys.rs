@@ -62,6 +62,10 @@ pub const BINDINGS: &[Binding] = &[
         store.dispatch(Action::Show(Some(Dialog::Functions)))
     }),
     bind(&["o"], "Open files", |_, _| opening::choose(false)),
+    bind(&["g"], "The glossary", |store, _| store.dispatch(Action::Show(Some(Dialog::Glossary)))),
+    bind(&["p"], "Present: Page Up and Down step, B blanks the screen", |store, _| {
+        store.dispatch(crate::teach::present())
+    }),
     bind(&["?"], "This sheet", |store, _| store.dispatch(Action::Show(Some(Dialog::Help)))),
 ];
 

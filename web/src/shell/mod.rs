@@ -17,7 +17,7 @@ mod why;
 pub use dialogs::Dialogs;
 pub use keys::Keys;
 pub use legend::Kind;
-pub use narration::{Stepper, mention, sentence};
+pub use narration::{Stepper, mention, phrase, sentence};
 pub use notice::{Notice, fault};
 pub use panes::{Panes, frame};
 pub use stages::StageBar;

@@ -36,12 +36,15 @@ pub fn Stepper() -> Html {
 
 /// Prose about the story on screen, in which a click on a subject selects it.
 pub fn sentence(store: &Store, sentence: &Sentence) -> Html {
-    let phrases = sentence.0.iter().map(|phrase| match phrase {
-        Phrase::Text(text) => text.into(),
+    html! { <p>{ for sentence.0.iter().map(|it| phrase(store, it)) }</p> }
+}
+
+pub fn phrase(store: &Store, phrase: &Phrase) -> Html {
+    match phrase {
+        Phrase::Text(text) => crate::teach::with_terms(text),
         Phrase::Code(code) => html! { <code>{ code }</code> },
         Phrase::Subject(text, subject) => mention(store, text, *subject),
-    });
-    html! { <p>{ for phrases }</p> }
+    }
 }
 
 pub fn mention(store: &Store, text: &str, subject: Subject) -> Html {

@@ -6,6 +6,7 @@
 use super::{Dialog, Place, State, Views};
 use crate::input::{Choice, File, Input};
 use crate::source::Text;
+use crate::teach::open_lesson;
 use crate::worker::{Analyse, Analysis, Event, Finding, Listing};
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
@@ -157,6 +158,19 @@ impl State {
         let keeps_screen = listing.format.is_none()
             || (self.typed && matches!(request.cause, Cause::Open | Cause::Paste));
         let is_one_file = request.input.files.len() == 1;
+        match text.as_deref().filter(|_| is_new && is_one_file).and_then(open_lesson) {
+            Some(Ok((file, setting))) => {
+                let is_restored = request.cause == Cause::Restore;
+                let cause = if is_restored { Cause::Restore } else { Cause::Open };
+                return self.open(vec![file], cause, setting);
+            }
+            Some(Err(fault)) => {
+                let notice = refusal(&request.input.files[0], &fault, text);
+                self.notice = Some(Notice { file: None, ..notice });
+                return self.request = None;
+            }
+            None => {}
+        }
         if let Some(fault) = listing.fault().filter(|_| is_new && keeps_screen && is_one_file) {
             self.notice = Some(refusal(&request.input.files[0], fault, text));
             self.request = None;

@@ -21,6 +21,7 @@ use crate::debug::Report;
 use crate::input::{Choice, File, Input};
 use crate::mode::{Mode, Overlay};
 use crate::source::Text;
+use crate::teach::Presenting;
 use crate::worker::{Analysis, Event, Finding, Listing};
 use loading::{Cause, Notice, Request};
 use std::rc::Rc;
@@ -78,6 +79,7 @@ pub struct State {
     pub report: Option<Rc<Report>>,
 
     pub views: Views,
+    pub presenting: Option<Presenting>,
     pub graph: Rc<GraphOptions>,
     pub dialog: Option<Dialog>,
     requests: u32,
@@ -89,6 +91,7 @@ pub enum Dialog {
     Functions,
     Search,
     Share,
+    Glossary,
     Help,
 }
 

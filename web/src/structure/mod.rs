@@ -19,6 +19,7 @@ pub use row::words;
 use crate::shell::{Kind, frame};
 use crate::state::{Action, Direction, Pane, Same, Store, Tour, use_store};
 use crate::widgets::segments;
+use std::rc::Rc;
 use structurizer::listing::Mark;
 use structurizer::steps::{RowOptions, Stage};
 use yew::prelude::*;
@@ -29,6 +30,9 @@ const ROW: u32 = 22;
 #[component]
 pub fn StructurePane() -> Html {
     let store = use_store();
+    // Once lowered, a program with variables shows what the value passes made of them.
+    let lowered = store.analysis.clone().filter(|_| store.is_lowered()).map(Same);
+    let in_ssa = use_memo(lowered, |analysis| analysis.as_ref()?.story.in_ssa().map(Rc::new));
     let (Some(analysis), Some(moment)) = (&store.analysis, &store.moment) else {
         return frame(&store, Pane::Structure, Html::default(), Html::default());
     };
@@ -51,7 +55,7 @@ pub fn StructurePane() -> Html {
                 }
             </div>
         } else if moment.stage() >= Stage::Build {
-            <Code story={Same(analysis.story.clone())} moment={Same(moment.clone())} {options}
+            <Code story={Same(Option::clone(&in_ssa).unwrap_or(analysis.story.clone()))} moment={Same(moment.clone())} {options}
                 selection={store.selection} {explanation} overlay={store.overlay.clone().map(Same)}
                 onselect={store.callback(Action::Select)} onpick={store.callback(Action::Pick)} />
             if let Some(change) = moment.change.as_ref().filter(|_| store.overlay.is_none()) { { change::view(&analysis.story, change) } }
