@@ -20,7 +20,10 @@ fn run_on(text: &str, command: &str, arguments: &[&str]) -> (i32, String, String
 
 #[test]
 fn compare_exits_by_what_it_finds() {
-    assert_eq!(run(&["compare", "search.log"]), (0, "main: The log agrees.\n".into(), "".into()));
+    assert_eq!(
+        run(&["compare", "search.log"]),
+        (0, "main: The log agrees in every stage.\n".into(), "".into())
+    );
     let (code, report, _) = run(&["compare", "terrain-Od.log"]);
     assert!(code == 3 && report.contains("wrongly refuses") && report.contains("Od.log:286"));
     let (code, _, error) = run(&["compare", "search.dxil"]);

@@ -27,7 +27,9 @@ impl Comparison {
         let extent = match (find(|it| matches!(it, Outcome::Differs(_))), last_known) {
             (Some(first), _) => format!("The log first differs in {}.", RESULTS[first]),
             (_, None) => "The log has nothing after the graph.".into(),
-            _ if find(|it| !matches!(it, Outcome::Agrees)).is_none() => "The log agrees.".into(),
+            _ if find(|it| !matches!(it, Outcome::Agrees)).is_none() => {
+                "The log agrees in every stage.".into()
+            }
             (_, Some(last)) => match find(|it| matches!(it, Outcome::Cut)) {
                 Some(cut) => {
                     format!("The log agrees part of the way into {}{stops}.", RESULTS[cut])

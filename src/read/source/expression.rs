@@ -3,9 +3,9 @@
 //! It builds no tree. It only tracks whether an operand or an operator comes next, which is
 //! enough to find where the expression ends, or where it is broken.
 
-use super::{Reader, builtin};
 use super::scopes::Meaning;
 use super::tokens::{Kind, Role};
+use super::{Reader, builtin};
 use crate::ir::Diagnostic;
 
 /// The most tokens in a template's arguments. It bounds the search that tells them from `<`.
@@ -77,7 +77,9 @@ impl Reader<'_> {
                 && self.skip_type_argument() => {}
             // An operator that is given to a macro, as in `APPLY(+, a, b)`.
             Sign | Star | Ampersand | Less | Operator | And | Or
-                if is_in_call && matches!(before, OpenParen | Comma) && self.tokens.kind(at + 1) == Comma =>
+                if is_in_call
+                    && matches!(before, OpenParen | Comma)
+                    && self.tokens.kind(at + 1) == Comma =>
             {
                 self.at += 1;
             }

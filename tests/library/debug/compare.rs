@@ -17,7 +17,10 @@ fn compared(log: &str) -> Comparison {
 #[test]
 fn real_logs_agree() {
     for name in ["bytecode", "search", "swap", "waterfall"] {
-        assert_eq!(compared(&text(&format!("files/{name}.log"))).summary(), "The log agrees.");
+        assert_eq!(
+            compared(&text(&format!("files/{name}.log"))).summary(),
+            "The log agrees in every stage."
+        );
     }
 }
 
@@ -26,7 +29,10 @@ fn our_own_traces_agree() {
     for_many(200, 50, |graph| {
         let (structure, mut trace) = (structurize(graph, Strategy::Vkd3d, &mut ()), Vec::new());
         vkd3d::write(&mut trace, &structure).unwrap();
-        assert_eq!(compared(str::from_utf8(&trace).unwrap()).summary(), "The log agrees.");
+        assert_eq!(
+            compared(str::from_utf8(&trace).unwrap()).summary(),
+            "The log agrees in every stage."
+        );
     });
 }
 

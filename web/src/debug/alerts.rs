@@ -1,8 +1,8 @@
 //! Says unasked what an engineer would want to know: a log that disagrees, and lanes in doubt.
 
 use super::compare::{Checker, Report};
-use super::enter;
 use super::parts::button;
+use super::{enter, entrance};
 use crate::input::Choice;
 use crate::state::{Action, Same, Store, use_store};
 use crate::widgets::{Icon, counted, icon_button};
@@ -18,9 +18,7 @@ pub fn Alerts() -> Html {
     let dismissed = use_state(|| [None; 2]);
     let alerts = [
         log_at_odds(&store),
-        (*lanes)
-            .clone()
-            .map(|words| (words, "Show the lanes", store.callback(|_| enter("waves".into())))),
+        (*lanes).clone().map(|words| (words, "Show the lanes", entrance(&store, "waves"))),
     ];
     let is_quiet = store.mode.is_some() || store.views.embedded;
     let alerts = alerts.into_iter().enumerate().map(|(index, alert)| {

@@ -10,10 +10,12 @@ mod waves;
 pub use alerts::Alerts;
 pub use compare::Report;
 
+use crate::browser;
 use crate::mode::{Family, Mode};
 use crate::state::{Action, State, Store};
 use crate::widgets::{Menu, menu_item};
 use crate::worker::handler;
+use gloo_timers::callback::Timeout;
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -33,9 +35,22 @@ const MODES: [[&str; 3]; 4] = [
 
 fn menu(store: &Store) -> Html {
     let item = |[name, title, question]: [&'static str; 3]| {
-        menu_item(title, question, store.callback(move |_| enter(name.into())))
+        menu_item(title, question, entrance(store, name))
     };
     html! { <Menu label="Debug">{ for MODES.map(item) }</Menu> }
+}
+
+/// The focus follows into the mode, so that Space and Enter no longer press the button left behind.
+fn entrance(store: &Store, name: &'static str) -> Callback<MouseEvent> {
+    store.callback(move |_| {
+        let focus = || {
+            _ = browser::document()
+                .query_selector(".band .telling")
+                .map(|it| it.inspect(browser::focus))
+        };
+        Timeout::new(0, focus).forget();
+        enter(name.into())
+    })
 }
 
 /// Enters the mode that a link describes.

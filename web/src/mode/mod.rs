@@ -24,6 +24,7 @@ use crate::worker::Handler;
 use crate::{debug, teach, versus};
 use std::any::Any;
 use std::rc::Rc;
+use structurizer::ir::Span;
 use structurizer::steps::Subject;
 use yew::Html;
 
@@ -46,6 +47,11 @@ pub trait Mode: Any {
 
     /// What the views light in place of the step's subjects. It is asked after every action.
     fn overlay(&self, _: &State) -> Option<Overlay> {
+        None
+    }
+
+    /// The place in the text to show, in place of that of the step or the overlay.
+    fn span(&self, _: &State) -> Option<Span> {
         None
     }
 

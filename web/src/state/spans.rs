@@ -13,10 +13,15 @@ impl State {
 
     /// Where the step's value is defined, or else where its main block stands.
     pub fn focus_span(&self) -> Option<Span> {
+        if let Some(span) = self.mode.as_ref().and_then(|mode| mode.span(self)) {
+            return Some(span);
+        }
         let moment = self.moment.as_ref()?;
         let focus = match (&self.overlay, moment.event) {
             (Some(overlay), _) => &overlay.focus,
-            (_, Event::Split { copy, .. } | Event::Offsets { copy }) => return self.copy_span(copy),
+            (_, Event::Split { copy, .. } | Event::Offsets { copy }) => {
+                return self.copy_span(copy);
+            }
             (_, Event::Phi { value }) => return self.definition_span(value),
             (_, Event::Hazard(hazard)) => return self.definition_span(hazard.phi()),
             (_, Event::Undominated(found)) => return self.definition_span(found.value),

@@ -102,7 +102,10 @@ fn functions_are_found_among_all_that_real_files_hold() {
         [numthreads(1, 1, 1)] void main(uint3 id : SV_DispatchThreadID) { [[unroll]] for (;;) {} }
         technique10 T { pass P { SetPixelShader(CompileShader(ps_4_0, main())); } }"#,
     );
-    assert_eq!(names(&functions), ["old", "fade", "Ray::at", "Ray::operator+", "last", "pair", "main"]);
+    assert_eq!(
+        names(&functions),
+        ["old", "fade", "Ray::at", "Ray::operator+", "last", "pair", "main"]
+    );
 }
 
 #[test]

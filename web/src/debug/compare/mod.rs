@@ -8,6 +8,7 @@ pub use report::{Checker, CompareAll, Report};
 use crate::mode::{Mode, Reducer};
 use crate::state::{Action, State, Store};
 use structurizer::compare::Difference;
+use structurizer::ir::Span;
 use structurizer::steps::Stage;
 use structurizer::structure::Strategy;
 use yew::Html;
@@ -16,6 +17,8 @@ use yew::Html;
 pub struct Compare {
     /// The stage that the user chose. Until then, the first that differs is shown.
     stage: Option<Stage>,
+    /// The step that it last went to.
+    step: usize,
 }
 
 impl Compare {
@@ -43,6 +46,7 @@ impl Reducer for Compare {
         {
             state.apply(action);
         }
+        self.step = state.step;
     }
 }
 
@@ -53,6 +57,13 @@ impl Mode for Compare {
 
     fn band(&self, store: &Store) -> Option<Html> {
         Some(view::band(self, store))
+    }
+
+    /// The line that differs or refuses, until the user steps away.
+    fn span(&self, state: &State) -> Option<Span> {
+        let refusal = || Some(Report::of_function(state)?.refusal.as_ref()?.span);
+        let span = self.difference(state).map(|(_, difference)| difference.span).or_else(refusal);
+        span.filter(|_| state.step == self.step)
     }
 
     fn entered(&self, state: &State) -> Action {

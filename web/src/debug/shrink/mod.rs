@@ -2,22 +2,23 @@
 
 mod view;
 
+use super::parts::stepping_key;
 use crate::mode::{Mode, Overlay, Reducer};
 use crate::state::{Action, State, Store};
 use crate::worker::{Event, Files, Job};
 use serde::{Deserialize, Serialize};
 use std::convert::Infallible;
 use std::rc::Rc;
-use structurizer::ir::{Edge, Graph, Id};
+use structurizer::ir::{Edge, Function, Graph, Id};
 use structurizer::shrink::{Property, Shrunk, shrink};
-use structurizer::steps::{Story, Subject};
+use structurizer::steps::{Moment, Story, Subject};
 use structurizer::structure::Strategy;
 use yew::Html;
 
 /// The time between two reports of progress, in milliseconds.
 const REPORT_MS: f64 = 150.0;
-/// The blocks that are left are marked once they are no more than this.
-const MARKED: usize = 500;
+/// The most blocks of a result that is marked in the views, and shown as a program.
+const SMALL: usize = 500;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reduce {
@@ -56,6 +57,8 @@ pub struct Shrink {
     chosen: Option<usize>,
     job: Option<Reduce>,
     progress: Option<Rc<Progress>>,
+    /// The result's program, if that is small.
+    preview: Option<(Rc<Story>, Rc<Moment>)>,
     /// The search ran to its end, so nothing more can go.
     is_minimal: bool,
 }
@@ -79,7 +82,27 @@ impl Shrink {
         let properties = [Trampoline, deeper, StrategiesDiffer, Irreducible, Latches, Unreachable]
             .map(|property| (property, property.holds(&story.function.graph, story.strategy)));
         let chosen = properties.iter().position(|&(_, holds)| holds);
-        Self { story, properties, depth, chosen, job: None, progress: None, is_minimal: false }
+        Self {
+            story,
+            properties,
+            depth,
+            chosen,
+            job: None,
+            progress: None,
+            preview: None,
+            is_minimal: false,
+        }
+    }
+
+    fn finish(&mut self, is_minimal: bool) {
+        (self.job, self.is_minimal) = (None, is_minimal);
+        let graph = self.progress.as_ref().map(|it| &it.0.graph).filter(|it| it.len() <= SMALL);
+        self.preview = graph.map(|graph| {
+            let story =
+                Story::record(Function::numbered("main", graph.clone()), self.story.strategy);
+            let moment = story.moment(usize::MAX);
+            (story.into(), moment.into())
+        });
     }
 }
 
@@ -90,8 +113,8 @@ impl Reducer for Shrink {
         let mut job = None;
         match order {
             Order::Heard(Event::Reply(progress)) => return self.progress = Some(progress.into()),
-            Order::Heard(Event::Done) => return self.is_minimal = self.job.take().is_some(),
-            Order::Heard(Event::Failed(_)) | Order::Cancel => return self.job = None,
+            Order::Heard(Event::Done) => return self.finish(true),
+            Order::Heard(Event::Failed(_)) | Order::Cancel => return self.finish(false),
             Order::Choose(index) => self.chosen = Some(index),
             Order::Depth(depth) => {
                 self.properties[Self::DEEPER].0 = Property::DeeperThan(depth);
@@ -107,13 +130,17 @@ impl Reducer for Shrink {
                 });
             }
         }
-        (self.job, self.progress, self.is_minimal) = (job, None, false);
+        (self.job, self.progress, self.preview) = (job, None, None);
     }
 }
 
 impl Mode for Shrink {
     fn name(&self) -> &'static str {
         "shrink"
+    }
+
+    fn band(&self, _: &Store) -> Option<Html> {
+        Some(view::band())
     }
 
     fn panel(&self, store: &Store) -> Option<Html> {
@@ -124,7 +151,7 @@ impl Mode for Shrink {
     fn overlay(&self, _: &State) -> Option<Overlay> {
         let Shrunk { graph, origins } = &self.progress.as_ref()?.0;
         let mut overlay = Overlay::default();
-        for (block, &origin) in graph.blocks().zip(origins).filter(|_| graph.len() <= MARKED) {
+        for (block, &origin) in graph.blocks().zip(origins).filter(|_| graph.len() <= SMALL) {
             overlay.focus.push(Subject::Block(origin));
             overlay.badges.insert(Subject::Block(origin), block.number().to_string());
             let targets = graph.targets(block).iter().map(|to| origins[to.index()]);
@@ -132,6 +159,14 @@ impl Mode for Shrink {
             overlay.witnesses.extend(edges.filter(|&edge| self.story.has(edge)));
         }
         Some(overlay)
+    }
+
+    fn key(&self, key: &str, _: &State) -> Option<Action> {
+        stepping_key(key, |_| Action::Pass)
+    }
+
+    fn entered(&self, _: &State) -> Action {
+        Action::Seek(usize::MAX)
     }
 
     fn analysed(&self, _: &State) -> Action {

@@ -2,20 +2,27 @@
 
 use super::{Order, Shrink};
 use crate::browser;
-use crate::debug::parts::{button, number, section};
+use crate::debug::parts::{button, number, section, toolbar};
 use crate::input::File;
 use crate::mode::{self, Reducer};
-use crate::state::{Action, Setting, Store, use_store};
+use crate::state::{Action, Same, Setting, Store, use_store};
+use crate::structure::Code;
 use crate::widgets::{self, counted};
 use crate::worker::use_job;
 use structurizer::ir::Graph;
 use structurizer::shrink::Property;
+use structurizer::steps::RowOptions;
 use structurizer::write::cfg;
 use yew::prelude::*;
 
 const FILE: &str = "shrunk.cfg";
 /// The most lines of the result that are shown.
 const SHOWN: usize = 200;
+
+pub fn band() -> Html {
+    let hint = "The result has numbers for names and no instructions, so it can be published.";
+    toolbar("Shrink", html! { <span class="hint">{ hint }</span> })
+}
 
 pub fn panel(shrink: &Shrink, store: &Store) -> Html {
     let order = |order: fn() -> Order| store.callback(move |_| Shrink::action(order()));
@@ -34,7 +41,7 @@ pub fn panel(shrink: &Shrink, store: &Store) -> Html {
     let body = html! {
         <><Work />{ section("properties", "Find the smallest part that still", keep) }{ result(shrink, store) }</>
     };
-    mode::panel("Shrink", Html::default(), body)
+    mode::panel("Smallest case", Html::default(), body)
 }
 
 #[component]
@@ -75,9 +82,8 @@ fn size(graph: &Graph) -> String {
 
 fn result(shrink: &Shrink, store: &Store) -> Html {
     let Some((shrunk, tries)) = shrink.progress.as_deref().filter(|_| shrink.job.is_none()) else {
-        let words = "The result has numbers for names and no instructions, so it can be published. \
-                     To shrink while a command fails, use structurize shrink.";
-        return section("", "", html! { <p class="muted">{ words }</p> });
+        let words = html! { <p class="muted">{ "To keep a command of yours failing, use " }<code>{ "structurize shrink" }</code>{ "." }</p> };
+        return section("", "On the command line", words);
     };
     let text = AttrValue::from(cfg::to_string(&shrunk.graph));
     let end = text.match_indices('\n').nth(SHOWN).map_or(text.len(), |(end, _)| end);
@@ -106,8 +112,14 @@ fn result(shrink: &Shrink, store: &Store) -> Html {
             </p>
             <pre tabindex="0">{ shown }</pre>
             <div class="choices">{ button("primary", "Open it", open) }{ button("outlined", "Save", save) }</div>
-            <p class="muted">{ "The views number the blocks that were kept." }</p>
         </>
     };
-    section("result", "Result", body)
+    let preview = shrink.preview.clone().map(|(story, moment)| {
+        let code = html! {
+            <Code story={Same(story)} moment={Same(moment)} options={RowOptions::default()}
+                selection={None} explanation={None} onselect={Callback::noop()} />
+        };
+        section("grows", "Its program", code)
+    });
+    html! { <>{ section("result", "Result", body) }{ preview }</> }
 }

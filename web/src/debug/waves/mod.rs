@@ -23,6 +23,8 @@ pub struct Waves {
     seed: u32,
     /// The choices that the user has overruled: a lane, how many blocks it has run, and an edge.
     changes: Vec<[u32; 3]>,
+    /// The even lanes take a shortest path to this block first.
+    goal: Option<BlockId>,
     wave: Rc<Wave>,
     cursor: Cursor,
     /// What the user just asked for, if no lane runs it.
@@ -37,25 +39,27 @@ pub enum Order {
     Turn(usize),
     /// Goes to a block's next run.
     Show(BlockId),
-    /// Makes the first lanes run a block.
+    /// Makes some lanes run a block.
     Send(BlockId),
 }
 
 impl Waves {
-    /// `linked` is the seed, the step, the number of lanes, and then the changes.
+    /// `linked` is the seed, the step, the number of lanes, the goal's number, and then the changes.
     pub fn new(story: Rc<Story>, linked: &[u32]) -> Self {
         let doubts = doubts(&story);
         let blocks = story.function.graph.blocks().filter(|&it| story.structure.loops.reaches(it));
         let (mut blocks, settled): (Vec<_>, Vec<_>) = blocks.partition(|&it| doubts[it].is_some());
         blocks.extend(settled);
-        let [seed, now, lanes] = [0, 1, 2].map(|index| linked.get(index).copied());
+        let [seed, now, lanes, goal] = [0, 1, 2, 3].map(|index| linked.get(index).copied());
+        let goal = story.function.graph.blocks().find(|block| Some(block.number()) == goal);
         let mut waves = Self {
             operations: operations(&story.function, &blocks).into(),
             doubts: doubts.into(),
             story,
             lanes: lanes.unwrap_or(8).clamp(1, MAX_LANES as u32),
             seed: seed.unwrap_or(1),
-            changes: linked.get(3..).unwrap_or_default().as_chunks().0.into(),
+            changes: linked.get(4..).unwrap_or_default().as_chunks().0.into(),
+            goal,
             wave: Rc::default(),
             cursor: Cursor { now: now.unwrap_or(0) as usize, is_playing: false },
             unvisited: None,
@@ -66,12 +70,14 @@ impl Waves {
 
     fn simulate(&mut self) {
         let graph = &self.story.function.graph;
-        let exits = Compass::to_return(graph);
-        let dice = (0..self.lanes).map(|lane| (0, Dice::new(graph, &exits, self.seed, lane)));
-        let mut lanes: Vec<_> = dice.collect();
+        let (exits, compass) = (Compass::to_return(graph), Compass::to(graph, self.goal));
+        let start = |lane| (0, lane % 2 == 0, Dice::new(graph, &exits, self.seed, lane));
+        let mut lanes: Vec<_> = (0..self.lanes).map(start).collect();
         let wave = Wave::run(&self.story.structure.program, lanes.len(), &mut |lane, block| {
-            let (steps, dice) = &mut lanes[lane];
-            let (rolled, key) = (dice.pick(block), [lane as u32, *steps]);
+            let (steps, is_steered, dice) = &mut lanes[lane];
+            *is_steered &= Some(block) != self.goal;
+            let rolled = compass.edge(block).filter(|_| *is_steered).or_else(|| dice.pick(block));
+            let key = [lane as u32, *steps];
             *steps += 1;
             let changed = self.changes.iter().rfind(|change| change[..2] == key).map(|it| it[2]);
             changed.filter(|&edge| (edge as usize) < graph.targets(block).len()).or(rolled)
@@ -101,20 +107,6 @@ impl Waves {
         self.changes.push([lane, step, edge]);
     }
 
-    /// Steers half of the lanes along a shortest path.
-    fn send(&mut self, goal: BlockId) {
-        let graph = &self.story.function.graph;
-        let (compass, mut block) = (Compass::to(graph, [goal]), BlockId::ENTRY);
-        self.changes.clear();
-        for step in 0.. {
-            let Some(edge) = compass.edge(block).filter(|_| block != goal) else { break };
-            let targets = graph.targets(block);
-            let lanes = (0..self.lanes).step_by(2).filter(|_| targets.len() > 1);
-            self.changes.extend(lanes.map(|lane| [lane, step, edge]));
-            block = targets[edge as usize];
-        }
-    }
-
     /// A mask in a few characters: a dot for each lane from 0 up, or else in hexadecimal.
     fn spell(&self, mask: Mask) -> String {
         if self.lanes > 8 {
@@ -134,7 +126,7 @@ impl Reducer for Waves {
             Order::Move(motion) => return self.cursor.go(motion, self.wave.visits.len() - 1),
             Order::Show(block) => return self.show(block),
             Order::Send(block) => {
-                self.send(block);
+                (self.goal, self.changes) = (Some(block), Vec::new());
                 self.simulate();
                 return self.show(block);
             }
@@ -216,8 +208,9 @@ impl Mode for Waves {
     }
 
     fn link(&self) -> Option<String> {
+        let goal = self.goal.map_or(0, BlockId::number);
         let numbers =
-            [&[self.seed, self.cursor.now as u32, self.lanes], self.changes.as_flattened()];
+            [&[self.seed, self.cursor.now as u32, self.lanes, goal], self.changes.as_flattened()];
         Some(super::link(self.name(), &numbers.concat()))
     }
 }

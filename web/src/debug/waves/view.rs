@@ -57,7 +57,7 @@ fn lanes(waves: &Waves, store: &Store) -> Html {
             (Some(edge), Some(&to)) => {
                 let way = match (function.graph.exit(block), edge as usize) {
                     (Exit::Branch, edge) => ["T", "F"][edge].into(),
-                    (_, 0) if targets.len() == 1 => String::new(),
+                    (_, 0) if targets.len() == 1 => "↓".into(),
                     (_, 0) => "d".into(),
                     (_, edge) => grouped(edge - 1),
                 };
@@ -111,8 +111,8 @@ fn operations(waves: &Waves, store: &Store) -> Html {
     let line = |Operation { block, name: called, .. }: &Operation| {
         html! {
             <li>
-                <code>{ called }</code>{ " in " }{ name(waves, *block, store) }
-                if waves.doubts[*block].is_some() { <span class="doubtful">{ "⚠ depends on structure" }</span> }
+                <span><code>{ called }</code>{ " in " }{ name(waves, *block, store) }</span>
+                if waves.doubts[*block].is_some() { <span class="doubtful">{ "⚠ in doubt" }</span> }
             </li>
         }
     };
@@ -156,5 +156,5 @@ fn doubt(waves: &Waves, store: &Store) -> Html {
             }
         </>
     };
-    section("doubt", "⚠ The graph leaves this open", body)
+    section("doubt", "⚠ The graph does not settle these lanes", body)
 }
