@@ -37,9 +37,9 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Emit {
-    /// A file in any supported format, or - for standard input
-    #[arg(required = true)]
-    pub file: Option<PathBuf>,
+    /// Files in any supported format, folders of them, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     /// Only the function of this name
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
@@ -52,7 +52,7 @@ pub struct Emit {
     /// In text and drawings, spell out the selector's stores and tests
     #[arg(long)]
     pub lowered: bool,
-    /// In text, dot and drawings, list each block's instructions
+    /// In text, dot and drawings, list each block's instructions. Text does for source code
     #[arg(long)]
     pub instructions: bool,
     #[command(flatten)]

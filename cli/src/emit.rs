@@ -2,8 +2,8 @@
 
 use crate::arguments::{Emit, Form};
 use crate::failure::Failure;
-use crate::input::Input;
-use crate::pictures;
+use crate::input::{Input, only_file};
+use crate::{folders, pictures};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use structurizer::ir::Function;
 use structurizer::listing::{Names, Rows};
@@ -13,7 +13,13 @@ use structurizer::write::bril::{self, Relation};
 use structurizer::write::{Printable, cfg, dot, ir, json, spirv, stats, text, vkd3d, wgsl};
 
 pub fn run(options: &Emit) -> Result<(), Failure> {
-    let input = Input::load(options.file.as_deref().expect("clap requires it"))?;
+    let path = match only_file(&options.files) {
+        Err(_) if options.form != Form::Svg && !options.form.takes_one_function() => {
+            return run_on_many(options);
+        }
+        path => path?,
+    };
+    let input = Input::load(path)?;
     let chosen = input.choose(options.function.as_deref())?;
     if options.form.takes_one_function() {
         chosen.only()?;
@@ -28,6 +34,29 @@ pub fn run(options: &Emit) -> Result<(), Failure> {
     chosen.outcome
 }
 
+/// Writes the functions as they are read, so that only one file is in memory at a time.
+fn run_on_many(options: &Emit) -> Result<(), Failure> {
+    let [start, separator, end] = brackets(options.form);
+    let (mut out, mut before) = (BufWriter::with_capacity(1 << 16, io::stdout().lock()), "");
+    out.write_all(start.as_bytes())?;
+    let outcome = folders::each_function(&options.files, options.function.as_deref(), |function| {
+        out.write_all(std::mem::replace(&mut before, separator).as_bytes())?;
+        write(&mut out, function, options)
+    });
+    out.write_all(end.as_bytes())?;
+    out.flush()?;
+    outcome
+}
+
+/// What comes before, between and after the functions.
+fn brackets(form: Form) -> [&'static str; 3] {
+    match form {
+        Form::Json => [json::START, ",", json::END],
+        Form::Text | Form::Ir => ["", "\n", ""],
+        _ => [""; 3],
+    }
+}
+
 pub fn check_terminal(form: Form) -> Result<(), Failure> {
     if form == Form::Spirv && io::stdout().is_terminal() {
         return Err(Failure::Usage("SPIR-V is binary; send it to a file with > FILE.spv".into()));
@@ -40,11 +69,7 @@ pub fn write_all(out: &mut impl Write, functions: &[Function], options: &Emit) -
     if options.form == Form::Svg {
         return pictures::write(out, functions, options);
     }
-    let [start, separator, end] = match options.form {
-        Form::Json => [json::START, ",", json::END],
-        Form::Text | Form::Ir => ["", "\n", ""],
-        _ => [""; 3],
-    };
+    let [start, separator, end] = brackets(options.form);
     for (index, function) in functions.iter().enumerate() {
         out.write_all(if index == 0 { start } else { separator }.as_bytes())?;
         write(out, function, options)?;
@@ -69,7 +94,8 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
     }
     match options.form {
         Form::Text => {
-            let rows = Rows::new(options.instructions.then_some(function)).with_copies(function);
+            let has_instructions = options.instructions || function.is_source;
+            let rows = Rows::new(has_instructions.then_some(function)).with_copies(function);
             let rows = if options.lowered {
                 rows.of_program(&structure.program, &structure.tree)
             } else {

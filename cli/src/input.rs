@@ -4,7 +4,7 @@ use crate::failure::Failure;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use structurizer::ir::{Diagnostic, Function, Module};
 use structurizer::read::{MAX_INPUT, Source, check_size};
 use structurizer::write::diagnostic;
@@ -78,6 +78,14 @@ impl Input {
     pub fn refuse(&self, problem: &Diagnostic, text: &str) -> Failure {
         eprint!("{}", diagnostic::render(problem, &self.name, text));
         Failure::Refused
+    }
+}
+
+/// The path, for a job that takes only one file.
+pub fn only_file(paths: &[PathBuf]) -> Result<&Path, Failure> {
+    match paths {
+        [path] if !path.is_dir() => Ok(path),
+        _ => Err(Failure::Usage("this takes one file, not several or a folder".into())),
     }
 }
 

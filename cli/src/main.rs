@@ -4,6 +4,7 @@ mod arguments;
 mod compare;
 mod emit;
 mod failure;
+mod folders;
 mod input;
 mod pictures;
 mod shrink;

@@ -82,7 +82,7 @@ impl Options {
 
 pub fn run(mut options: Options) -> Result<(), Failure> {
     emit::check_terminal(options.emit.form)?;
-    let input = Input::load(options.emit.file.as_deref().expect("clap requires it"))?;
+    let input = Input::load(crate::input::only_file(&options.emit.files)?)?;
     let chosen = input.choose(options.emit.function.as_deref())?;
     let graph = &chosen.only()?.graph;
     let (properties, strategy) = (options.properties(), options.emit.strategy);
