@@ -1,11 +1,13 @@
 /** What wasm-bindgen's `no-modules` output defines, as far as `start.js` uses it. */
 declare const wasm_bindgen: {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  start(module: WebAssembly.Module, bindings: string): void;
+  start(modules: Modules, bindings: string): void;
 };
 
 /** What its `web` output defines ahead of `load.js`. */
 declare function initSync(options: { module: ArrayBuffer | Uint8Array }): unknown;
+
+type Modules = { page?: WebAssembly.Module; tools?: WebAssembly.Module; toolsUrl: string };
 
 /** The exports of `web/unpack`. */
 type Unpacker = {
@@ -13,3 +15,7 @@ type Unpacker = {
   room(length: number): number;
   unpack(length: number): number;
 };
+
+/** What `modules.js` defines ahead of `start.js`. */
+declare const modules: Modules;
+declare function unpacked(outer: WebAssembly.Module): Uint8Array<ArrayBuffer> | undefined;

@@ -1,30 +1,34 @@
-// Compiles the module once and starts the page, which hands it on to its workers.
+// Compiles the modules once and starts the page, which hands them on to its workers.
 (async () => {
-  /**
-   * A release is packed inside the module of `web/unpack`.
-   * @param {WebAssembly.Module} outer
-   */
-  async function unpacked(outer) {
-    const [packed] = WebAssembly.Module.customSections(outer, "packed");
-    if (!packed) return outer;
-    const { memory, room, unpack } = /** @type {Unpacker} */ (
-      (await WebAssembly.instantiate(outer)).exports
-    );
-    const from = room(packed.byteLength);
-    new Uint8Array(memory.buffer).set(new Uint8Array(packed), from);
-    // LZMA's header states the length.
-    const length = new DataView(packed).getUint32(5, true);
-    const to = unpack(length);
-    if (!to) throw new Error("Its module is damaged.");
-    return WebAssembly.compile(new Uint8Array(memory.buffer, to, length));
+  /** @param {string} url */
+  async function load(url) {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`${response.url} answered ${response.status}.`);
+    const outer = await WebAssembly.compile(await response.arrayBuffer());
+    const inner = unpacked(outer);
+    return inner ? WebAssembly.compile(inner) : outer;
+  }
+
+  async function loadTools() {
+    const tools = await load(modules.toolsUrl);
+    modules.tools ??= tools;
   }
 
   try {
-    const response = await fetch(document.body.dataset.module ?? "");
-    if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
-    const module = await unpacked(await WebAssembly.compile(await response.arrayBuffer()));
-    await wasm_bindgen({ module_or_path: module });
-    wasm_bindgen.start(module, document.getElementById("bindings")?.textContent ?? "");
+    const { page = "", tools = "" } = document.body.dataset;
+    modules.toolsUrl = new URL(tools, location.href).href;
+    const areToolsDue = tools.startsWith("data:") || location.hash.includes("&mode=");
+    [modules.page] = await Promise.all([load(page), areToolsDue && loadTools()]);
+    await wasm_bindgen({ module_or_path: modules.page });
+    wasm_bindgen.start(modules, document.getElementById("bindings")?.textContent ?? "");
+    if (areToolsDue) return;
+    // Whoever only looks never needs the tools, and whoever reaches for a menu soon will.
+    const kinds = ["pointermove", "pointerdown", "keydown", "dragenter"];
+    Promise.race(
+      kinds.map((kind) => new Promise((go) => addEventListener(kind, go, { once: true }))),
+    )
+      .then(loadTools)
+      .catch(console.warn);
   } catch (error) {
     const advice = location.protocol === "file:" ? " From disk, open structurizer.html." : "";
     const message = `Structurizer could not start. ${error}${advice}`;

@@ -23,7 +23,8 @@ export function onPath(...names) {
 export async function serve() {
   const server = createServer(async (request, response) => {
     const name = request.url?.replace(MOUNT, "") || "index.html";
-    if (!["index.html", "structurizer.wasm"].includes(name)) return response.writeHead(404).end();
+    if (!/^(index\.html|structurizer\.wasm|tools\.wasm)$/.test(name))
+      return response.writeHead(404).end();
     const type = name.endsWith(".html") ? "text/html" : "application/octet-stream";
     response.writeHead(200, { "content-type": type }).end(await readFile(path.join(dist, name)));
   });

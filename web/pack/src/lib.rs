@@ -1,9 +1,10 @@
 //! Builds the page: Rust to WebAssembly, then bindings, styles and start-up code into one HTML file.
 
 mod packed;
+mod split;
 mod wasm;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::fs;
 use std::path::Path;
@@ -13,27 +14,47 @@ pub use wasm::Build;
 pub const SOURCES: [&str; 5] = ["Cargo.lock", "Cargo.toml", "index.html", "src", "web"];
 
 /// The files that [`site`] writes.
-pub const SITE: [&str; 3] = ["index.html", "structurizer.wasm", "structurizer.html"];
+pub const SITE: [&str; 4] = ["index.html", "structurizer.wasm", "tools.wasm", "structurizer.html"];
+
+const EMPTY_MODULE: &[u8] = b"\0asm\x01\0\0\0";
 
 /// Writes the static site and the one-file page into `out`.
 pub fn site(build: &Build, out: &Path) -> Result<()> {
-    let mut module = build.module("structurizer-web", |bindgen| bindgen.no_modules(true))?;
-    if build.release {
-        module.wasm = packed::pack(&module.wasm, build.bare_module("structurizer-unpack")?)?;
-    }
-    let styles = styles(&build.workspace.join("web/styles"))?
-        + &read(&build.workspace.join("src/draw/style.css"))?;
-    let (styles, bindings) = (trimmed(&styles), trimmed(&module.bindings));
-    let page = read(&build.workspace.join("index.html"))?
-        .replacen("/* styles */", &styles, 1)
-        .replacen("/* start */", &read(&build.workspace.join("web/start.js"))?, 1)
-        .replacen("/* bindings */", &bindings, 1);
-    let inline = format!("data:application/wasm;base64,{}", BASE64_STANDARD.encode(&module.wasm));
-    let [index, wasm, one_file] = SITE;
+    let module = build.module("structurizer-web", |bindgen| bindgen.no_modules(true))?;
+    let [index, page, tools, one_file] = SITE;
+    let mut html = html(&build.workspace, &module.bindings)?;
     fs::create_dir_all(out)?;
-    fs::write(out.join(one_file), page.replacen(wasm, &inline, 1))?;
-    fs::write(out.join(wasm), module.wasm)?;
-    Ok(fs::write(out.join(index), page)?)
+    fs::write(out.join(index), &html)?;
+    for (name, wasm) in [page, tools].into_iter().zip(page_and_tools(build, module.wasm)?) {
+        let inline = format!("\"data:application/wasm;base64,{}\"", BASE64_STANDARD.encode(&wasm));
+        html = html.replacen(&format!("\"{name}\""), &inline, 1);
+        fs::write(out.join(name), wasm)?;
+    }
+    Ok(fs::write(out.join(one_file), html)?)
+}
+
+/// A development build is neither split nor packed.
+fn page_and_tools(build: &Build, wasm: Vec<u8>) -> Result<[Vec<u8>; 2]> {
+    if !build.release {
+        return Ok([wasm, EMPTY_MODULE.into()]);
+    }
+    let unpacker = build.shrink(fs::read(build.compile("structurizer-unpack")?)?)?;
+    let pack = |half| packed::pack(&build.shrink(half)?, unpacker.clone());
+    let [page, tools] = split::split(&wasm)?;
+    Ok([pack(page)?, pack(tools)?])
+}
+
+fn html(workspace: &Path, bindings: &str) -> Result<String> {
+    const IMPORTS: &str = "= __wbg_get_imports();";
+    ensure!(bindings.contains(IMPORTS), "wasm-bindgen gathers its imports in a new way");
+    let bindings = bindings.replace(IMPORTS, "= withTools(__wbg_get_imports(), () => wasm);");
+    let source = |path| read(&workspace.join(path));
+    let styles = styles(&workspace.join("web/styles"))? + &source("src/draw/style.css")?;
+    Ok(source("index.html")?
+        .replacen("/* styles */", &trimmed(&styles), 1)
+        .replacen("/* start */", &trimmed(&source("web/start.js")?), 1)
+        .replacen("/* modules */", &trimmed(&source("web/modules.js")?), 1)
+        .replacen("/* bindings */", &trimmed(&bindings), 1))
 }
 
 /// Writes the JavaScript package into `out`, ready for `npm pack`.
@@ -46,7 +67,7 @@ pub fn npm_package(build: &Build, out: &Path) -> Result<()> {
     fs::write(out.join("package.json"), manifest)?;
     fs::write(out.join("structurizer.js"), module.bindings + &read(&sources.join("load.js"))?)?;
     fs::write(out.join("structurizer.d.ts"), module.types)?;
-    Ok(fs::write(out.join("structurizer.wasm"), module.wasm)?)
+    Ok(fs::write(out.join("structurizer.wasm"), build.shrink(module.wasm)?)?)
 }
 
 /// Every stylesheet of a folder, in order of name.
@@ -58,9 +79,13 @@ fn styles(folder: &Path) -> Result<String> {
     sheets.iter().map(|sheet| read(sheet)).collect()
 }
 
-/// Code without its indentation and blank lines.
+/// Code without its indentation, its blank lines and its lines that are one comment.
 fn trimmed(code: &str) -> String {
-    let lines = code.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_comment = |line: &str| {
+        let block = line.strip_prefix("/*").and_then(|rest| rest.split_once("*/"));
+        line.starts_with("// ") || block.is_some_and(|(_, after)| after.is_empty())
+    };
+    let lines = code.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
     lines.flat_map(|line| [line, "\n"]).collect()
 }
 

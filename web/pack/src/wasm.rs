@@ -32,11 +32,9 @@ impl Build {
         flavour(&mut bindgen)?
             .input_path(self.compile(package)?)
             .out_name("structurizer")
-            .remove_name_section(self.release)
             .remove_producers_section(true);
         let mut output = bindgen.generate_output()?;
         let wasm = output.wasm_mut().emit_wasm();
-        let wasm = if self.release { self.shrink(wasm)? } else { wasm };
         Ok(Module {
             wasm,
             bindings: output.js().into(),
@@ -44,19 +42,16 @@ impl Build {
         })
     }
 
-    /// A module that needs no bindings.
-    pub(crate) fn bare_module(&self, package: &str) -> Result<Vec<u8>> {
-        self.shrink(fs::read(self.compile(package)?)?)
-    }
-
-    fn compile(&self, package: &str) -> Result<PathBuf> {
+    pub(crate) fn compile(&self, package: &str) -> Result<PathBuf> {
         let (profile, folder) = if self.release { ("page", "page") } else { ("dev", "debug") };
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo
             .current_dir(&self.workspace)
-            .args(["build", "--package", package, "--target", TARGET, "--profile", profile])
+            .args(["rustc", "--package", package, "--target", TARGET, "--profile", profile])
             .arg("--target-dir")
             .arg(&self.target_dir)
+            // Names then say which types generic code is for, which is how the page is split.
+            .args(["--", "-Csymbol-mangling-version=v0"])
             // An outer build's flags are meant for the host.
             .env_remove("CARGO_ENCODED_RUSTFLAGS")
             .env_remove("RUSTFLAGS");
@@ -70,7 +65,10 @@ impl Build {
     }
 
     /// Runs Binaryen's optimiser where a recent one is installed, which saves about 2%.
-    fn shrink(&self, wasm: Vec<u8>) -> Result<Vec<u8>> {
+    pub(crate) fn shrink(&self, wasm: Vec<u8>) -> Result<Vec<u8>> {
+        if !self.release {
+            return Ok(wasm);
+        }
         let path = self.target_dir.join("shrunk.wasm");
         fs::write(&path, &wasm)?;
         let features = ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types"];

@@ -14,15 +14,15 @@ use yew::prelude::*;
 /// How long a job that is no longer wanted may go on. Ending its worker loses the file it has read.
 const GRACE_MS: u32 = 150;
 
-/// The first message is the module. Each later one is the arguments of `work`.
-const WORKER_MAIN: &str = "onmessage = ({ data: module }) => {
-    wasm_bindgen.initSync({ module });
-    onmessage = ({ data }) => wasm_bindgen.work(...data);
+/// A message is the page's modules as `web/modules.js` keeps them, and the arguments of `work`.
+const WORKER_MAIN: &str = "onmessage = ({ data: [loaded, job] }) => {
+    wasm_bindgen.initSync({ module: Object.assign(modules, loaded).page });
+    wasm_bindgen.work(...job);
 };";
 
-/// What a worker runs: the page's own module. A script in a blob also starts from a page on disk.
+/// What a worker runs: the page's own modules. A script in a blob also starts from a page on disk.
 pub struct Program {
-    module: JsValue,
+    modules: JsValue,
     script_url: String,
 }
 
@@ -31,20 +31,18 @@ thread_local! {
 }
 
 impl Program {
-    pub fn install(module: JsValue, bindings: &str) -> Result<(), JsValue> {
+    pub fn install(modules: JsValue, bindings: &str) -> Result<(), JsValue> {
         let options = BlobPropertyBag::new();
         options.set_type("text/javascript");
         let parts = Array::of2(&bindings.into(), &WORKER_MAIN.into());
         let script = Blob::new_with_str_sequence_and_options(&parts, &options)?;
         let script_url = Url::create_object_url_with_blob(&script)?;
-        PROGRAM.with(|program| program.set(Self { module, script_url }).ok());
+        PROGRAM.with(|program| program.set(Self { modules, script_url }).ok());
         Ok(())
     }
 
-    fn start(&self) -> Result<web_sys::Worker, JsValue> {
-        let worker = web_sys::Worker::new(&self.script_url)?;
-        worker.post_message(&self.module)?;
-        Ok(worker)
+    fn with<T>(call: impl FnOnce(&Self) -> Result<T, JsValue>) -> T {
+        PROGRAM.with(|program| call(program.get().unwrap_throw())).unwrap_throw()
     }
 }
 
@@ -144,12 +142,12 @@ impl Worker {
         (queue.running, queue.grace) = (None, None);
         let Some((message, listener)) = queue.next.take() else { return };
         let thread = queue.thread.get_or_insert_with(|| self.spawn());
-        thread.worker.post_message(&message).unwrap_throw();
+        Program::with(|it| thread.worker.post_message(&Array::of2(&it.modules, &message)));
         queue.running = Some(listener);
     }
 
     fn spawn(&self) -> Thread {
-        let worker = PROGRAM.with(|program| program.get().unwrap_throw().start()).unwrap_throw();
+        let worker = Program::with(|program| web_sys::Worker::new(&program.script_url));
         let listen = |kind, read: fn(&web_sys::Event) -> Event<JsValue>| {
             let receive = self.weakly(Self::receive);
             EventListener::new(&worker, kind, move |event| receive(read(event)))

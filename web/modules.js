@@ -1,0 +1,54 @@
+// The page's two modules, for the page and for its workers. `web/pack` splits and packs them.
+
+/** What a worker needs to be told. @type {Modules} */
+const modules = { toolsUrl: "" };
+
+/**
+ * The bytes of the module that the one of `web/unpack` carries, if that is what `outer` is.
+ * @param {WebAssembly.Module} outer
+ */
+function unpacked(outer) {
+  const [packed] = WebAssembly.Module.customSections(outer, "packed");
+  if (!packed) return undefined;
+  const { memory, room, unpack } = /** @type {Unpacker} */ (
+    new WebAssembly.Instance(outer).exports
+  );
+  const from = room(packed.byteLength);
+  new Uint8Array(memory.buffer).set(new Uint8Array(packed), from);
+  // LZMA's header states the length.
+  const length = new DataView(packed).getUint32(5, true);
+  const to = unpack(length);
+  if (!to) throw new Error("A module is damaged.");
+  return new Uint8Array(memory.buffer, to, length);
+}
+
+/** For a tool that is called before the page has fetched the tools at leisure. */
+function loadToolsAtOnce() {
+  const request = new XMLHttpRequest();
+  request.open("GET", modules.toolsUrl, false);
+  // Only text can be waited for. This encoding keeps each byte in the low half of a character.
+  request.overrideMimeType("text/plain; charset=x-user-defined");
+  request.send();
+  const bytes = Uint8Array.from(request.responseText, (byte) => byte.charCodeAt(0));
+  return new WebAssembly.Module(unpacked(new WebAssembly.Module(bytes)) ?? bytes);
+}
+
+/**
+ * Adds to the first module's imports the functions that it leaves to the second.
+ * @param {WebAssembly.Imports} imports
+ * @param {() => WebAssembly.ModuleImports} page The first module's exports.
+ */
+// biome-ignore lint/correctness/noUnusedVariables: the bindings call it
+function withTools(imports, page) {
+  /** @type {WebAssembly.Exports} */
+  let exports;
+  /** @type {(target: object, name: string) => (...values: unknown[]) => unknown} */
+  const get =
+    (_, name) =>
+    (...values) => {
+      modules.tools ??= loadToolsAtOnce();
+      exports ??= new WebAssembly.Instance(modules.tools, { ...imports, page: page() }).exports;
+      return /** @type {Function} */ (exports[name])(...values);
+    };
+  return { ...imports, tools: new Proxy({}, { get }) };
+}
