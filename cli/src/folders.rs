@@ -13,30 +13,20 @@ pub fn each_function(
     wanted: Option<&str>,
     mut visit: impl FnMut(&Function) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    let (mut todo, mut outcome, mut count) =
-        (Vec::from_iter(paths.iter().rev().cloned()), Ok(()), 0);
+    let (mut todo, mut outcome) = (Vec::from_iter(paths.iter().rev().cloned()), Ok(()));
+    let mut count = 0;
     while let Some(path) = todo.pop() {
-        let loaded = if path.is_dir() {
-            entries(&path).map(|entries| todo.extend(entries.into_iter().rev())).map(|()| None)
-        } else {
-            Input::load(&path).map(Some)
+        let mut functions = Vec::new();
+        let read = match path.is_dir() {
+            true => entries(&path).map(|entries| todo.extend(entries.into_iter().rev())),
+            false => read_into(&mut functions, &path),
         };
-        let chosen = match &loaded {
-            Ok(None) => continue,
-            Ok(Some(input)) => input.choose(None).map(|chosen| (&input.name, chosen)),
-            Err(Failure::Io(error)) => {
-                eprintln!("error: {error}");
-                Err(Failure::Refused)
-            }
-            Err(_) => Err(Failure::Refused),
-        };
-        let Ok((file, chosen)) = chosen else {
+        if let Err(failure) = read {
+            failure.report();
             outcome = Err(Failure::Refused);
-            continue;
-        };
-        outcome = outcome.and(chosen.outcome);
-        for mut function in chosen.functions {
-            let name = format!("{file}:{}", function.name);
+        }
+        for mut function in functions {
+            let name = format!("{}:{}", path.display(), function.name);
             if wanted.is_none_or(|wanted| wanted == name || wanted == function.name) {
                 function.name = name;
                 count += 1;
@@ -51,6 +41,14 @@ pub fn each_function(
         (0, None) => outcome.and(Err(io::Error::other("there is no file to read").into())),
         _ => outcome,
     }
+}
+
+/// Gives the functions that can be read, even if it fails for others.
+fn read_into(functions: &mut Vec<Function>, path: &Path) -> Result<(), Failure> {
+    let input = Input::load(path)?;
+    let chosen = input.choose(None)?;
+    *functions = chosen.functions;
+    chosen.outcome
 }
 
 /// A folder's files and folders, by name. Hidden files count, since `opt` names its graphs so.

@@ -44,7 +44,7 @@ impl Part {
     }
 
     pub fn paths(&self) -> String {
-        self.sides.each_ref().map(Address::path).join(" ← ")
+        both(self.sides.each_ref().map(Address::path))
     }
 }
 
@@ -137,8 +137,13 @@ impl<'a> Split<'a> {
     pub fn registers(&self, part: &Part) -> Option<String> {
         let size = self.type_of(part).size?;
         let [to, from] = part.sides.each_ref().map(|side| side.register(size));
-        Some(format!("{} ← {}", to?, from?))
+        Some(both([to?, from?]))
     }
+}
+
+/// What both sides have, or else `to ← from`.
+fn both([to, from]: [String; 2]) -> String {
+    if to == from { to } else { format!("{to} ← {from}") }
 }
 
 /// What stands in each outermost `[ ]`.

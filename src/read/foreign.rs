@@ -1,7 +1,9 @@
 //! Files that people may well try, but that no reader takes: what each is, and what to do.
 
+use super::cfg;
 use super::text::lines;
 use crate::ir::Diagnostic;
+use crate::lesson::Lesson;
 use memchr::memmem;
 
 const READABLE: &str =
@@ -62,26 +64,49 @@ pub fn binary(bytes: &[u8]) -> Diagnostic {
     }
 }
 
-/// Says what a text is that the graph notation refuses, if it is plainly something else.
+/// What a line near the top of other text starts with.
+const LINE_STARTS: [(&[&str], &str, &str); 8] = [
+    (&["version https://git-lfs"], "a Git LFS pointer", "fetch the file with `git lfs pull`"),
+    (
+        &["<?xml", "<svg", "<!DOCTYPE", "<!doctype", "<html"],
+        "a web page or an SVG picture",
+        NO_PICTURES,
+    ),
+    (
+        &["dcl_globalFlags", "dcl_temps ", "dcl_input", "dcl_output", "dcl_constantbuffer"],
+        "shader model 4 or 5 assembly, whose control flow is already structured",
+        "open the HLSL source, or compile it with `dxc`",
+    ),
+    (&["// Module Version "], "glslang's own listing of SPIR-V", "open the `.spv` file"),
+    (&["0x07230203,"], "SPIR-V written out as numbers", "open the `.spv` file"),
+    (
+        &[";; Function "],
+        "one of gcc's dumps as text",
+        "add `-graph` to the option, as in `-fdump-tree-cfg-graph`, and open the DOT file",
+    ),
+    (
+        &["bb0: {", "let mut _0: "],
+        "rustc's MIR as text",
+        "open what `rustc -Z unpretty=mir-cfg` prints",
+    ),
+    (
+        &["fn ", "pub fn ", "@compute", "@fragment", "@vertex"],
+        "Rust or WGSL",
+        "compile it with `rustc --emit llvm-ir` or to SPIR-V, and open the result",
+    ),
+];
+
+/// Says what a text is that its reader refuses, if it is plainly something else.
 pub fn text(text: &str) -> Option<Diagnostic> {
-    let mut lines = lines(text).map(str::trim).filter(|line| !line.is_empty()).take(200);
-    let first = lines.clone().next()?;
-    let (what, help) = if first.starts_with("version https://git-lfs") {
-        ("a Git LFS pointer", "fetch the file with `git lfs pull`")
-    } else if crate::lesson::Lesson::is_one(first) {
-        ("a lesson", "take it in the page, with `structurize view FILE`")
-    } else if ["<?xml", "<svg", "<!DOCTYPE", "<!doctype", "<html"]
-        .iter()
-        .any(|tag| first.starts_with(tag))
-    {
-        ("a web page or an SVG picture", NO_PICTURES)
-    } else if lines.any(|line| line.starts_with("dcl_")) {
-        (
-            "shader model 4 or 5 assembly, whose control flow is already structured",
-            "compile the shader with `dxc`",
-        )
-    } else {
-        return None;
-    };
-    Some(Diagnostic::new(format!("this file is {what}"), help))
+    let is_graph = |line: &&str| cfg::is_block_line(line);
+    let lines = lines(text).map(str::trim).filter(|line| !line.is_empty()).take(200);
+    if Lesson::is_one(lines.clone().next()?) {
+        let help = "take it in the page, with `structurize view FILE`";
+        return Some(Diagnostic::new("this file is a lesson", help));
+    }
+    let (_, what, help) = LINE_STARTS.iter().find(|(starts, ..)| {
+        let mut lines = lines.clone().filter(|line| !is_graph(line));
+        lines.any(|line| starts.iter().any(|start| line.starts_with(start)))
+    })?;
+    Some(Diagnostic::new(format!("this file is {what}"), *help))
 }

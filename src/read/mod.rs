@@ -78,7 +78,7 @@ impl<'a> Source<'a> {
             return Ok(Self { format: Format::Dxil, text: bitcode::disassemble(bytes)?.into() });
         }
         foreign::by_magic_number(bytes).map_or(Ok(()), Err)?;
-        let text = text::decode(bytes);
+        let text = text::without_colours(text::decode(bytes));
         if detect::is_binary(text.as_bytes()) && !log::has_prefixed_graph(&text) {
             return Err(foreign::binary(bytes));
         }
@@ -87,9 +87,19 @@ impl<'a> Source<'a> {
 
     /// Reads the functions. On success there is at least one, and each has a block.
     pub fn parse(&self) -> Result<Module, Diagnostic> {
+        // Text of no known format ends up with the reader of one that people type.
+        let is_typed = matches!(self.format, Format::Cfg | Format::Code | Format::Bril);
+        let foreign = || is_typed.then(|| foreign::text(&self.text)).flatten();
+        match self.functions() {
+            Ok(module) if module.problems.is_empty() => Ok(module),
+            outcome => foreign().map_or(outcome, Err),
+        }
+    }
+
+    fn functions(&self) -> Result<Module, Diagnostic> {
         let text = &*self.text;
         let mut module = match self.format {
-            Format::Cfg => cfg::read(text).map_err(|error| foreign::text(text).unwrap_or(error)),
+            Format::Cfg => cfg::read(text),
             Format::Log => log::read(text),
             Format::Dot => dot::read(text),
             Format::Dxil | Format::Llvm => llvm::read(text),

@@ -45,8 +45,8 @@ pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {
 fn split(out: &mut impl Write, split: &Split, row: &Row) -> io::Result<()> {
     let saved = split.saved.iter().map(|(name, index)| format!("{name} = {index}"));
     let parts = split.parts(split.rounds()).into_iter().map(|part| {
-        let registers = split.registers(&part).map(|registers| format!(", registers {registers}"));
-        format!("{}  // paths {}{}", part.code(), part.paths(), registers.unwrap_or_default())
+        let registers = split.registers(&part).map(|registers| format!(", register {registers}"));
+        format!("{}  // path {}{}", part.code(), part.paths(), registers.unwrap_or_default())
     });
     for text in [format!("// split: {}", split.statement)].into_iter().chain(saved).chain(parts) {
         text::indent(out, row)?;

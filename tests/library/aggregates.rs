@@ -62,9 +62,9 @@ fn a_matrix_splits_into_its_major_vectors() {
     let first = |head: &str, ty: &str| {
         parts(&format!("{head}\nvoid f({ty} b) {{ {ty} a = b; }}")).remove(0)
     };
-    assert_eq!(first("", "float3x2"), "r0.xyz ← r0.xyz: a.column[0] = b.column[0]");
-    assert_eq!(first("#pragma pack_matrix(row_major)", "float3x2"), "r0.xy ← r0.xy: a[0] = b[0]");
-    assert_eq!(first("", "mat3x2"), "r0.xy ← r0.xy: a[0] = b[0]");
+    assert_eq!(first("", "float3x2"), "r0.xyz: a.column[0] = b.column[0]");
+    assert_eq!(first("#pragma pack_matrix(row_major)", "float3x2"), "r0.xy: a[0] = b[0]");
+    assert_eq!(first("", "mat3x2"), "r0.xy: a[0] = b[0]");
 }
 
 #[test]
@@ -75,15 +75,12 @@ fn copies_are_found_through_buffers_blocks_and_pointers() {
         );
         parts(&text).into_iter().nth(1).unwrap_or_default()
     };
-    assert_eq!(
-        first("StructuredBuffer<L> all;", "a = all[i]"),
-        "r1.xyzw ← r1.xyzw: a.y = all[i].y"
-    );
+    assert_eq!(first("StructuredBuffer<L> all;", "a = all[i]"), "r1.xyzw: a.y = all[i].y");
     assert_eq!(
         first("const int N = 2; layout(std430) buffer B { vec4 v; L all[]; };", "all[N + 1] = a"),
         "r7.xyzw ← r1.xyzw: all[3].y = a.y"
     );
-    assert_eq!(first("", "*p = a"), "r1.xyzw ← r1.xyzw: (*p).y = a.y");
+    assert_eq!(first("", "*p = a"), "r1.xyzw: (*p).y = a.y");
     for other in ["a = g()", "a = (T)0", "a.x = p->y", "p = p", "a = unknown", "a += a"] {
         assert_eq!(first("", other), "", "{other}");
     }
@@ -92,10 +89,15 @@ fn copies_are_found_through_buffers_blocks_and_pointers() {
 #[test]
 fn the_ir_has_paths_registers_and_the_names_of_the_value_passes() {
     let text = ir(SCENE);
+    assert!(
+        text.contains(
+            "a.lights[1].colour = b.lights[1].colour  // path [2, 1, 2], register r6.xyz\n"
+        ),
+        "{text}"
+    );
     assert!(text.contains(
-        "a.lights[1].colour = b.lights[1].colour  // paths [2, 1, 2] ← [2, 1, 2], registers r6.xyz ← r6.xyz\n"
-    ), "{text}");
-    assert!(text.contains("best.radius = a.lights[i].radius  // paths [1] ← [2, i, 1], registers r0.w ← r[2*i + 3].w\n"));
+        "best.radius = a.lights[i].radius  // path [1] ← [2, i, 1], register r0.w ← r[2*i + 3].w\n"
+    ));
 
     let text =
         ir("void f(float a[8][2], int k) { for (int i = 0; i < 7; i++) a[i] = a[g(k++) + i]; }");
@@ -110,9 +112,9 @@ fn huge_types_take_a_few_lines() {
     assert_eq!(
         huge,
         [
-            "r[3000000*$k1 + $k2].xyzw ← r[3000000*$k1 + $k2].xyzw: \
+            "r[3000000*$k1 + $k2].xyzw: \
              for $k1 in 0..4000000000: for $k2 in 0..3000000: a.v[$k1][$k2] = b.v[$k1][$k2]",
-            "r12000000000000000.x ← r12000000000000000.x: a.w = b.w"
+            "r12000000000000000.x: a.w = b.w"
         ]
     );
     let doubling =

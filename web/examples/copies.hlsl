@@ -1,21 +1,21 @@
-// An instruction moves one vector at most.
+// Each copy is split up.
 struct Light {
-    float3 position;
-    float radius;
-    float3 colour;
+  float3 position;
+  float radius;
+  float3 colour;
 };
 
 struct Scene {
-    float2 size;
-    float3x2 view;
-    Light lights[2];
+  float2 size;
+  float3x2 view;
+  Light lights[2];
 };
 
-Light brightest(Scene b, int i)
+Light pick(Scene b, int i)
 {
-    Scene a = b;
-    Light best = a.lights[0];
-    if (i > 0)
-        best = a.lights[i];
-    return best;
+  Scene a = b;
+  Light best = a.lights[0];
+  if (i > 0)
+    best = a.lights[i];
+  return best;
 }

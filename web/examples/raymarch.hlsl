@@ -1,18 +1,17 @@
-// The return leaves two loops at once.
-float4 spheres[16];
+// The return leaves two loops.
+float4 balls[16];
 
 bool march(float3 p, float3 dir)
 {
-    for (int step = 0; step < 64; step++) {
-        float nearest = 100;
-        for (int i = 0; i < 16; i++) {
-            float4 s = spheres[i];
-            float d = distance(p, s.xyz);
-            if (d < s.w)
-                return true;
-            nearest = min(nearest, d - s.w);
-        }
-        p += dir * nearest;
+  for (int n = 0; n < 64; n++) {
+    float gap = 100;
+    for (int i = 0; i < 16; i++) {
+      float d = dist(p, balls[i]);
+      if (d < 0.01)
+        return true;
+      gap = min(gap, d);
     }
-    return false;
+    p += dir * gap;
+  }
+  return false;
 }

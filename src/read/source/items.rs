@@ -10,10 +10,7 @@ use std::ops::Range;
 
 impl<'a> Reader<'a> {
     pub fn file(&mut self) {
-        let is_decisive = |&kind: &Kind| matches!(kind, Kind::Keyword | Kind::OpenBrace);
-        let first =
-            self.tokens.outermost(0..usize::MAX).map(|at| self.tokens.kind(at)).find(is_decisive);
-        if first == Some(Kind::Keyword) {
+        if self.is_snippet() {
             self.body.is_snippet = true;
             let snippet = self.definition("main".into(), 0, None);
             return self.module.extend([snippet]);
@@ -25,6 +22,17 @@ impl<'a> Reader<'a> {
             }
         }
         self.name_phases();
+    }
+
+    /// Whether a statement comes before anything that could be a function's body.
+    fn is_snippet(&self) -> bool {
+        let mut has_parameters = false;
+        let mut kinds = self.tokens.outermost(0..usize::MAX).map(|at| self.tokens.kind(at));
+        let first = kinds.find(|&kind| {
+            has_parameters = kind == Kind::OpenParen || has_parameters && kind != Kind::Semicolon;
+            kind == Kind::Keyword || kind == Kind::OpenBrace && has_parameters
+        });
+        first == Some(Kind::Keyword)
     }
 
     /// Goes on after the next `}` that starts a line or closes nothing.
@@ -299,6 +307,9 @@ impl<'a> Reader<'a> {
 
     /// The `{` that follows here, perhaps after the types of old-style parameters: `f(a) int a; {`.
     fn body_after(&self, parameters: usize) -> Option<usize> {
+        if !matches!(self.kind(), Kind::OpenBrace | Kind::Name) {
+            return None;
+        }
         let mut allowed = (self.tokens.after(parameters) - parameters) / 2;
         let is_last = |&at: &usize| match self.tokens.kind(at) {
             Kind::Semicolon if allowed > 0 && at > self.at => {

@@ -6,6 +6,9 @@ use super::{MAX_NESTING, Reader, builtin};
 use crate::ir::{Diagnostic, Shape, TypeId};
 use std::ops::Range;
 
+/// How many tokens before an interface block are searched for its `layout(row_major)`.
+const MAX_LAYOUT: usize = 32;
+
 impl<'a> Reader<'a> {
     /// Whether `uniform Name {` or the like starts here.
     pub fn is_interface_block(&self) -> bool {
@@ -71,7 +74,9 @@ impl<'a> Reader<'a> {
             let base = has_base.then(|| self.scopes.get(self.tokens.text(open - 1)));
             let is_simple =
                 tag != "union" && !(self.at..open).any(|at| self.tokens.kind(at) == Kind::Comma);
-            let order = (!builtin::is_tag(tag)).then(|| self.is_row_major(self.item_start..start));
+            let order = (!builtin::is_tag(tag)).then(|| {
+                self.is_row_major(self.item_start.max(start.saturating_sub(MAX_LAYOUT))..start)
+            });
             let fields = self.fields(name, open + 1..end - 1, order)?;
             if !builtin::is_tag(tag) && self.tokens.kind(end) == Kind::Semicolon {
                 for &(name, ty) in fields.iter().flatten() {

@@ -4,7 +4,7 @@ use super::flow::{DraftId, Flow, Statement};
 use super::tokens::Kind;
 use super::variables::{Local, LocalId};
 use super::{Reader, builtin};
-use crate::ir::{Diagnostic, Exit, IdVec};
+use crate::ir::{Diagnostic, Exit, Id, IdVec};
 use crate::read::text::quote;
 use foldhash::HashMap;
 
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
                 self.tokens.closer(start).ok_or_else(|| self.unclosed_brace(start))?;
                 self.at += 1;
                 self.scopes.open();
-                self.enter(Nest::Braces, String::new(), crate::ir::Id::new(0));
+                self.enter(Nest::Braces, String::new(), DraftId::new(0));
                 return Ok(false);
             }
             Kind::CloseBrace if is_in_braces => {
@@ -237,7 +237,7 @@ impl<'a> Reader<'a> {
         if !self.eat(Kind::Semicolon) {
             self.simple_statement()?;
         }
-        for id in self.body.locals.ids().skip(first_local) {
+        for id in (first_local..self.body.locals.len()).map(LocalId::new) {
             self.body.loop_variables.insert(self.body.locals[id].name, id);
         }
         let condition =

@@ -1,8 +1,6 @@
 //! Files as they are really saved, files of other kinds, and damaged files.
 
-use super::{file, instructions, outline, phis, read, text_file, try_read};
-use structurizer::ir::Id;
-use structurizer::read::Source;
+use super::{file, instructions, outline, phis, read, sound, text_file, try_read};
 
 const BINARIES: [&str; 3] = ["terrain.dxil", "bytecode.dxil", "loop.spv"];
 const FILES: [&str; 10] = [
@@ -20,6 +18,8 @@ const FILES: [&str; 10] = [
 
 fn texts() -> impl Iterator<Item = String> {
     let typed = [
+        include_str!("../../../web/examples/copies.hlsl"),
+        "//\n#define OR(a, ...) a || __VA_ARGS__\n#if defined(OR) && 1 < 2\nif (OR(x, y)) goto z; z: ;\n#endif",
         "# Größe.\nä -> ö, ü\nö -> switch ä\n",
         "c entry a b\nb a b\nphi b a entry\n",
         "digraph { a:s -> {b \"c\" + \"d\"} -> é, f [label=<x>] }",
@@ -39,7 +39,8 @@ fn text_reads_the_same_however_it_is_saved() {
         let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let indented =
             text.lines().map(|line| line.replacen("  ", "\t", usize::from(line.starts_with(' '))));
-        let forms: [Vec<u8>; 6] = [
+        let forms: [Vec<u8>; 7] = [
+            text.replace(' ', "\x1b[0m \x1b[1;33m").into(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             marked.into(),
@@ -70,6 +71,13 @@ fn other_files_are_told_what_they_are() {
         (b"a\0 \0-\0>\0 \0b\0", "UTF-16 text with no byte-order mark"),
         (b"\xe4 -> \xf6", "not UTF-8"),
         (b"vkd3d:1:trace:vkd3d_shader_compile compile_info 0x1.", "holds no control-flow graph"),
+        (
+            b"fn f(_1: u8) -> u8 {\n  let mut _0: u8;\n  bb0: {\n return;\n}\n}",
+            "rustc's MIR as text",
+        ),
+        (b";; Function f (f)\nint f ()\n{\n  <bb 2> :\n}", "gcc's dumps as text"),
+        (b"const uint32_t code[] = {\n\t0x07230203,0x00010000\n};", "SPIR-V written out"),
+        (b"@fragment\nfn main() { loop { break; } }", "Rust or WGSL"),
         (b"declare void @f()", "no function with a body"),
     ] {
         let error = try_read(bytes).unwrap_err();
@@ -100,23 +108,7 @@ fn damaged_files_give_sound_functions_or_errors() {
         for _ in 0..150 {
             let mut bytes = original.clone();
             (0..random.u8(1..4)).for_each(|_| mutate(&mut bytes, &mut random));
-            let Ok(source) = Source::decode(&bytes) else { continue };
-            let (functions, problems) = source.parse().map_or_else(
-                |error| (vec![], vec![error]),
-                |module| (module.functions, module.problems),
-            );
-            let blocks = functions.iter().flat_map(|function| function.blocks.values());
-            let mut spans = problems
-                .iter()
-                .filter_map(|problem| problem.span)
-                .chain(blocks.map(|block| block.span));
-            assert!(spans.all(|span| source.text.get(span.range()).is_some()));
-            for function in &functions {
-                assert!(
-                    !function.graph.is_empty() && function.graph.len() == function.blocks.len()
-                );
-                assert!(function.graph.edges().all(|edge| edge.to.index() < function.graph.len()));
-            }
+            sound::check(&bytes);
         }
     }
 }

@@ -7,6 +7,7 @@ mod cfg;
 mod dot;
 mod llvm;
 mod log;
+mod sound;
 mod source;
 mod spirv;
 

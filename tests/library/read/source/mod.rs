@@ -110,9 +110,9 @@ fn functions_are_found_among_all_that_real_files_hold() {
 
 #[test]
 fn bare_statements_are_a_function() {
-    let function = read("x = 1;\nwhile (y < n) y += x;").remove(0);
+    let function = read("int a[] = {1};\nx = 1;\nwhile (y < n) y += x;").remove(0);
     assert_eq!(function.graph.len(), 4);
-    assert_eq!(accesses(&function), ["x=", "y", "y= y x"]);
+    assert_eq!(accesses(&function), ["", "x=", "y", "y= y x"]);
 }
 
 #[test]
