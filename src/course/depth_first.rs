@@ -122,7 +122,7 @@ impl Search {
                     to,
                     " is still open, on the path from the entry to here, so ",
                     edge,
-                    " is a retreating edge: it closes a cycle."
+                    " is a retreating edge, which many books call a back edge. It closes a cycle."
                 ),
                 Class::Forward => say!(
                     names,
@@ -193,7 +193,8 @@ impl Course for Walk {
             Event::Finished(block) => (None, Some(block)),
             _ => (None, None),
         };
-        let mut frame = Frame::new("preorder / postorder; the open path is outlined");
+        let mut frame =
+            Frame::new("preorder / postorder. On the edges: ↑ retreating, ↓ forward, × cross");
         frame.sentence = search.narrate(names, event);
         frame.focus(self.subject(step));
         frame.focus(arrived.map(Subject::Block));
@@ -203,7 +204,7 @@ impl Course for Walk {
             frame.badge(Subject::Block(block), format!("{number}/{}", spell(visits[block].1)));
         }
         for &(edge, class) in edges.iter().filter(|(_, class)| *class != Class::Tree) {
-            frame.badge(Subject::Edge(edge), class.name().into());
+            frame.badge(Subject::Edge(edge), ["", "↑", "↓", "×"][class as usize].into());
         }
         let current = preorder.iter().position(|&block| Some(block) == arrived.or(finished));
         frame.table(

@@ -42,7 +42,7 @@ pub fn draw_badges(scene: Scene, sheet: Sheet, pen: &mut Pen) {
         let subject = Subject::Block(block);
         let Some(text) = scene.light.badge(subject) else { continue };
         let Some(rect) = sheet.locate(scene.story, subject) else { continue };
-        let at = Point::new(rect.right + Font::Small.width(text) / 2 - 6, rect.top);
+        let at = Point::new(rect.right + Font::Small.width(text) / 2 - 6, rect.top - 3);
         badge(scene, subject, text, at, pen);
     }
 }

@@ -20,7 +20,11 @@ pub fn draw(scene: Scene, layout: &TreeLayout, pen: &mut Pen) {
                 && light.on(subject) == Emphasis::Selected
         });
         let emphasis = match moment.event {
-            Event::Dominator { block: found } if found == block => Emphasis::Focus,
+            Event::Dominator { block: found }
+                if found == block && light.on(Subject::Block(block)) >= Emphasis::Focus =>
+            {
+                Emphasis::Focus
+            }
             _ if leads_to_selection => Emphasis::Related,
             _ => Emphasis::Plain,
         };

@@ -96,7 +96,9 @@ impl Task {
                     names,
                     "The numbered blocks have their places in the order. Click the block that takes position ",
                     position,
-                    "."
+                    ".",
+                    (structure.prepared.invented().len() > 0)
+                        .then_some(" Blocks in italics were added to prepare the graph.")
                 );
                 let step = story.steps_of(Stage::Order).start + position as usize - 1;
                 (step, prompt, (choices.collect(), vec![Subject::Block(block)]))

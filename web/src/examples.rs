@@ -25,7 +25,7 @@ macro_rules! example {
     };
 }
 
-const SEARCH: Example =
+pub const SEARCH: Example =
     example!("search.cfg", Trampolines, "Leaving two loops", "A far jump needs a trampoline");
 
 pub const GROUPS: [(&str, &[Example]); 5] = [

@@ -86,6 +86,8 @@ fn translate(kind: &str, event: &Event, element: &Element) -> Option<Input> {
     let (pointer, frame) =
         (event.unchecked_ref::<PointerEvent>(), element.get_bounding_client_rect());
     let at = [f64::from(pointer.client_x()) - frame.x(), f64::from(pointer.client_y()) - frame.y()];
+    // While presenting, the page is zoomed.
+    let at = at.map(|pixels| pixels * size(element)[0] / frame.width());
     Some(match kind {
         "pointerdown" if pointer.button() <= 1 => {
             element.set_pointer_capture(pointer.pointer_id()).ok();

@@ -3,16 +3,27 @@
 use super::exercise::Plan;
 use super::lesson::{Book, SHELF};
 use super::{analysis, present};
-use crate::opening;
 use crate::state::{Action, Dialog, use_store};
 use crate::widgets::{Menu, menu_item};
+use crate::{examples, opening};
 use structurizer::course::Topic;
 use structurizer::exercise::Difficulty;
 use yew::prelude::*;
 
 #[component]
 pub fn LearnMenu() -> Html {
-    html! { <Menu label="Learn" class="learn"><Items /></Menu> }
+    let store = use_store();
+    // The example that greets a visitor is full of words that the lessons explain.
+    let is_greeting =
+        store.mode.is_none() && store.opened == 1 && *store.text.string == *examples::SEARCH.text;
+    html! {
+        <>
+            if is_greeting {
+                <button class="newcomer" onclick={store.callback(|_| Book::own(0).open(0))}>{ "New to this? Start here" }</button>
+            }
+            <Menu label="Learn" class="learn"><Items /></Menu>
+        </>
+    }
 }
 
 #[component]

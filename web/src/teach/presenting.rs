@@ -114,8 +114,10 @@ pub fn Presenter() -> Html {
     let store = use_store();
     let on_command = store.callback(action);
     use_effect_with((), {
-        let on_command = on_command.clone();
+        let (on_command, store) = (on_command.clone(), store.clone());
         move |()| {
+            // The views are smaller now, so they must find the step's subjects again.
+            store.dispatch(Action::Seek(store.step));
             // It comes first, since a drawing that has the focus would scroll with these keys.
             let options =
                 EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };

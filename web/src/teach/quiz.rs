@@ -1,13 +1,15 @@
 //! One question being answered, in an exercise or on a page of a lesson.
 
 use super::{stage, with_terms};
+use crate::browser;
 use crate::mode::Overlay;
 use crate::shell::sentence;
-use crate::state::{Action, Pane, State, Store};
+use crate::state::{Action, Pane, Same, State, Store};
 use crate::widgets::grouped;
 use std::rc::Rc;
 use structurizer::exercise::{Kind, Question, Task, Verdict};
 use structurizer::steps::{Phrase, Sentence, Story, Subject};
+use web_sys::Element;
 use yew::prelude::*;
 
 /// The most choices that have a button. The views have them all.
@@ -78,8 +80,15 @@ impl Quiz {
 
     /// What going on means while the question is open: fresh picks are checked, or else it gives up.
     pub fn onwards(&self) -> Option<Attempt> {
-        let is_fresh = !self.picked.is_empty() && self.verdict.is_none();
-        self.outcome.is_none().then_some(if is_fresh { Attempt::Check } else { Attempt::Show })
+        self.outcome.is_none().then_some(if self.awaits_check() {
+            Attempt::Check
+        } else {
+            Attempt::Show
+        })
+    }
+
+    pub fn awaits_check(&self) -> bool {
+        !self.picked.is_empty() && self.verdict.is_none()
     }
 
     pub fn pick(&self, subject: Subject) -> Option<Attempt> {
@@ -144,7 +153,7 @@ impl Quiz {
             _ => ("wrong", "✗ Something is missing."),
         };
         html! {
-            <div class="quiz">
+            <Focusing task={Same(self.task.clone())} {is_open}>
                 <p class="muted">
                     { if self.task.is_single() { "Click it in the graph, or here." } else { "Click them in the views or here, then check." } }
                 </p>
@@ -163,9 +172,33 @@ impl Quiz {
                     if let Some(verdict) = &self.verdict { <strong>{ lead }</strong>{ sentence(store, &inert(&verdict.reason)) } }
                 </div>
                 <p class="rule"><strong>{ "The rule. " }</strong>{ with_terms(self.task.question.kind().rule()) }</p>
-            </div>
+            </Focusing>
         }
     }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    task: Same<Task>,
+    is_open: bool,
+    children: Html,
+}
+
+/// Brings the keyboard to a new question, and to the way onwards once that is settled.
+#[component]
+fn Focusing(Props { task, is_open, children }: &Props) -> Html {
+    let node = use_node_ref();
+    use_effect_with((node.clone(), task.clone(), *is_open), |(node, _, is_open)| {
+        let Some(quiz) = node.cast::<Element>() else { return };
+        let onwards = quiz.query_selector(".primary").ok().flatten().filter(|_| !is_open);
+        if !matches!(
+            browser::document().query_selector(".field:focus, textarea:focus"),
+            Ok(Some(_))
+        ) {
+            browser::focus(&onwards.unwrap_or(quiz));
+        }
+    });
+    html! { <div ref={node} class="quiz" tabindex="-1">{ children.clone() }</div> }
 }
 
 /// The same words with nothing to click, since a click would be an answer.

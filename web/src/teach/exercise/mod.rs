@@ -102,9 +102,8 @@ impl Mode for Exercise {
     fn key(&self, key: &str, state: &State) -> Option<Action> {
         match key {
             "ArrowRight" => Some(Self::action(Change::Onwards)),
-            "Enter" if state.selection.is_none() => {
-                let is_giving_up = matches!(self.quiz.as_ref()?.onwards(), Some(Attempt::Show));
-                (!is_giving_up).then(|| Self::action(Change::Onwards))
+            "Enter" if state.selection.is_none() && self.quiz.as_ref()?.awaits_check() => {
+                Some(Self::action(Change::Onwards))
             }
             _ => Quiz::hold_still(key),
         }
@@ -113,7 +112,7 @@ impl Mode for Exercise {
     fn keys(&self) -> KeyHelp {
         &[
             (&["Tab", " "], "Go to a choice, and pick it"),
-            (&["Enter"], "Pick the selection, or else check and go on"),
+            (&["Enter"], "Pick the selection, or else check"),
             (&["ArrowRight"], "Check, or show the answer, then go on"),
         ]
     }

@@ -71,7 +71,9 @@ impl Reading {
         let panes: Vec<_> =
             Pane::ALL.into_iter().filter(|&pane| self.page().shows[pane as usize]).collect();
         let mut views = stage::showing(state, &panes);
-        (views.lowered, views.instructions) = (lowered, instructions);
+        // Source code lists its statements unless it is told otherwise.
+        let is_source = state.story().is_some_and(|story| story.function.is_source);
+        (views.lowered, views.instructions) = (lowered, instructions && !is_source);
         state.apply(Action::Arrange(views));
         self.settle(arriving, state);
     }
@@ -147,8 +149,14 @@ impl Mode for Reading {
         self.quiz.is_some() || self.worked.is_some()
     }
 
-    fn key(&self, key: &str, _: &State) -> Option<Action> {
+    fn key(&self, key: &str, state: &State) -> Option<Action> {
         let change = match key {
+            "Enter"
+                if state.selection.is_none()
+                    && self.quiz.as_ref().is_some_and(Quiz::awaits_check) =>
+            {
+                Some(Change::Attempt(Attempt::Check))
+            }
             "ArrowLeft" | "PageUp" => Some(Change::Step(Direction::Back)),
             "ArrowRight" | "PageDown" | " " => Some(Change::Step(Direction::Forward)),
             "[" => self.page_beyond(Direction::Back).map(Change::Turn),
