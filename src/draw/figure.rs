@@ -1,8 +1,10 @@
 //! What a drawing is made of.
 
-use super::{Emphasis, Shape};
+use super::{Emphasis, Form, Shape};
 use crate::layout::{Point, Rect};
 use crate::steps::Subject;
+use foldhash::fast::FixedState;
+use std::hash::BuildHasher;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
@@ -12,6 +14,54 @@ pub struct Drawing {
     pub area: Rect,
     /// From back to front.
     pub figures: Vec<Figure>,
+}
+
+impl Drawing {
+    /// The nearest figure that can be selected, within `slack` of a point of the sheet.
+    pub fn figure_at(&self, point: Point, slack: i32) -> Option<&Figure> {
+        let point = point.moved(-self.origin.x, -self.origin.y);
+        let nearness = |figure: &Figure| {
+            let distance = figure.shapes.iter().map(|shape| shape.form.distance(point)).min()?;
+            let is_near = distance <= slack && figure.subject.is_some();
+            is_near.then_some((figure.kind == Kind::Region, distance))
+        };
+        let near = self.figures.iter().rev().filter_map(|it| Some((nearness(it)?, it)));
+        near.min_by_key(|&(nearness, _)| nearness).map(|(_, figure)| figure)
+    }
+
+    /// The same picture in fewer shapes, as a browser pays for each: unlit lines of one look are one.
+    #[must_use]
+    pub fn merged(&self) -> Self {
+        let mut figures: Vec<Figure> = Vec::new();
+        // Where each look's figure is.
+        let mut looks: Vec<usize> = Vec::new();
+        for figure in &self.figures {
+            if !figure.is_backdrop() {
+                figures.push(figure.clone());
+                continue;
+            }
+            let empty = || Figure { subject: None, shapes: Vec::new(), ..figure.clone() };
+            let is_alike = |&&at: &&usize| {
+                (figures[at].kind, &figures[at].classes) == (figure.kind, &figure.classes)
+            };
+            let look = looks.iter().find(is_alike).copied().unwrap_or_else(|| {
+                looks.push(figures.len());
+                figures.push(empty());
+                figures.len() - 1
+            });
+            for shape in &figure.shapes {
+                let twin = figures[look].shapes.iter_mut().find(|twin| twin.class == shape.class);
+                match (&shape.form, twin.map(|twin| &mut twin.form)) {
+                    (Form::Outlines(own), Some(Form::Outlines(all))) => all.extend_from_slice(own),
+                    (Form::Outlines(_), _) => figures[look].shapes.push(shape.clone()),
+                    (Form::Text(..), _) => {
+                        figures.push(Figure { shapes: vec![shape.clone()], ..empty() })
+                    }
+                }
+            }
+        }
+        Self { figures, ..*self }
+    }
 }
 
 /// The shapes that stand for one thing.
@@ -51,9 +101,14 @@ impl Figure {
         self.classes.extend(applies.then_some(class));
     }
 
-    /// Its shapes, less those that are only there to be pointed at.
-    pub fn visible_shapes(&self) -> impl Iterator<Item = &Shape> {
-        self.shapes.iter().filter(|shape| shape.class != "reach")
+    /// Stays the same from step to step, so that a figure can keep its elements.
+    pub fn key(&self) -> u64 {
+        FixedState::default().hash_one((self.subject, self.shapes.first()))
+    }
+
+    /// Whether it is a line, or holds a line's place, and is not lit.
+    fn is_backdrop(&self) -> bool {
+        matches!(self.kind, Kind::Edge | Kind::Ghost) && self.emphasis <= Emphasis::Plain
     }
 
     /// Its classes, separated by spaces.

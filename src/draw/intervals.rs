@@ -78,7 +78,6 @@ fn bar(scene: Scene, id: IntervalId, interval: Interval, rect: Rect, pen: &mut P
     figure.classes.push(class);
     figure.class_if("gone", scene.light.is_rewritten_away(id));
     figure.shapes = vec![
-        pen.line("reach", &stem),
         pen.line("stem", &stem),
         pen.rect("tag", label, 5),
         pen.text("number", Font::Chip, label.centre(), &format!("{glyph}{}", id.index())),

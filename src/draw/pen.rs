@@ -125,7 +125,7 @@ impl Pen {
         outlined(class, self.outline_line(points))
     }
 
-    /// A line with an arrowhead, and a wider one that is easy to point at.
+    /// A line with an arrowhead.
     pub fn arrow(&self, points: &[Point]) -> Vec<Shape> {
         let [.., before, tip] = *points else { return Vec::new() };
         if !self.is_close() {
@@ -137,7 +137,7 @@ impl Pen {
         let (base, tip) = (self.local(tip.towards(before, ARROW)), self.local(tip));
         let (x, y) = (4 * (base.y - tip.y).signum(), 4 * (base.x - tip.x).signum());
         let head = Outline::Triangle([tip, base.moved(x, y), base.moved(-x, -y)]);
-        vec![Shape { class: "reach", ..wire.clone() }, wire, outlined("head", head)]
+        vec![wire, outlined("head", head)]
     }
 
     /// Text whose capitals are centred on `at`'s height.

@@ -14,7 +14,6 @@ pub struct Shape {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
-    /// Several only in a sketch, which saves a browser an element for each.
     Outlines(Vec<Outline>),
     /// One line of text, by a point on its baseline.
     Text(Point, String),
@@ -27,6 +26,24 @@ pub enum Outline {
     /// Runs along the axes, and rounds its corners.
     Line(Vec<Point>),
     Triangle([Point; 3]),
+}
+
+impl Form {
+    /// How far a point is from it. Text counts as its first or middle character.
+    pub(super) fn distance(&self, point: Point) -> i32 {
+        let to = |rect: Rect| rect.clamp(point).distance(point);
+        let to_outline = |outline: &Outline| match outline {
+            Outline::Box(rect, _) => Some(to(*rect)),
+            Outline::Line(points) => points.windows(2).map(Rect::through).map(to).min(),
+            Outline::Triangle(points) => Some(to(Rect::through(points))),
+        };
+        match self {
+            Self::Outlines(outlines) => {
+                outlines.iter().filter_map(to_outline).min().unwrap_or(i32::MAX)
+            }
+            Self::Text(at, _) => to(Rect::at(at.moved(0, -4)).grown(4, 4)),
+        }
+    }
 }
 
 /// Outlines as the `d` of an SVG path.

@@ -1,10 +1,11 @@
 //! Finds what lies in a rectangle without looking at the rest: a packed tree of bounding boxes.
 
 use super::Rect;
-use crate::sort::Sort as _;
 use serde::{Deserialize, Serialize};
 
 const FAN_OUT: usize = 4;
+/// Boxes that start nearer to each other than this may be packed in any order.
+const CELL: i32 = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Index<T> {
@@ -21,13 +22,11 @@ pub enum Sight<T> {
 }
 
 impl<T: Copy> Index<T> {
-    /// Groups items of like size, from the top down, so that a long one hides no short ones.
     pub fn new(entries: impl Iterator<Item = (T, Rect)>) -> Self {
-        let mut entries: Vec<_> = entries.collect();
-        entries.order_by_cached(|(_, rect)| {
-            (((rect.width() + rect.height()) / 1024 + 1).ilog2(), rect.top, rect.left)
-        });
-        let (items, boxes) = entries.into_iter().unzip();
+        let (items, rects): (Vec<_>, Vec<_>) = entries.unzip();
+        let order = packing_order(&rects);
+        let items = order.iter().map(|&at| items[at as usize]).collect();
+        let boxes = order.iter().map(|&at| rects[at as usize]).collect();
         let levels = std::iter::successors(Some(boxes), |level: &Vec<Rect>| {
             let groups = level.chunks(FAN_OUT).map(|group| Rect::around(group.iter().copied()));
             (level.len() > 1).then(|| groups.collect())
@@ -74,4 +73,31 @@ impl<T: Copy> Index<T> {
     fn below(&self, level: usize, node: usize) -> std::ops::Range<usize> {
         node * FAN_OUT..((node + 1) * FAN_OUT).min(self.levels[level - 1].len())
     }
+}
+
+/// Groups boxes of like size, from the top down, so that a long one hides no short ones.
+///
+/// Comparing would take a third of a layout's time, so this sorts by digits.
+fn packing_order(rects: &[Rect]) -> Vec<u32> {
+    let all = Rect::around(rects.iter().copied());
+    let [x_bits, y_bits] = [all.width(), all.height()].map(|side| (side / CELL + 1).ilog2() + 1);
+    let key = |rect: &Rect| {
+        let size = ((rect.width() + rect.height()) / 1024 + 1).ilog2();
+        let [x, y] = [rect.left - all.left, rect.top - all.top].map(|at| (at / CELL) as u64);
+        (u64::from(size) << y_bits | y) << x_bits | x
+    };
+    let mut keyed = Vec::from_iter(rects.iter().map(key).zip(0u32..));
+    let mut spare = keyed.clone();
+    for shift in (0..x_bits + y_bits + 5).step_by(8) {
+        let digit = |key: u64| usize::from((key >> shift) as u8);
+        let (mut starts, mut total) = ([0; 256], 0);
+        keyed.iter().for_each(|&(key, _)| starts[digit(key)] += 1);
+        starts.iter_mut().for_each(|start| total += std::mem::replace(start, total));
+        for &entry in &keyed {
+            spare[starts[digit(entry.0)]] = entry;
+            starts[digit(entry.0)] += 1;
+        }
+        std::mem::swap(&mut keyed, &mut spare);
+    }
+    keyed.into_iter().map(|(_, at)| at).collect()
 }

@@ -68,7 +68,7 @@ fn figures(out: &mut impl Write, drawing: &Drawing) -> io::Result<()> {
             write!(out, r#" data-block="{}""#, Escaped(name))?;
         }
         write!(out, ">")?;
-        for Shape { class, form } in figure.visible_shapes() {
+        for Shape { class, form } in &figure.shapes {
             match form {
                 Form::Outlines(outlines) => {
                     write!(out, r#"<path class="{class}" d="{}"/>"#, PathData(outlines))?;

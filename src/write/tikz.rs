@@ -33,7 +33,7 @@ pub fn write(out: &mut impl Write, drawing: &Drawing) -> io::Result<()> {
     let at = |point: Point| format!("({},{})", point.x - area.left, point.y - area.top);
     for figure in &drawing.figures {
         writeln!(out, "\\begin{{scope}}[as/.list={{{}}}]", figure.class().replace(' ', ","))?;
-        for Shape { class, form } in figure.visible_shapes() {
+        for Shape { class, form } in &figure.shapes {
             match form {
                 Form::Outlines(outlines) => {
                     let paths = Vec::from_iter(outlines.iter().map(|outline| path(outline, &at)));

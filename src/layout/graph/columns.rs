@@ -6,11 +6,11 @@
 
 use super::rows::{LinkId, RowId, Rows};
 use super::sides::Weights;
-use super::strips::{Kind, StripId, Strips};
+use super::standing::Standing;
+use super::strips::{Kind, Strip, StripId, Strips};
 use crate::analysis::Loops;
 use crate::ir::{BlockId, Id, IdVec, Lists};
 use crate::sort::Sort as _;
-use std::collections::BTreeMap;
 
 pub fn place(
     loops: &Loops,
@@ -19,7 +19,14 @@ pub fn place(
     weights: &Weights,
 ) -> IdVec<StripId, i32> {
     let wishes = wishes(loops, rows, strips, weights);
-    let [left, right] = [1, -1].map(|lean| pack(strips, &line_up(strips, &wishes, lean), lean));
+    // From the top down, and a block before the lines that start beside it.
+    let turn = |id: StripId| {
+        let Strip { top, kind, .. } = strips.all[id];
+        (RowId::new(2 * top as usize + usize::from(!matches!(kind, Kind::Block(_)))), id)
+    };
+    let downwards = Lists::grouped(2 * rows.count, StripId::all(strips.all.len()).map(turn));
+    let [left, right] =
+        [1, -1].map(|lean| pack(strips, downwards.items(), &line_up(strips, &wishes, lean), lean));
     let mean = |id| (left[id] - right[id]).div_euclid(2);
     let entry = mean(strips.of_block[BlockId::ENTRY]);
     strips.all.ids().map(|id| mean(id) - entry).collect()
@@ -74,7 +81,8 @@ fn wishes(loops: &Loops, rows: &Rows, strips: &Strips, weights: &Weights) -> Lis
 /// Each strip's column, named by its top strip. The oldest columns get their wishes first.
 fn line_up(strips: &Strips, wishes: &Lists<RowId, Wish>, lean: i32) -> IdVec<StripId, StripId> {
     let mut columns: IdVec<StripId, StripId> = strips.all.ids().collect();
-    let (mut queue, mut granted) = (Vec::<Wish>::new(), BTreeMap::new());
+    let (mut queue, mut granted) = (Vec::<Wish>::new(), Standing::new(columns.len()));
+    let mut continuations = columns.clone();
     let along = |id: StripId| lean * id.index() as i32;
     for row in RowId::all(wishes.len()) {
         queue.extend(&wishes[row]);
@@ -83,23 +91,27 @@ fn line_up(strips: &Strips, wishes: &Lists<RowId, Wish>, lean: i32) -> IdVec<Str
             let is_line = !matches!(head.kind, Kind::Block(_));
             (is_line, head.top, wish.rank, along(wish.upper), along(wish.lower))
         });
-        granted.clear();
         for Wish { upper, lower, .. } in queue.drain(..) {
-            let (before, after) =
-                (granted.range(..upper).next_back(), granted.range(upper..).next());
-            if before.is_none_or(|(_, &other)| other < lower)
-                && after.is_none_or(|(&next, &other)| next != upper && other > lower)
+            if !granted.contains(upper)
+                && granted.left_of(upper).is_none_or(|other| continuations[other] < lower)
+                && granted.right_of(upper).is_none_or(|other| continuations[other] > lower)
             {
-                granted.insert(upper, lower);
-                columns[lower] = columns[upper];
+                granted.set(upper, true);
+                (continuations[upper], columns[lower]) = (lower, columns[upper]);
             }
         }
+        wishes[row].iter().for_each(|wish| granted.set(wish.upper, false));
     }
     columns
 }
 
 /// Packs the columns towards one side, and gives each strip's distance from that side.
-fn pack(strips: &Strips, columns: &IdVec<StripId, StripId>, lean: i32) -> IdVec<StripId, i32> {
+fn pack(
+    strips: &Strips,
+    downwards: &[StripId],
+    columns: &IdVec<StripId, StripId>,
+    lean: i32,
+) -> IdVec<StripId, i32> {
     let count = columns.len();
     let pairs = strips.neighbours.iter().map(|&(left, right)| {
         let (near, far) = if lean > 0 { (left, right) } else { (right, left) };
@@ -108,8 +120,6 @@ fn pack(strips: &Strips, columns: &IdVec<StripId, StripId>, lean: i32) -> IdVec<
     let beyond = Lists::grouped(count, pairs);
     let order = near_to_far(&beyond);
     let source = |id: StripId| strips.all[id].source.map(|block| columns[strips.of_block[block]]);
-    let mut heads: Vec<_> = columns.ids().filter(|&id| columns[id] == id).collect();
-    heads.order_by(|&id| (strips.all[id].top, !matches!(strips.all[id].kind, Kind::Block(_))));
 
     let mut packed = IdVec::filled(0, count);
     for &id in &order {
@@ -117,7 +127,7 @@ fn pack(strips: &Strips, columns: &IdVec<StripId, StripId>, lean: i32) -> IdVec<
     }
     // Packing strands what hangs on the near side. Draw that back, with all that hangs from it.
     let mut drawn = packed.clone();
-    for &id in &heads {
+    for &id in downwards.iter().filter(|&&id| columns[id] == id) {
         if let Some(source) = source(id) {
             drawn[id] = drawn[source] + (packed[id] - packed[source]).max(0);
         }

@@ -13,6 +13,7 @@ mod parity;
 mod routes;
 mod rows;
 mod sides;
+mod standing;
 mod strips;
 mod tracks;
 

@@ -7,7 +7,7 @@
 //! contradicts earlier ones is dropped and costs a crossing. Taste settles the forks left free.
 
 use super::parity::Parities;
-use super::rows::{LinkId, Rows};
+use super::rows::{LinkId, RowId, Rows};
 use crate::analysis::{Dominators, LoopId, Loops};
 use crate::ir::{BlockId, Graph, Id, IdVec, Lists, id};
 use crate::sort::Sort as _;
@@ -45,10 +45,11 @@ impl Weights {
 }
 
 pub fn choose(loops: &Loops, rows: &Rows, weights: &Weights) -> Lists<BlockId, Branch> {
-    let mut by_time: Vec<BlockId> = rows.of.ids().collect();
-    by_time.order_by(|&block| rows.of[block]);
-    let mut tree = Tree::grow(loops, rows, &by_time);
-    for row in by_time.chunk_by(|&a, &b| rows.of[a] == rows.of[b]) {
+    let row_of = |block| (RowId::new(rows.of[block] as usize), block);
+    let by_row = Lists::grouped(rows.count, BlockId::all(rows.of.len()).map(row_of));
+    let by_time = by_row.items();
+    let mut tree = Tree::grow(loops, rows, by_time);
+    for row in RowId::all(rows.count).map(|row| &by_row[row]) {
         for &block in row {
             for &link in rows.above[block].iter().filter(|&&link| !rows.is_stem(link)) {
                 tree.close(tree.of_link[link], tree.of_block[block], arrival(rows, block));
@@ -61,7 +62,7 @@ pub fn choose(loops: &Loops, rows: &Rows, weights: &Weights) -> Lists<BlockId, B
             }
         }
     }
-    tree.settle(rows, weights, &by_time);
+    tree.settle(rows, weights, by_time);
     tree.into_branches()
 }
 

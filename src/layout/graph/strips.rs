@@ -5,11 +5,12 @@
 
 use super::rows::{LinkId, RowId, Rows};
 use super::sides::Branch;
+use super::standing::Standing;
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Exit, Graph, Id, IdVec, Lists, id};
 use crate::layout::Size;
 use foldhash::HashSet;
-use std::collections::BTreeSet;
+use std::iter::successors;
 
 /// Between a loop's wall and what stands inside or outside it.
 pub const WALL_GAP: i32 = 9;
@@ -161,15 +162,15 @@ impl Strips {
             .flat_map(|id| loops.latches(id).iter().map(move |&latch| (latch, id)))
             .collect();
         self.bays = IdVec::filled([None; 2], self.all.len());
-        let mut standing = Standing::default();
+        let mut standing = Standing::new(self.all.len());
         for row in RowId::all(rows.count) {
-            starting[row].iter().for_each(|&id| self.bays[id][0] = standing.left_of(id).next());
-            standing.0.extend(&starting[row]);
+            starting[row].iter().for_each(|&id| self.bays[id][0] = standing.left_of(id));
+            starting[row].iter().for_each(|&id| standing.set(id, true));
             self.bundle(rows, &starting[row], &mut standing);
-            for &id in starting[row].iter().filter(|id| standing.0.contains(id)) {
+            for &id in starting[row].iter().filter(|&&id| standing.contains(id)) {
                 let is_old = |&other: &StripId| self.all[other].top < self.all[id].top;
-                self.neighbours.extend(standing.left_of(id).next().map(|left| (left, id)));
-                let right = standing.right_of(id).next().filter(is_old);
+                self.neighbours.extend(standing.left_of(id).map(|left| (left, id)));
+                let right = standing.right_of(id).filter(is_old);
                 self.neighbours.extend(right.map(|right| (id, right)));
                 let Kind::Block(block) = self.all[id].kind else { continue };
                 for other in self.beside(id, &standing) {
@@ -178,8 +179,8 @@ impl Strips {
                     }
                 }
             }
-            ending[row].iter().for_each(|id| _ = standing.0.remove(id));
-            ending[row].iter().for_each(|&id| self.bays[id][1] = standing.left_of(id).next());
+            ending[row].iter().for_each(|&id| standing.set(id, false));
+            ending[row].iter().for_each(|&id| self.bays[id][1] = standing.left_of(id));
         }
     }
 
@@ -196,7 +197,7 @@ impl Strips {
                 target(self.all[other]).filter(|&(_, other_lower)| other_lower == lower)
             });
             if let Some((partner, _)) = partner {
-                standing.0.remove(&id);
+                standing.set(id, false);
                 joins.push((link, partner));
             }
         }
@@ -206,8 +207,10 @@ impl Strips {
     /// A strip's two neighbours, looking through a few walls.
     fn beside(&self, id: StripId, standing: &Standing) -> impl Iterator<Item = StripId> + use<> {
         let is_solid = |&other: &StripId| self.all[other].kind != Kind::Wall;
-        let left = standing.left_of(id).take(8).find(is_solid);
-        left.into_iter().chain(standing.right_of(id).take(8).find(is_solid))
+        let look = |next: fn(&Standing, StripId) -> Option<StripId>| {
+            successors(next(standing, id), |&id| next(standing, id)).take(8).find(is_solid)
+        };
+        look(Standing::left_of).into_iter().chain(look(Standing::right_of))
     }
 
     /// The least distance between the middles of two neighbours.
@@ -229,18 +232,4 @@ fn side_exit(graph: &Graph, rows: &Rows, block: BlockId, branches: &[Branch]) ->
     let is_outermost = [branches.first(), branches.last()].contains(&Some(&Branch::Link(link)));
     let is_plain = graph.exit(block) == Exit::Branch && !rows.links[link].climbs;
     (is_plain && is_outermost && rows.is_long(link)).then_some(link)
-}
-
-/// The strips in the current row.
-#[derive(Default)]
-struct Standing(BTreeSet<StripId>);
-
-impl Standing {
-    fn left_of(&self, id: StripId) -> impl Iterator<Item = StripId> {
-        self.0.range(..id).rev().copied()
-    }
-
-    fn right_of(&self, id: StripId) -> impl Iterator<Item = StripId> {
-        self.0.range(StripId::new(id.index() + 1)..).copied()
-    }
 }

@@ -2,10 +2,13 @@
 
 use crate::graphs::for_many;
 use std::collections::HashMap;
-use structurizer::draw::{Album, Form, GraphOptions, Light, Scene, Sheet, Sheets, View, Viewport};
+use std::iter::repeat;
+use structurizer::draw::{
+    Album, Drawing, Form, GraphOptions, Light, Scene, Sheet, Sheets, View, Viewport,
+};
 use structurizer::generate::Family;
 use structurizer::ir::Function;
-use structurizer::layout::{Rect, Size};
+use structurizer::layout::{Point, Rect, Size};
 use structurizer::steps::{RowOptions, Stage, Story, Subject};
 use structurizer::structure::Strategy;
 
@@ -60,4 +63,35 @@ fn a_window_holds_few_figures_however_large_the_graph() {
             }
         }
     }
+}
+
+#[test]
+fn pointing_finds_blocks_and_merging_loses_no_shape() {
+    let pieces = |drawing: &Drawing| {
+        let mut pieces = Vec::new();
+        for (figure, shape) in drawing.figures.iter().flat_map(|it| repeat(it).zip(&it.shapes)) {
+            let look = format!("{} {}", figure.class(), shape.class);
+            match &shape.form {
+                Form::Outlines(all) => pieces.extend(all.iter().map(|it| format!("{look} {it:?}"))),
+                text => pieces.push(format!("{look} {text:?}")),
+            }
+        }
+        pieces.sort();
+        pieces
+    };
+    for_many(24, 30, |graph| {
+        let story = Story::record(Function::numbered("main", graph.clone()), Strategy::default());
+        let (sheets, moment) =
+            (Sheets::new(&story), story.moment(story.steps_of(Stage::Loops).start));
+        let scene =
+            Scene { story: &story, moment: &moment, light: &Light::new(&story, &moment, None) };
+        let sheet = Sheet::Graph(sheets.graph(&moment));
+        let drawing = scene.draw(sheet, Viewport::Whole(sheet.bounds()));
+        assert_eq!(pieces(&drawing.merged()), pieces(&drawing));
+        for subject in graph.blocks().map(Subject::Block) {
+            let middle = sheet.locate(&story, subject).unwrap().centre();
+            assert_eq!(drawing.figure_at(middle, 6).unwrap().subject, Some(subject));
+        }
+        assert_eq!(drawing.figure_at(Point::new(0, -100), 6), None);
+    });
 }

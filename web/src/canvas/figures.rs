@@ -2,10 +2,7 @@
 
 use crate::state::Same;
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use structurizer::draw::{Drawing, Figure, Form, PathData, Shape};
-use wasm_bindgen::JsCast;
-use web_sys::Element;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -15,17 +12,14 @@ pub struct Props {
 
 #[component]
 pub fn Figures(Props { drawing }: &Props) -> Html {
+    // Two shapes may coincide, but keys must differ.
     let mut seen = HashSet::new();
-    let figures = drawing.figures.iter().map(|figure| (key(figure), figure));
+    let keyed = drawing.figures.iter().map(|figure| (figure.key(), figure));
+    let keyed = keyed.filter(|&(key, _)| seen.insert(key));
     let view = |(key, figure): (u64, &Figure)| {
-        html! {
-            <g {key} class={figure.class()} data-block={figure.name.clone()}
-                data-figure={figure.subject.map(|_| key.to_string())}>
-                { shapes(figure) }
-            </g>
-        }
+        html! { <g {key} class={figure.class()} data-block={figure.name.clone()}>{ shapes(figure) }</g> }
     };
-    html! { <g>{ for figures.filter(|&(key, _)| seen.insert(key)).map(view) }</g> }
+    html! { <g>{ for keyed.map(view) }</g> }
 }
 
 pub fn shapes(figure: &Figure) -> Html {
@@ -38,17 +32,4 @@ pub fn shapes(figure: &Figure) -> Html {
         }
     };
     figure.shapes.iter().map(view).collect()
-}
-
-/// Stays the same from step to step, so that a figure keeps its elements.
-pub fn key(figure: &Figure) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (figure.subject, figure.shapes.first()).hash(&mut hasher);
-    hasher.finish()
-}
-
-/// The key of the figure at which an event began.
-pub fn pointed_at(event: &Event) -> Option<u64> {
-    let target: Element = event.target()?.dyn_into().ok()?;
-    target.closest("[data-figure]").ok()??.get_attribute("data-figure")?.parse().ok()
 }

@@ -1,7 +1,6 @@
 //! What the mouse, fingers and keys ask of a view.
 
 use super::camera::Pair;
-use super::figures::pointed_at;
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
@@ -21,9 +20,9 @@ pub const ZOOM_STEP: f64 = 1.35;
 #[derive(Clone, Copy)]
 pub enum Input {
     Resize(Pair),
-    /// A pointer's id, where it is, and the key of the figure under it.
-    Press(i32, Pair, Option<u64>),
-    Move(i32, Pair, Option<u64>),
+    /// A pointer's id, and where it is.
+    Press(i32, Pair),
+    Move(i32, Pair),
     Release(i32),
     Cancel(i32),
     Leave,
@@ -91,9 +90,9 @@ fn translate(kind: &str, event: &Event, element: &Element) -> Option<Input> {
     Some(match kind {
         "pointerdown" if pointer.button() <= 1 => {
             element.set_pointer_capture(pointer.pointer_id()).ok();
-            Input::Press(pointer.pointer_id(), at, pointed_at(event))
+            Input::Press(pointer.pointer_id(), at)
         }
-        "pointermove" => Input::Move(pointer.pointer_id(), at, pointed_at(event)),
+        "pointermove" => Input::Move(pointer.pointer_id(), at),
         "pointerup" => Input::Release(pointer.pointer_id()),
         "pointercancel" => Input::Cancel(pointer.pointer_id()),
         "pointerleave" => Input::Leave,

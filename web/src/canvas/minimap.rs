@@ -1,6 +1,6 @@
 //! The whole sheet in small, with what is in sight and what is lit. Dragging on it moves the view.
 
-use super::camera::Pair;
+use super::camera::{Pair, number};
 use super::figures::Figures;
 use crate::state::Same;
 use structurizer::draw::Drawing;
@@ -30,7 +30,7 @@ pub fn Minimap(props: &Props) -> Html {
     let node = use_node_ref();
     let (width, height) = (f64::from(bounds.width()), f64::from(bounds.height()));
     let scale = (WIDEST / width).min(room / height);
-    let [across, down] = [width, height].map(|side| (side * scale).max(THINNEST));
+    let [across, down] = [width, height].map(|side| (side * scale).max(THINNEST) as i32);
     let look = Callback::from({
         let (node, on_look) = (node.clone(), props.on_look.clone());
         move |event: PointerEvent| {
@@ -48,15 +48,21 @@ pub fn Minimap(props: &Props) -> Html {
         }
     });
     let place = |rect: Rect| {
-        let x = f64::from(rect.centre().x - bounds.left) / width * 100.0;
-        let y = f64::from(rect.centre().y - bounds.top) / height * 100.0;
-        let (across, down) = (f64::from(rect.width()) / width, f64::from(rect.height()) / height);
-        format!("left:{x:.2}%;top:{y:.2}%;width:{:.2}%;height:{:.2}%", across * 100.0, down * 100.0)
+        let centre = rect.centre().moved(-bounds.left, -bounds.top);
+        let [x, across] = [centre.x, rect.width()].map(|it| number(f64::from(it) / width * 100.0));
+        let [y, down] = [centre.y, rect.height()].map(|it| number(f64::from(it) / height * 100.0));
+        format!("left:{x}%;top:{y}%;width:{across}%;height:{down}%")
     };
     let origin = props.overview.origin;
-    let view = format!("{} {} {width} {height}", bounds.left - origin.x, bounds.top - origin.y);
+    let view = format!(
+        "{} {} {} {}",
+        bounds.left - origin.x,
+        bounds.top - origin.y,
+        bounds.width(),
+        bounds.height()
+    );
     html! {
-        <div ref={node} class="minimap" aria-hidden="true" style={format!("width:{across:.0}px;height:{down:.0}px")}
+        <div ref={node} class="minimap" aria-hidden="true" style={format!("width:{across}px;height:{down}px")}
             onpointerdown={&look} onpointermove={&look}>
             <svg class="drawing" viewBox={view} preserveAspectRatio="none">
                 <Figures drawing={props.overview.clone()} />

@@ -14,16 +14,20 @@ pub fn graph_tools(store: &Store, picture: &Picture) -> Html {
     }
     let folds = &store.graph.folds;
     let head = store.selection.and_then(|subject| picture.fold_at(subject));
-    let (icon, label, action) = match head {
-        Some(head) if folds.contains(&head) => (UNFOLD, "Unfold the selection", true),
-        Some(_) => (FOLD, "Fold the selected loop or arm", true),
-        None if folds.is_empty() => (FOLD, "Select a loop or a block to fold it", false),
-        None => (UNFOLD, "Unfold everything", true),
+    let loops = &picture.story().structure.loops;
+    let (icon, label) = match head {
+        Some(head) if folds.contains(&head) => (UNFOLD, "Unfold the selection"),
+        Some(_) => (FOLD, "Fold the selected loop or arm"),
+        None if !folds.is_empty() => (UNFOLD, "Unfold everything"),
+        None if loops.is_empty() => (FOLD, "Select a block to fold its arm"),
+        None => (FOLD, "Fold all loops"),
     };
-    let fold = store.callback(move |_| head.map_or(Action::UnfoldAll, Action::Fold));
+    let can_fold = head.is_some() || !folds.is_empty() || !loops.is_empty();
+    let all = if folds.is_empty() { || Action::FoldLoops } else { || Action::UnfoldAll };
+    let fold = store.callback(move |_| head.map_or_else(all, Action::Fold));
     html! {
         <>
-            { icon_button(icon, label, action.then_some(fold)) }
+            { icon_button(icon, label, can_fold.then_some(fold)) }
             if !picture.story().function.instructions.items().is_empty() {
                 <button class="square toggle" title="Show instructions in blocks"
                     aria-label="Show instructions in blocks"

@@ -1,6 +1,6 @@
 //! A drawing that can be moved, zoomed and pointed at.
 
-use super::camera::{Camera, Pair, pair};
+use super::camera::{Camera, Pair, number, pair};
 use super::figures::{self, Figures};
 use super::input::{self, Input, Listeners, ZOOM_STEP};
 use super::minimap::Minimap;
@@ -13,10 +13,13 @@ use crate::widgets::{Icon, icon_button};
 use std::rc::Rc;
 use structurizer::draw::{Drawing, Figure, Viewport};
 use structurizer::ir::BlockId;
+use structurizer::layout::Point;
 use structurizer::steps::Subject;
 use web_sys::Element;
 use yew::prelude::*;
 
+/// How many pixels a pointer may miss by.
+const SLACK: f64 = 6.0;
 const ZOOM_IN: Icon = Icon("M8 3.5v9M3.5 8h9");
 const ZOOM_OUT: Icon = Icon("M3.5 8h9");
 const FIT: Icon = Icon("M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3");
@@ -38,12 +41,13 @@ pub struct View {
     listeners: Option<Listeners>,
     steering: Steering,
     pointers: Pointers,
-    drawing: Rc<Drawing>,
+    drawing: Drawing,
+    /// The same, as the browser gets it.
+    merged: Rc<Drawing>,
     /// What `drawing` covers, unless it is out of date.
     drawn: Option<Viewport>,
     overview: Option<Rc<Drawing>>,
-    /// The key of the figure under the mouse.
-    hovered: Option<u64>,
+    hovered: Option<Subject>,
     /// What the last press was on. It is in sight already when it becomes the selection.
     pressed: Option<Subject>,
 }
@@ -98,9 +102,13 @@ impl Component for View {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let (picture, camera) = (&context.props().picture, self.steering.camera);
-        let [x, y] = camera.over(pair(self.drawing.origin));
-        let transform = format!("translate({x:.2} {y:.2}) scale({})", camera.scale);
-        let hovered = self.figure(self.hovered);
+        let [x, y] = camera.over(pair(self.drawing.origin)).map(number);
+        let transform = format!("translate({x} {y}) scale({})", number(camera.scale));
+        let hovered = self.hovered.and_then(|subject| {
+            self.drawing.figures.iter().find(|figure| figure.subject == Some(subject))
+        });
+        let cursor =
+            if self.pointers.is_dragging() { Some("dragged") } else { hovered.map(|_| "pointing") };
         let edge = hovered.filter(|figure| matches!(figure.subject, Some(Subject::Edge(_))));
         let button = |icon, label: &str, input: Input| {
             let label = format!("{label}: {}", picture.pane.title());
@@ -108,17 +116,17 @@ impl Component for View {
         };
         html! {
             <>
-                <div ref={&self.node} class={classes!("canvas", self.pointers.is_dragging().then_some("dragged"))}
+                <div ref={&self.node} class={classes!("canvas", cursor)}
                     tabindex="0" role="img" aria-label={format!("Drawing: {}", picture.pane.title())}
                     title={hovered.and_then(|figure| tooltip(picture, figure))}>
                     <svg class="drawing">
                         <g {transform}>
-                            <Figures drawing={Same(self.drawing.clone())} />
+                            <Figures drawing={Same(self.merged.clone())} />
                             if let Some(edge) = edge { <g class={classes!(edge.class(), "hovered")}>{ figures::shapes(edge) }</g> }
                         </g>
                     </svg>
                 </div>
-                { self.minimap(context) }
+                if let Some(minimap) = self.minimap(context) { { minimap } }
                 <div class="zoom">
                     { button(ZOOM_OUT, "Zoom out", Input::Zoom(1.0 / ZOOM_STEP, None)) }
                     { button(ZOOM_IN, "Zoom in", Input::Zoom(ZOOM_STEP, None)) }
@@ -147,11 +155,11 @@ impl View {
             }
             Input::Fit => steering.fit(picture),
             Input::Look(centre) => steering.steer(Camera { centre, ..camera }, bounds, false),
-            Input::Press(id, at, key) => {
+            Input::Press(id, at) => {
                 self.pointers.press(id, at);
-                self.pressed = self.figure(key).and_then(|figure| figure.subject);
+                self.pressed = self.subject_at(at);
             }
-            Input::Move(id, at, key) => match self.pointers.drag(id, at) {
+            Input::Move(id, at) => match self.pointers.drag(id, at) {
                 Some(motion) => {
                     let moved = steering.camera.panned(motion.by);
                     steering.steer(
@@ -161,7 +169,7 @@ impl View {
                     );
                     (self.hovered, self.pressed) = (None, None);
                 }
-                None => self.hovered = key,
+                None => self.hovered = self.subject_at(at),
             },
             Input::Release(id) => {
                 if self.pointers.release(id) {
@@ -203,7 +211,8 @@ impl View {
     fn refresh(&mut self, context: &Context<Self>) {
         let (picture, camera) = (&context.props().picture, self.steering.camera);
         if self.drawn.replace(camera.viewport()) != self.drawn {
-            self.drawing = picture.scene().draw(picture.sheet(), camera.viewport()).into();
+            self.drawing = picture.scene().draw(picture.sheet(), camera.viewport());
+            self.merged = self.drawing.merged().into();
         }
         if self.needs_minimap(picture) {
             self.overview.get_or_insert_with(|| picture.sheet().overview(picture.story()).into());
@@ -213,9 +222,10 @@ impl View {
         }
     }
 
-    fn figure(&self, key: Option<u64>) -> Option<&Figure> {
-        let key = key?;
-        self.drawing.figures.iter().find(|figure| figures::key(figure) == key)
+    fn subject_at(&self, at: Pair) -> Option<Subject> {
+        let camera = self.steering.camera;
+        let [x, y] = camera.under(at).map(|value| value as i32);
+        self.drawing.figure_at(Point::new(x, y), (SLACK / camera.scale) as i32)?.subject
     }
 
     fn needs_minimap(&self, picture: &Picture) -> bool {

@@ -34,6 +34,9 @@ pub fn Editor() -> Html {
             move |_| reveal(start)
         },
     );
+    use_memo((target, store.generation), |(target, _)| {
+        target.filter(|_| !*is_typing.borrow()).map(|span| window.anticipate(text.lines_of(span)))
+    });
     use_effect_with((target, store.generation), {
         let reveal = revealer(&window, &ruler, text, &is_typing);
         move |(target, _)| target.iter().copied().for_each(reveal)
@@ -63,7 +66,7 @@ pub fn Editor() -> Html {
     let style =
         format!("--digits:{digits};--columns:{}", columns(text, window.rows().chain([wanted])));
     html! {
-        <div class="editor" {style}>
+        <div class={classes!("editor", (digits > 3).then_some("long"))} {style}>
             { window.view("code", "Source text", rows, field) }
             <span ref={ruler} class="ruler" />
         </div>

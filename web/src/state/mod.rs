@@ -155,6 +155,7 @@ pub enum Action {
     ToggleGraphInstructions,
     /// Folds the loop or arm that a block heads, or unfolds it.
     Fold(BlockId),
+    FoldLoops,
     UnfoldAll,
     Show(Option<Dialog>),
 }
@@ -215,6 +216,10 @@ impl State {
             Action::Fold(head) => {
                 let folds = &mut Rc::make_mut(&mut self.graph).folds;
                 *folds = &*folds ^ &[head].into();
+            }
+            Action::FoldLoops => {
+                let loops = self.analysis.iter().flat_map(|it| it.story.structure.loops.iter());
+                Rc::make_mut(&mut self.graph).folds.extend(loops.map(|(_, it)| it.header));
             }
             Action::UnfoldAll => Rc::make_mut(&mut self.graph).folds.clear(),
             Action::Show(dialog) => self.dialog = dialog,

@@ -196,14 +196,17 @@ fn use_reveal(
         let window = window.clone();
         move |_| window.reveal(0..0)
     });
+    let found = wanted.borrow().iter().find_map(|target| match *target {
+        Target::Subject(subject) => outline.find(subject),
+        Target::Row(index) => (index < outline.rows.len()).then_some(index),
+    });
+    if let Some(position) = found.map(|index| outline.position(index)) {
+        window.anticipate(position..position + 1);
+    }
     let (outline, window, folds, set_folds) =
         (outline.clone(), window.clone(), folds.clone(), set_folds.clone());
     use_effect(move || {
         let subjects = wanted.take();
-        let found = subjects.iter().find_map(|target| match *target {
-            Target::Subject(subject) => outline.find(subject),
-            Target::Row(index) => (index < outline.rows.len()).then_some(index),
-        });
         let Some(index) = found else { return };
         let position = outline.position(index);
         if outline.index(position) == index {

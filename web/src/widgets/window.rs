@@ -1,5 +1,6 @@
 //! A scrolling list of equal rows, of which only those in sight exist.
 
+use std::cell::Cell;
 use std::ops::Range;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
@@ -8,7 +9,7 @@ use yew::prelude::*;
 /// Browsers cap an element's height. A taller list scrolls faster than its scroll bar.
 const MAX_HEIGHT: f64 = 8_000_000.0;
 /// Rows kept beyond each end, which hide the moment between a scroll and its redraw.
-const SPARE_ROWS: usize = 12;
+const SPARE_ROWS: usize = 6;
 /// A list this short is drawn whole, so that screen readers and the browser's search see it all.
 const WHOLE_ROWS: usize = 250;
 
@@ -24,6 +25,8 @@ pub struct Window {
     count: usize,
     row_height: f64,
     viewport: UseStateHandle<Viewport>,
+    /// The scroll position that this render is for.
+    drawn_at: Cell<f64>,
 }
 
 /// Follows a scrolling element, which the component must always draw with [`Window::view`].
@@ -31,7 +34,8 @@ pub struct Window {
 #[hook]
 pub fn use_window(count: usize, row_height: u32) -> Window {
     let (node, viewport) = (use_node_ref(), use_state_eq(Viewport::default));
-    let window = Window { node, count, row_height: row_height.into(), viewport };
+    let drawn_at = Cell::new(viewport.top);
+    let window = Window { node, count, row_height: row_height.into(), viewport, drawn_at };
     use_effect_with((), {
         let window = window.clone();
         move |()| {
@@ -89,14 +93,25 @@ impl Window {
     /// Scrolls so that `rows` are in sight, or at least the first, unless they are already.
     pub fn reveal(&self, rows: Range<usize>) {
         let Some(element) = self.node.cast::<Element>() else { return };
-        let height = f64::from(element.client_height());
-        let top = f64::from(element.scroll_top()) * self.speed();
-        let [start, end] = [rows.start, rows.end].map(|row| row as f64 * self.row_height);
-        if start < top || end + self.row_height > top + height {
-            let margin = ((height - (end - start)) / 2.0).max(self.row_height);
-            element.set_scroll_top(((start - margin) / self.speed()) as i32);
+        let (top, height) = (element.scroll_top().into(), element.client_height().into());
+        if let Some(top) = self.top_showing(rows, Viewport { top, height }) {
+            element.set_scroll_top(top as i32);
             self.measure();
         }
+    }
+
+    /// Makes this render for where [`Self::reveal`] is about to scroll, so that the browser lays
+    /// out new rows once and not twice.
+    pub fn anticipate(&self, rows: Range<usize>) {
+        self.top_showing(rows, *self.viewport).inspect(|&top| self.drawn_at.set(top));
+    }
+
+    fn top_showing(&self, rows: Range<usize>, Viewport { top, height }: Viewport) -> Option<f64> {
+        let top = top * self.speed();
+        let [start, end] = [rows.start, rows.end].map(|row| row as f64 * self.row_height);
+        let margin = ((height - (end - start)) / 2.0).max(self.row_height);
+        let is_hidden = start < top || end + self.row_height > top + height;
+        is_hidden.then(|| ((start - margin) / self.speed()).floor())
     }
 
     /// Scrolls sideways so that what starts `left` pixels in can be read, with a `margin` before it.
@@ -129,7 +144,7 @@ impl Window {
 
     /// The scroll position, which may be out of date just after the list has shrunk.
     fn top(&self) -> f64 {
-        self.viewport.top.min(self.height() - self.viewport.height).max(0.0)
+        self.drawn_at.get().min(self.height() - self.viewport.height).max(0.0)
     }
 
     /// Pixels of the list for each pixel scrolled.
