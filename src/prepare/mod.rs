@@ -75,6 +75,12 @@ impl Prepared {
         }
     }
 
+    /// The stores and tests of all dispatchers.
+    pub fn overhead(&self) -> usize {
+        let is_store = |&block: &BlockId| matches!(self.origins[block], Origin::Store { .. });
+        self.invented().filter(is_store).count() + self.dispatch_tests()
+    }
+
     /// The number of selector tests in all dispatchers.
     pub fn dispatch_tests(&self) -> usize {
         self.invented()

@@ -64,26 +64,32 @@ pub struct Structure {
 /// Structurizes any graph that has an entry. Pass `&mut ()` to record nothing.
 pub fn structurize(graph: &Graph, strategy: Strategy, observer: &mut impl Observer) -> Structure {
     if strategy == Strategy::Lean {
-        let lean = lean::structurize(graph, observer);
-        let overhead = lean.counts().overhead();
-        if overhead == 0 || overhead <= as_vkd3d(graph, &mut ()).counts().overhead() {
-            return lean;
+        match lean::structurize(graph, observer) {
+            Ok(structure) => return structure,
+            Err(lean::Outdone { overhead }) => {
+                observer.forget();
+                observer.record(Event::Outdone { overhead: overhead as u32 });
+            }
         }
-        observer.forget();
-        observer.record(Event::Outdone { overhead: overhead as u32 });
     }
-    as_vkd3d(graph, observer)
-}
-
-fn as_vkd3d(graph: &Graph, observer: &mut impl Observer) -> Structure {
     let (prepared, loops) = prepare(graph, observer);
     let order = Order::find(&prepared.graph, &loops, observer);
-    let intervals = Intervals::find(&prepared.graph, &loops, &order, observer);
-    let mut tree = build(&prepared, &order, &intervals, observer);
-    optimise::optimise(&mut tree, observer);
-    mark_trampolines(&mut tree, observer);
+    let (intervals, tree) = nest_as_vkd3d(&prepared, &loops, &order, observer);
     let program = lower(&tree, &prepared, Lists::default());
     Structure { method: Strategy::Vkd3d, prepared, loops, order, intervals, tree, program }
+}
+
+fn nest_as_vkd3d(
+    prepared: &Prepared,
+    loops: &Loops,
+    order: &Order,
+    observer: &mut impl Observer,
+) -> (Intervals, Tree) {
+    let intervals = Intervals::find(&prepared.graph, loops, order, observer);
+    let mut tree = build(prepared, order, &intervals, observer);
+    optimise::optimise(&mut tree, observer);
+    mark_trampolines(&mut tree, observer);
+    (intervals, tree)
 }
 
 impl Structure {

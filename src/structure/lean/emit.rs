@@ -1,7 +1,8 @@
 //! Writes a flattened sketch as a tree, with the order and the intervals that it comes to.
 
+use super::fans::Fans;
 use super::outline::Outline;
-use super::sketch::{Mark, Question, Shape, Sketch, Store};
+use super::sketch::{Mark, Question, Shape, Store};
 use crate::analysis::{Interval, IntervalId, Intervals, LoopId, Order};
 use crate::ir::{BlockId, Edge, Exit, IdVec, Lists};
 use crate::sort::Sort as _;
@@ -25,7 +26,8 @@ enum Task {
 }
 
 struct Writer<'a, O> {
-    sketch: &'a Sketch,
+    marks: &'a [Mark],
+    fans: &'a Fans,
     outline: &'a Outline<'a>,
     observer: &'a mut O,
     tree: Tree,
@@ -40,13 +42,19 @@ struct Writer<'a, O> {
     is_reached: bool,
 }
 
-pub fn emit(sketch: &Sketch, outline: &Outline, observer: &mut impl Observer) -> Written {
-    let loops = sketch.marks.iter().filter(|mark| matches!(mark, Mark::Loop(_))).count();
+pub fn emit(
+    marks: &[Mark],
+    fans: &Fans,
+    outline: &Outline,
+    observer: &mut impl Observer,
+) -> Written {
+    let loops = marks.iter().filter(|mark| matches!(mark, Mark::Loop(_))).count();
     let mut writer = Writer {
-        sketch,
+        marks,
+        fans,
         outline,
         observer,
-        tree: Tree::with_capacity(sketch.marks.len(), loops),
+        tree: Tree::with_capacity(marks.len(), loops),
         blocks: Vec::with_capacity(outline.blocks.len()),
         intervals: IdVec::with_capacity(loops),
         edge_sets: Lists::default(),
@@ -82,7 +90,7 @@ impl<O: Observer> Writer<'_, O> {
 
     /// Writes marks up to the end of their arm, or up to an `if`, which it leaves as tasks.
     fn write_from(&mut self, start: usize) {
-        for (index, &mark) in self.sketch.marks.iter().enumerate().skip(start) {
+        for (index, &mark) in self.marks.iter().enumerate().skip(start) {
             match mark {
                 Mark::Nothing => {}
                 Mark::Block(block) => self.write_block(block),
@@ -136,7 +144,7 @@ impl<O: Observer> Writer<'_, O> {
     }
 
     fn open_if(&mut self, question: Question, opener: u32, divider: u32) {
-        let Mark::Else { shape, closer } = self.sketch.marks[divider as usize] else {
+        let Mark::Else { shape, closer } = self.marks[divider as usize] else {
             unreachable!("it is linked")
         };
         self.tasks.push(Task::Arm(closer + 1));
@@ -168,7 +176,7 @@ impl<O: Observer> Writer<'_, O> {
                 };
             }
         };
-        let fans = &self.sketch.fans;
+        let fans = self.fans;
         let (block, near, far) =
             (fans.nearest(near).edge.from, fans.indexes(near), fans.indexes(far));
         if self.outline.graph.exit(block) != Exit::Switch {

@@ -3,6 +3,7 @@
 //! Such tests are free, since they read no selector. The aim is to finish with each group of cases
 //! that meet or fall into each other before the next one starts, and otherwise to halve.
 
+use super::flow::Flow;
 use super::outline::{Goal, Outline};
 use crate::analysis::LoopId;
 use crate::ir::{BlockId, Edge};
@@ -41,21 +42,47 @@ type Rank = (u32, bool, u32);
 pub struct Fans {
     spokes: Vec<Spoke>,
     indexes: Vec<u32>,
-    sorted: Vec<(Goal, u32)>,
+    /// Where each position's spokes start.
+    starts: Vec<u32>,
 }
 
 impl Fans {
-    pub fn with_capacity(edges: usize) -> Self {
-        Self {
-            spokes: Vec::with_capacity(edges),
-            indexes: Vec::with_capacity(edges),
-            sorted: Vec::new(),
+    pub fn new(outline: &Outline) -> Self {
+        let edges = outline.graph.target_count();
+        let (mut spokes, mut indexes) = (Vec::with_capacity(edges), Vec::with_capacity(edges));
+        let (mut starts, mut sorted) = (Vec::with_capacity(outline.blocks.len() + 1), Vec::new());
+        starts.push(0);
+        for &from in &outline.blocks {
+            let targets = outline.graph.targets(from);
+            sorted.clear();
+            sorted.extend(targets.iter().map(|&to| outline.goal(Edge { from, to })).zip(0..));
+            sorted.order();
+            let mut previous = None;
+            for &(goal, index) in &sorted {
+                if previous.replace(goal) != Some(goal) {
+                    let edge = Edge { from, to: targets[index as usize] };
+                    spokes.push(Spoke {
+                        edge,
+                        goal,
+                        start: indexes.len() as u32,
+                        higher: u32::MAX,
+                    });
+                }
+                indexes.push(index);
+            }
+            starts.push(spokes.len() as u32);
         }
+        Self { spokes, indexes, starts }
     }
 
     #[inline]
     pub fn nearest(&self, fan: Fan) -> &Spoke {
         &self.spokes[fan.start as usize]
+    }
+
+    #[inline]
+    pub fn flow(&self, fan: Fan) -> Flow {
+        Flow::Fan(self.nearest(fan).goal, fan)
     }
 
     /// A fan's edges, as indexes into the targets of its block.
@@ -67,22 +94,12 @@ impl Fans {
         &self.indexes[self.nearest(fan).start as usize..end]
     }
 
-    pub fn add(&mut self, outline: &Outline, from: BlockId) -> Fan {
-        let (targets, start) = (outline.graph.targets(from), self.spokes.len() as u32);
-        self.sorted.clear();
-        self.sorted.extend(targets.iter().map(|&to| outline.goal(Edge { from, to })).zip(0..));
-        self.sorted.order();
-        let mut previous = None;
-        for &(goal, index) in &self.sorted {
-            if previous.replace(goal) != Some(goal) {
-                let (edge, start) =
-                    (Edge { from, to: targets[index as usize] }, self.indexes.len() as u32);
-                self.spokes.push(Spoke { edge, goal, start, higher: u32::MAX });
-            }
-            self.indexes.push(index);
-        }
-        let fan = Fan { start, end: self.spokes.len() as u32 };
-        self.rank(outline, fan, from);
+    /// All the edges of the block at a position.
+    #[inline]
+    pub fn whole(&mut self, outline: &Outline, position: u32) -> Fan {
+        let at = position as usize;
+        let fan = Fan { start: self.starts[at], end: self.starts[at + 1] };
+        self.rank(outline, fan, outline.blocks[at]);
         fan
     }
 

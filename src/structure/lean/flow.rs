@@ -3,83 +3,119 @@
 use super::fans::Fan;
 use super::outline::Goal;
 use super::streams::StreamId;
+use crate::ir::{IdVec, id};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::mem::{swap, take};
 
-#[derive(Default)]
+id!(MixId);
+
+#[derive(Clone, Copy, Default)]
 pub enum Flow {
     #[default]
     None,
     /// Straight from a block, so its edges can be told apart for free.
-    Fan(Fan),
+    Fan(Goal, Fan),
     /// All headed for one goal.
     Pure(Goal, StreamId),
     /// Headed for several, which only the selector can tell apart.
-    Mixed(Box<Mix>),
+    Mixed(Goal, MixId),
 }
 
+impl Flow {
+    #[inline]
+    pub fn nearest(self) -> Goal {
+        match self {
+            Self::None => Goal::NEVER,
+            Self::Fan(goal, _) | Self::Pure(goal, _) | Self::Mixed(goal, _) => goal,
+        }
+    }
+}
+
+#[derive(Default)]
 pub struct Mix {
     streams: BinaryHeap<Reverse<(Goal, StreamId)>>,
-    farthest: Goal,
+    farthest: Option<Goal>,
     /// The streams that have passed no test since they came in.
     pub untested: Vec<StreamId>,
     /// The nearest goal of the streams that left a loop together, which nothing but a test parts.
-    pub tangled: Goal,
+    pub tangled: Option<Goal>,
     /// The mark at its end, where a jump goes.
     pub slot: u32,
 }
 
-impl Mix {
-    pub fn of(flow: Flow) -> Box<Self> {
-        if let Flow::Mixed(mix) = flow {
-            return mix;
-        }
-        let (streams, untested) = (BinaryHeap::new(), Vec::new());
-        let mut mix = Box::new(Self {
-            streams,
-            farthest: Goal::block_at(0),
-            untested,
-            tangled: Goal::NEVER,
-            slot: 0,
-        });
-        mix.add(flow);
-        mix
+/// Most mixes are short-lived, so their room is used again.
+#[derive(Default)]
+pub struct Mixes {
+    pub all: IdVec<MixId, Mix>,
+    spare: Vec<MixId>,
+}
+
+impl Mixes {
+    pub fn mix(&mut self, first: Flow, second: Flow) -> Flow {
+        let id = match (first, second) {
+            (Flow::Mixed(_, id), other) | (other, Flow::Mixed(_, id)) => self.add(id, other),
+            _ => {
+                let id = self.spare.pop().unwrap_or_else(|| self.all.push(Mix::default()));
+                self.add(id, first);
+                self.add(id, second)
+            }
+        };
+        Flow::Mixed(first.nearest().min(second.nearest()), id)
     }
 
-    pub fn add(&mut self, flow: Flow) {
+    fn add(&mut self, id: MixId, flow: Flow) -> MixId {
         match flow {
             Flow::Pure(goal, stream) => {
-                self.streams.push(Reverse((goal, stream)));
-                self.untested.push(stream);
-                self.farthest = self.farthest.max(goal);
+                let mix = &mut self.all[id];
+                mix.streams.push(Reverse((goal, stream)));
+                mix.untested.push(stream);
+                mix.farthest = mix.farthest.max(Some(goal));
             }
-            Flow::Mixed(mut other) => {
+            Flow::Mixed(_, other_id) => {
+                let (mut other, mix) = (take(&mut self.all[other_id]), &mut self.all[id]);
                 // Moving the shorter list keeps the total near-linear.
-                if self.untested.len() < other.untested.len() {
-                    std::mem::swap(&mut self.untested, &mut other.untested);
+                if mix.untested.len() < other.untested.len() {
+                    swap(&mut mix.untested, &mut other.untested);
                 }
-                self.untested.append(&mut other.untested);
-                self.streams.append(&mut other.streams);
-                self.farthest = self.farthest.max(other.farthest);
-                self.tangled = self.tangled.min(other.tangled);
+                mix.untested.append(&mut other.untested);
+                mix.streams.append(&mut other.streams);
+                mix.farthest = mix.farthest.max(other.farthest);
+                mix.tangled = mix.tangled.into_iter().chain(other.tangled).min();
+                self.all[other_id] = other;
+                self.release(other_id);
             }
-            Flow::None | Flow::Fan(_) => unreachable!("only streams mix"),
+            Flow::None | Flow::Fan(..) => unreachable!("only streams mix"),
         }
+        id
     }
 
+    /// Takes back a mix that has no stream left.
+    pub fn release(&mut self, id: MixId) {
+        let mix = &mut self.all[id];
+        mix.untested.clear();
+        (mix.farthest, mix.tangled) = (None, None);
+        self.spare.push(id);
+    }
+}
+
+impl Mix {
     /// A stream with the nearest goal. There must be one.
     pub fn nearest(&self) -> (Goal, StreamId) {
         self.streams.peek().expect("a mix has streams").0
     }
 
     pub fn has_one_goal(&self) -> bool {
-        self.nearest().0 == self.farthest
+        Some(self.nearest().0) == self.farthest
     }
 
     /// Moves the streams with the nearest goal into `group`.
     pub fn take_nearest(&mut self, group: &mut Vec<StreamId>) -> Goal {
         let goal = self.nearest().0;
         group.clear();
+        if self.has_one_goal() {
+            group.extend(self.streams.drain().map(|next| next.0.1));
+        }
         while self.streams.peek().is_some_and(|next| next.0.0 == goal) {
             group.extend(self.streams.pop().map(|next| next.0.1));
         }

@@ -3,39 +3,74 @@
 //! Blocks are placed by the dominator tree (`outline`). One `sweep` routes every edge to its
 //! target, and spends a selector only where control cannot get there by falling or by one jump.
 //! Its costs show where one-shot loops would be cheaper (`wraps`), and a second sweep tries those.
-//! The cheaper sketch is flattened and written.
+//! The cheaper sketch is flattened and written, unless vkd3d's program is cheaper still.
 
+mod adopt;
 mod emit;
 mod fans;
 mod flatten;
 mod flow;
 mod outline;
+mod parting;
 mod siblings;
 mod sketch;
 mod streams;
 mod sweep;
 mod wraps;
 
-use super::{Strategy, Structure, lower};
-use crate::ir::{Graph, IdVec};
-use crate::prepare::{Prepared, repair};
+use super::{Item, Strategy, Structure, lower, nest_as_vkd3d};
+use crate::analysis::{Loops, Order};
+use crate::ir::{Exit, Graph, IdVec};
+use crate::prepare::{Prepared, prepare, repair};
 use crate::steps::Observer;
+use emit::{Written, emit};
+use fans::Fans;
 use outline::Outline;
+use sketch::Sketch;
 use sweep::sweep;
 
-pub fn structurize(graph: &Graph, observer: &mut impl Observer) -> Structure {
+/// vkd3d's program has less overhead than lean's, which has this much.
+pub struct Outdone {
+    pub overhead: usize,
+}
+
+pub fn structurize(graph: &Graph, observer: &mut impl Observer) -> Result<Structure, Outdone> {
     let (prepared, loops) = repair(Prepared::unchanged(graph), observer);
-    let outline = Outline::new(&prepared, &loops);
-    let mut sketch = sweep(&outline, &IdVec::filled(false, prepared.graph.len()));
-    if let Some(is_wrapped) = wraps::choose(&outline, &mut sketch.meetings) {
-        let wrapped = sweep(&outline, &is_wrapped);
-        if wrapped.overhead <= sketch.overhead {
-            sketch = wrapped;
-        }
+    let order = Order::find(&prepared.graph, &loops, &mut ());
+    let outline = Outline::new(&prepared, &loops, &order);
+    let mut fans = Fans::new(&outline);
+    let mut sketch = best_sketch(&outline, &mut fans);
+    let overhead = sketch.overhead + prepared.overhead();
+    if overhead > 0 && overhead > vkd3d_overhead(graph, (&prepared, &loops, &order)) {
+        return Err(Outdone { overhead });
     }
     flatten::flatten(&mut sketch.marks);
-    let emit::Written { tree, order, intervals, edge_sets } =
-        emit::emit(&sketch, &outline, observer);
+    let Written { tree, order, intervals, edge_sets } =
+        emit(&sketch.marks, &fans, &outline, observer);
     let program = lower(&tree, &prepared, edge_sets);
-    Structure { method: Strategy::Lean, prepared, loops, order, intervals, tree, program }
+    Ok(Structure { method: Strategy::Lean, prepared, loops, order, intervals, tree, program })
+}
+
+fn best_sketch(outline: &Outline, fans: &mut Fans) -> Sketch {
+    let mut bare = sweep(outline, fans, &IdVec::filled(false, outline.graph.len()));
+    let wrapped =
+        wraps::choose(outline, &mut bare).map(|is_wrapped| sweep(outline, fans, &is_wrapped));
+    wrapped.filter(|wrapped| wrapped.overhead <= bare.overhead).unwrap_or(bare)
+}
+
+/// Without a switch, vkd3d starts from the same analyses as lean.
+fn vkd3d_overhead(graph: &Graph, leans: (&Prepared, &Loops, &Order)) -> usize {
+    let own = graph.blocks().any(|block| graph.exit(block) == Exit::Switch).then(|| {
+        let (prepared, loops) = prepare(graph, &mut ());
+        (Order::find(&prepared.graph, &loops, &mut ()), prepared, loops)
+    });
+    let (prepared, loops, order) =
+        own.as_ref().map_or(leans, |(order, prepared, loops)| (prepared, loops, order));
+    let (_, tree) = nest_as_vkd3d(prepared, loops, order, &mut ());
+    let cost = |(_, item): (_, &Item)| match *item {
+        Item::Jump(jump) => usize::from(jump.has_launcher),
+        Item::EndLoop { has_trampoline, .. } => 1 + 2 * usize::from(has_trampoline),
+        _ => 0,
+    };
+    tree.items().map(cost).sum::<usize>() + prepared.overhead() - loops.len()
 }

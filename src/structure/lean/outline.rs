@@ -1,7 +1,7 @@
 //! Where each block goes: under its immediate dominator, but after any loop that it is not in.
 
-use super::siblings;
-use crate::analysis::{Dominators, LoopId, Loops, Order};
+use super::{adopt, siblings};
+use crate::analysis::{LoopId, Loops, Order};
 use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
 use crate::prepare::{Origin, Prepared};
 
@@ -55,10 +55,16 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(prepared: &'a Prepared, loops: &'a Loops) -> Self {
+    pub fn new(prepared: &'a Prepared, loops: &'a Loops, order: &Order) -> Self {
         let graph = &prepared.graph;
-        let order = Order::find(graph, loops, &mut ());
-        let mut places = adopt(graph, loops, &order);
+        let alone = |(block, &parent): (_, &Option<BlockId>)| {
+            let left = parent
+                .and_then(|parent| loops.headed_by(parent))
+                .filter(|&id| !loops.holds(id, block));
+            Place { parent, position: 0, end: 1, is_exit: left.is_some(), goal: Goal::NEVER }
+        };
+        let mut places: IdVec<_, _> =
+            adopt::parents(graph, loops, order).iter().map(alone).collect();
         let links = order.blocks()[1..].iter();
         let children = Lists::grouped(
             graph.len(),
@@ -72,9 +78,9 @@ impl<'a> Outline<'a> {
         let (sources, surplus) = (Lists::default(), Vec::new());
         let mut outline =
             Self { prepared, graph, loops, blocks, places, children, sources, surplus };
-        outline.lay_out(&order);
+        outline.lay_out(order);
         if siblings::regroup(&mut outline) {
-            outline.lay_out(&order);
+            outline.lay_out(order);
         }
         outline.index_edges();
         outline
@@ -159,22 +165,4 @@ impl<'a> Outline<'a> {
 
 fn parent(places: &IdVec<BlockId, Place>, child: BlockId) -> BlockId {
     places[child].parent.expect("only the entry has no parent")
-}
-
-/// Finds each block's parent. For now, each range has one block and starts at 0.
-fn adopt(graph: &Graph, loops: &Loops, order: &Order) -> IdVec<BlockId, Place> {
-    let dominators = Dominators::find(graph);
-    let alone = Place { parent: None, position: 0, end: 1, is_exit: false, goal: Goal::NEVER };
-    let mut places = IdVec::filled(alone, graph.len());
-    let level = |id: Option<LoopId>| id.map_or(0, |id| loops[id].depth as usize + 1);
-    let mut open_headers = Vec::new();
-    for &block in order.blocks() {
-        open_headers.truncate(level(loops.around(block)));
-        open_headers.extend(loops.headed_by(block).map(|_| block));
-        for &child in dominators.children(block) {
-            let left = open_headers.get(level(loops.around(child))).copied();
-            (places[child].parent, places[child].is_exit) = (left.or(Some(block)), left.is_some());
-        }
-    }
-    places
 }

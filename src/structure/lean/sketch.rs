@@ -1,6 +1,6 @@
 //! The program in the rough: brackets, blocks, and the slots where stores and jumps may go.
 
-use super::fans::{Fan, Fans};
+use super::fans::Fan;
 use super::outline::Goal;
 use crate::analysis::LoopId;
 use crate::ir::{BlockId, Edge};
@@ -8,7 +8,6 @@ use crate::structure::JumpKind;
 
 pub struct Sketch {
     pub marks: Vec<Mark>,
-    pub fans: Fans,
     pub meetings: Vec<Meeting>,
     pub overhead: usize,
 }

@@ -1,18 +1,9 @@
-//! What the selector holds as control flows, and the fewest stores that make each test right.
-//!
-//! A test reads `jump == n` for one side's target `n`, so only that side has to store. The other
-//! side needs just to hold anything else, which one reset per loop body ensures for all its tests.
-//! The side with the most edges can also be told by `jump == 0`, and ride on a reset.
+//! What the selector holds as control flows, and the stores that put it there.
 
-use super::flow::{Flow, Mix};
 use super::outline::Goal;
-use super::sketch::{Mark, Question, Store};
+use super::sketch::{Mark, Store};
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Edge, Id, IdVec, id};
-use crate::sort::Sort as _;
-
-/// The most streams that are looked through to see whether a test for 0 saves stores.
-const ZERO_TEST_REACH: usize = 32;
 
 id!(
     /// Control that is all headed for one block, up to where it lands or joins other control.
@@ -38,9 +29,9 @@ pub struct Stream {
     pub edge: Edge,
     /// Its first slot, where its store goes, and its last, where its jump goes.
     pub slots: Option<[u32; 2]>,
-    store: Option<Store>,
+    pub store: Option<Store>,
     /// The body whose earlier rounds could fool the first test that it passes.
-    must_be_fresh: Option<Body>,
+    pub must_be_fresh: Option<Body>,
     held: Held,
 }
 
@@ -51,9 +42,6 @@ pub struct Streams<'a> {
     loop_tops: IdVec<LoopId, StreamId>,
     function_top: StreamId,
     pub stored: Vec<StreamId>,
-    /// The two sides of the test at hand.
-    near: Vec<StreamId>,
-    far: Vec<StreamId>,
 }
 
 impl<'a> Streams<'a> {
@@ -61,15 +49,7 @@ impl<'a> Streams<'a> {
         let function_top = StreamId::new(0);
         let (all, loop_tops) =
             (IdVec::with_capacity(capacity), IdVec::filled(function_top, loops.len()));
-        Self {
-            loops,
-            all,
-            loop_tops,
-            function_top,
-            stored: Vec::new(),
-            near: Vec::new(),
-            far: Vec::new(),
-        }
+        Self { loops, all, loop_tops, function_top, stored: Vec::new() }
     }
 
     #[inline]
@@ -90,17 +70,6 @@ impl<'a> Streams<'a> {
 
     #[inline]
     pub fn join(&mut self, inputs: &[StreamId]) -> StreamId {
-        self.start(self.all[inputs[0]].edge, self.joined(inputs))
-    }
-
-    /// Joins the streams of a mix that has one goal.
-    pub fn join_all(&mut self, mix: &mut Mix) -> Flow {
-        let goal = mix.take_nearest(&mut self.far);
-        Flow::Pure(goal, self.start(self.all[self.far[0]].edge, self.joined(&self.far)))
-    }
-
-    #[inline]
-    fn joined(&self, inputs: &[StreamId]) -> Held {
         let mut joined = self.after(inputs[0]);
         for &input in inputs {
             let held = self.after(input);
@@ -110,52 +79,21 @@ impl<'a> Streams<'a> {
                 joined.anchor = self.all.next_id();
             }
         }
-        joined
+        self.start(self.all[inputs[0]].edge, joined)
     }
 
-    pub fn is_anchor(&self, id: StreamId) -> bool {
-        self.all[id].held.anchor == id
+    pub fn anchor(&self, id: StreamId) -> StreamId {
+        self.all[id].held.anchor
+    }
+
+    pub fn is_tagged(&self, id: StreamId) -> bool {
+        self.after(id).is_tag
     }
 
     /// What a block starts with when a stream lands in it.
     #[inline]
     pub fn land(&self, id: StreamId) -> Held {
         Held { is_tag: false, ..self.after(id) }
-    }
-
-    /// Parts the nearest goal from a mix. Returns the test, that goal's flow and the rest.
-    pub fn part(&mut self, mut mix: Box<Mix>) -> (Question, Flow, Flow) {
-        let (mut near, mut far) = (std::mem::take(&mut self.near), std::mem::take(&mut self.far));
-        let goal = mix.take_nearest(&mut near);
-        let to = self.all[near[0]].edge.to;
-        let (value, is_negated, rest) = if mix.has_one_goal() {
-            let far_goal = mix.take_nearest(&mut far);
-            let mut sides = [(goal, &near[..]), (far_goal, &far[..])];
-            let tags_far =
-                self.cost_of_tagging(sides[1], &near) <= self.cost_of_tagging(sides[0], &far);
-            sides.swap(0, usize::from(tags_far));
-            let [(tagged_goal, tagged), (_, other)] = sides;
-            tagged.iter().for_each(|&id| self.tag(id));
-            let body = self.body_of(tagged_goal, tagged[0]);
-            for &id in other {
-                self.stale_top(id, body).inspect(|&top| self.store(top, Store::Reset));
-            }
-            (self.all[tagged[0]].edge.to.number(), tags_far, Flow::Pure(far_goal, self.join(&far)))
-        } else if self.zero_test_is_cheaper(goal, &near, &mix, &mut far) {
-            far.iter().for_each(|&anchor| self.store(anchor, Store::Reset));
-            mix.streams().for_each(|(_, id)| self.tag(id));
-            (0, false, Flow::Mixed(mix))
-        } else {
-            near.iter().for_each(|&id| self.tag(id));
-            let body = self.body_of(goal, near[0]);
-            mix.untested
-                .drain(..)
-                .for_each(|id| _ = self.all[id].must_be_fresh.get_or_insert(body));
-            (to.number(), false, Flow::Mixed(mix))
-        };
-        let flow = Flow::Pure(goal, self.join(&near));
-        (self.near, self.far) = (near, far);
-        (Question::Selector { near: to, value, is_negated }, flow, rest)
     }
 
     /// Puts the stores into their slots.
@@ -166,41 +104,6 @@ impl<'a> Streams<'a> {
                 *store = stream.store;
             }
         }
-    }
-
-    /// A reset may serve other tests too, so it counts for half a store.
-    fn cost_of_tagging(&self, (goal, tagged): (Goal, &[StreamId]), other: &[StreamId]) -> usize {
-        let body = self.body_of(goal, tagged[0]);
-        2 * self.untagged(tagged)
-            + usize::from(other.iter().any(|&id| self.stale_top(id, body).is_some()))
-    }
-
-    /// Whether `near` is best told by `jump == 0`. If so, `resets` are the stores that it takes.
-    fn zero_test_is_cheaper(
-        &self,
-        goal: Goal,
-        near: &[StreamId],
-        rest: &Mix,
-        resets: &mut Vec<StreamId>,
-    ) -> bool {
-        if rest.streams().len() > ZERO_TEST_REACH || self.untagged(near) < near.len() {
-            return false;
-        }
-        resets.clear();
-        resets.extend(
-            near.iter()
-                .map(|&id| self.all[id].held.anchor)
-                .filter(|&anchor| self.all[anchor].store.is_none()),
-        );
-        resets.order();
-        resets.dedup();
-        // All the rest must then be tagged, where one goal's streams could have been spared.
-        let untagged = || rest.streams().filter(|&(_, id)| !self.after(id).is_tag);
-        let spared =
-            untagged().map(|(goal, _)| untagged().filter(|other| other.0 == goal).count()).max();
-        let body = self.body_of(goal, near[0]);
-        let needs_reset = untagged().any(|(_, id)| self.stale_top(id, body).is_some());
-        resets.len() + spared.unwrap_or(0) < near.len() + usize::from(needs_reset)
     }
 
     #[inline]
@@ -214,7 +117,7 @@ impl<'a> Streams<'a> {
     }
 
     /// The body that must go round again before a stream's tag could be seen stale.
-    fn body_of(&self, goal: Goal, stream: StreamId) -> Body {
+    pub fn body_of(&self, goal: Goal, stream: StreamId) -> Body {
         let to = self.all[stream].edge.to;
         if goal.is_block() { self.loops.around(to) } else { self.loops.innermost(to) }
     }
@@ -223,24 +126,24 @@ impl<'a> Streams<'a> {
         body.map_or(0, |id| self.loops[id].depth + 1)
     }
 
-    fn untagged(&self, group: &[StreamId]) -> usize {
-        group.iter().filter(|&&id| !self.after(id).is_tag).count()
+    pub fn untagged(&self, group: &[StreamId]) -> usize {
+        group.iter().filter(|&&id| !self.is_tagged(id)).count()
     }
 
-    fn store(&mut self, id: StreamId, store: Store) {
+    pub fn store(&mut self, id: StreamId, store: Store) {
         if self.all[id].store.replace(store).is_none() {
             self.stored.push(id);
         }
     }
 
-    fn tag(&mut self, id: StreamId) {
-        if !self.after(id).is_tag {
+    pub fn tag(&mut self, id: StreamId) {
+        if !self.is_tagged(id) {
             self.store(id, Store::Tag);
         }
     }
 
     /// The top that needs a reset if a stream stays untagged, and passes a test for `body` too.
-    fn stale_top(&self, id: StreamId, body: Body) -> Option<StreamId> {
+    pub fn stale_top(&self, id: StreamId, body: Body) -> Option<StreamId> {
         let body = self.all[id].must_be_fresh.unwrap_or(body);
         let top = body.map_or(self.function_top, |id| self.loop_tops[id]);
         let is_fresh =

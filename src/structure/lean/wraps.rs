@@ -4,69 +4,74 @@
 //! that control for anything further can `break`. It also catches the jumps to other places, which
 //! then need a test after all. Outer loops are weighed first, as one can serve many meetings.
 
-use super::outline::{Goal, Outline};
-use super::sketch::Meeting;
-use crate::ir::{BlockId, IdVec};
+use super::outline::Outline;
+use super::sketch::{Meeting, Sketch};
+use crate::ir::{BlockId, IdVec, Lists};
 use crate::sort::Sort as _;
-use std::cmp::Reverse;
 
-/// For each block, whether a loop ends after those under it. `None` if no loop is worth it.
-pub fn choose(outline: &Outline, meetings: &mut [Meeting]) -> Option<IdVec<BlockId, bool>> {
-    let costs = Costs::new(outline, meetings);
+/// A second sweep takes as long as the first, so it must promise to save one part in this many.
+const LEAST_SAVING: usize = 16;
+
+/// For each block, whether a loop ends after those under it. `None` if loops are not worth it.
+pub fn choose(outline: &Outline, sketch: &mut Sketch) -> Option<IdVec<BlockId, bool>> {
+    if sketch.meetings.is_empty() {
+        return None;
+    }
+    let costs = Costs::new(outline, &sketch.meetings);
     let range = |last| (outline.places[outline.parent(last)].position, outline.places[last].end);
-    meetings.order_by_cached(|meeting| (range(meeting.near).0, Reverse(range(meeting.near).1)));
-    let (mut is_wrapped, mut open) = (None, Vec::new());
-    for &mut Meeting { near, far: (goal, far), .. } in meetings {
+    sketch.meetings.order_by(|meeting| (range(meeting.near).0, !range(meeting.near).1));
+    let (mut is_wrapped, mut open, mut saving) =
+        (IdVec::filled(false, outline.graph.len()), Vec::new(), 0);
+    for &Meeting { near, far: (goal, far), .. } in &sketch.meetings {
         let home = outline.loops.around(near);
         while open.pop_if(|&mut (end, _)| end <= range(near).0).is_some() {}
-        if open
-            .last()
-            .is_some_and(|&(end, outer_home)| outer_home == home && end <= goal.position())
-        {
+        if open.last().is_some_and(|&(end, outer)| outer == home && end <= goal.position()) {
             continue;
         }
         // What a loop saves, less an estimate of its price: itself, and for the jumps that it
         // catches a test and the stores of one side.
-        let gain = |last| {
+        let weigh = |last| {
             let (begin, end) = range(last);
             let served = outline.edges_to(far, begin, end);
             let caught = outline.edges_leaving(outline.parent(last), end).saturating_sub(served);
-            costs.of(goal, begin, end).saturating_sub(1 + caught.min(1) + caught.min(served))
+            (costs.of(far, begin, end).saturating_sub(1 + caught.min(1) + caught.min(served)), last)
         };
         // A loop that runs right up to the far block serves all meetings on the way there.
-        let is_beside = goal.is_block() && outline.loops.around(far) == home;
-        let widest = outline
-            .previous_sibling(far)
-            .filter(|&last| is_beside && outline.loops.around(last) == home);
-        let last = widest.filter(|&last| gain(last) > gain(near)).unwrap_or(near);
-        if gain(last) > 0 {
-            is_wrapped.get_or_insert_with(|| IdVec::filled(false, outline.graph.len()))[last] =
-                true;
+        let widest = outline.previous_sibling(far).filter(|&last| {
+            last != near
+                && goal.is_block()
+                && [far, last].map(|block| outline.loops.around(block)) == [home; 2]
+        });
+        let tight = weigh(near);
+        let (gain, last) = widest.map(weigh).filter(|wide| wide.0 > tight.0).unwrap_or(tight);
+        if gain > 0 {
+            (is_wrapped[last], saving) = (true, saving + gain as usize);
             open.push((range(last).1, home));
         }
     }
-    is_wrapped
+    (saving * LEAST_SAVING >= sketch.overhead).then_some(is_wrapped)
 }
 
-/// The meetings by far goal and position, each with the cost of those before it.
-struct Costs(Vec<((Goal, u32), u32)>);
+/// For each far block, the positions of the meetings that control for it passes, in order, each
+/// with the cost of those so far.
+struct Costs(Lists<BlockId, (u32, u32)>);
 
 impl Costs {
     fn new(outline: &Outline, meetings: &[Meeting]) -> Self {
-        let key = |meeting: &Meeting| (meeting.far.0, outline.places[meeting.near].position);
-        let mut sums: Vec<_> =
-            meetings.iter().map(|meeting| (key(meeting), meeting.cost)).collect();
-        sums.order();
-        sums.push(((Goal::NEVER, 0), 0));
-        let mut total = 0;
-        sums.iter_mut().for_each(|(_, cost)| total += std::mem::replace(cost, total));
-        Self(sums)
+        let mut totals = IdVec::filled(0, outline.graph.len());
+        let running = meetings.iter().map(|&Meeting { near, far: (_, far), cost }| {
+            totals[far] += cost;
+            (far, (outline.places[near].position, totals[far]))
+        });
+        Self(Lists::grouped(outline.graph.len(), running.collect::<Vec<_>>().iter().copied()))
     }
 
-    /// What control for `goal` pays to pass the meetings at `begin..end`.
-    fn of(&self, goal: Goal, begin: u32, end: u32) -> u32 {
-        let before =
-            |position| self.0[self.0.partition_point(|&(key, _)| key < (goal, position))].1;
+    /// What control for `far` pays to pass the meetings at `begin..end`.
+    fn of(&self, far: BlockId, begin: u32, end: u32) -> u32 {
+        let passed = &self.0[far];
+        let before = |limit| {
+            passed[..passed.partition_point(|&(at, _)| at < limit)].last().map_or(0, |last| last.1)
+        };
         before(end) - before(begin)
     }
 }
