@@ -261,11 +261,9 @@ impl<'a> Reader<'a> {
         if is_nested {
             let inside = self.at + 1..self.tokens.group_end(self.at)?;
             self.at = inside.end;
-            name = self
-                .tokens
-                .outermost(inside)
-                .filter(|&at| self.tokens.kind(at) == Kind::Name)
-                .last();
+            let first = inside.clone().find(|&at| self.tokens.kind(at) == Kind::Name);
+            let words = (first.unwrap_or(inside.end)..inside.end).take_while(|&at| self.tokens.kind(at) == Kind::Name);
+            name = words.last();
         }
         let suffix = self.at;
         self.at = self.subscripts_end(suffix);

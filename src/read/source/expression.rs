@@ -243,10 +243,9 @@ impl Reader<'_> {
                 }
                 // A pointer to a function: `void (*)(int)`.
                 Kind::OpenParen
-                    if self.tokens.kind(at + 1) == Kind::Star
-                        && self.tokens.after(at) == at + 3 =>
+                    if self.tokens.kind(at + 1) == Kind::Star && self.tokens.kind(self.tokens.closer(at)? - 1) == Kind::Star =>
                 {
-                    self.tokens.closer(at + 3)? + 1
+                    self.tokens.closer(self.tokens.after(at))? + 1
                 }
                 _ => return Some(at),
             };
