@@ -2,8 +2,8 @@
 
 use super::naming::Naming;
 use super::{
-    Access, Block, BlockId, Diagnostic, Exit, Function, Id, IdVec, Instruction, MAX_BLOCKS, Span,
-    Text, Value, Variable, VariableId, id,
+    Access, Block, BlockId, Diagnostic, Exit, Function, Graph, Id, IdVec, Instruction, Lists,
+    MAX_BLOCKS, Span, Text, Value, Variable, VariableId, id,
 };
 use foldhash::HashMap;
 use std::borrow::Cow;
@@ -45,6 +45,16 @@ impl<'a> FunctionBuilder<'a> {
         let mut builder = Self::default();
         builder.function.name = name.into();
         builder
+    }
+
+    /// Makes room for about so many blocks, instructions and bytes of text. It comes first.
+    pub fn reserve(&mut self, blocks: usize, instructions: usize, text: usize) {
+        self.labels.reserve(blocks);
+        self.mentions = IdVec::with_capacity(blocks);
+        self.function.blocks = IdVec::with_capacity(blocks);
+        self.function.graph = Graph::with_capacity(blocks, 2 * blocks);
+        self.function.instructions = Lists::with_capacity(blocks, instructions);
+        self.function.strings.reserve(text);
     }
 
     pub fn label(&mut self, name: impl Into<Cow<'a, str>>, span: Span) -> Label {

@@ -99,7 +99,7 @@ pub struct Function {
     pub log: Option<Log>,
     /// What the reader ignored or had to choose, as sentences for the user.
     pub notes: Vec<String>,
-    strings: String,
+    pub(super) strings: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

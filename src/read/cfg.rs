@@ -1,7 +1,7 @@
 //! The graph notation: one line per block, as in `head -> body, done`.
 
 use super::text::{Input, lines, quote};
-use crate::ir::{Diagnostic, Exit, FunctionBuilder, Module, Undefined};
+use crate::ir::{Diagnostic, Exit, FunctionBuilder, MAX_BLOCKS, Module, Undefined};
 
 const FORM: &str = "write a block as `name -> target`, `name -> yes, no` or `name -> return`";
 
@@ -14,6 +14,8 @@ pub fn is_block_line(line: &str) -> bool {
 pub fn read(text: &str) -> Result<Module, Diagnostic> {
     let input = Input(text);
     let mut builder = FunctionBuilder::new("main");
+    let blocks = memchr::memmem::find_iter(text.as_bytes(), "->").count();
+    builder.reserve(blocks.min(MAX_BLOCKS), 0, 0);
     let (mut words, mut targets) = (Vec::new(), Vec::new());
     let mut is_empty = true;
     for line in lines(text) {

@@ -175,6 +175,9 @@ impl<'a> Reader<'a> {
             at += 2;
         }
         let (name, end) = (tokens.text(at), self.template_end(at + 1).unwrap_or(at + 1));
+        if word.len() == 1 {
+            return self.simple_type(name, start);
+        }
         let arguments: Vec<_> =
             tokens.split(at + 2..end - 1, Kind::Comma).filter(|_| end > at + 1).collect();
         let ty = match (name, &arguments[..]) {
@@ -229,6 +232,9 @@ impl<'a> Reader<'a> {
 
     /// `element` with the `[2][3]` that fill `subscripts`.
     fn arrays(&mut self, element: TypeId, subscripts: Range<usize>) -> TypeId {
+        if subscripts.is_empty() {
+            return element;
+        }
         let length =
             |open: usize| self.constant(open + 1..self.tokens.after(open) - 1)?.try_into().ok();
         let lengths: Vec<_> = self.tokens.outermost(subscripts).map(length).collect();
@@ -262,7 +268,8 @@ impl<'a> Reader<'a> {
             let inside = self.at + 1..self.tokens.group_end(self.at)?;
             self.at = inside.end;
             let first = inside.clone().find(|&at| self.tokens.kind(at) == Kind::Name);
-            let words = (first.unwrap_or(inside.end)..inside.end).take_while(|&at| self.tokens.kind(at) == Kind::Name);
+            let words = (first.unwrap_or(inside.end)..inside.end)
+                .take_while(|&at| self.tokens.kind(at) == Kind::Name);
             name = words.last();
         }
         let suffix = self.at;

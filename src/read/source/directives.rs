@@ -22,8 +22,9 @@ pub struct Preprocessed<'a> {
 pub fn preprocess(source: &str) -> Result<Preprocessed<'_>, Diagnostic> {
     let mut state = Preprocessor {
         macros: Macros::new(source),
-        tokens: Vec::with_capacity(source.len() / 4),
+        tokens: Vec::with_capacity((source.len() / 3).min(1 << 22)),
         unexpanded: Vec::new(),
+        parentheses: 0,
         conditionals: Vec::new(),
         assumed: Vec::new(),
         has_include: false,
@@ -43,7 +44,7 @@ pub fn preprocess(source: &str) -> Result<Preprocessed<'_>, Diagnostic> {
         }
         match (state.is_reading(), state.macros.is_empty()) {
             (true, true) => state.tokens.push(token),
-            (true, false) => state.unexpanded.push(token),
+            (true, false) => state.defer(token)?,
             (false, _) => {}
         }
         token = lexer.token();
@@ -61,8 +62,9 @@ struct Conditional {
 struct Preprocessor<'a> {
     macros: Macros<'a>,
     tokens: Vec<Token>,
-    /// The text since the macros last changed.
     unexpanded: Vec<Token>,
+    /// How many are open in `unexpanded`.
+    parentheses: usize,
     conditionals: Vec<Conditional>,
     /// The first few names that were tested while not defined.
     assumed: Vec<String>,
@@ -207,9 +209,22 @@ impl<'a> Preprocessor<'a> {
         self.macros.letters.error(word, message, "remove it, or add the `#if`")
     }
 
+    /// Keeps a token until its statement is whole, so that a macro finds its arguments.
+    fn defer(&mut self, token: Token) -> Result<(), Diagnostic> {
+        self.unexpanded.push(token);
+        match token.kind {
+            Kind::OpenParen => self.parentheses += 1,
+            Kind::CloseParen => self.parentheses = self.parentheses.saturating_sub(1),
+            Kind::Semicolon if self.parentheses == 0 => return self.flush(),
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn flush(&mut self) -> Result<(), Diagnostic> {
         self.macros.expand(&self.unexpanded, &mut self.tokens, 0)?;
         self.unexpanded.clear();
+        self.parentheses = 0;
         Ok(())
     }
 

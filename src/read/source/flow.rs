@@ -32,8 +32,10 @@ pub struct Draft {
     pub statements: Range<usize>,
     pub condition: Option<Range<usize>>,
     pub exit: Exit,
-    pub targets: Vec<DraftId>,
-    pub cases: Vec<Range<usize>>,
+    /// Those of a jump or a branch, or a switch's default.
+    targets: [Option<DraftId>; 2],
+    /// A switch's values, each with its target.
+    pub cases: Vec<(Range<usize>, DraftId)>,
     /// For the header of a loop statement: where `break` and `continue` lead.
     pub loop_exits: [Option<DraftId>; 2],
     /// The user named it, so it stays even if it is empty.
@@ -42,6 +44,12 @@ pub struct Draft {
     /// A jump from further on leads here.
     is_header: bool,
     incoming: usize,
+}
+
+impl Draft {
+    pub fn targets(&self) -> impl Iterator<Item = DraftId> {
+        self.targets.into_iter().flatten().chain(self.cases.iter().map(|case| case.1))
+    }
 }
 
 #[derive(Default)]
@@ -54,6 +62,13 @@ pub struct Flow {
 }
 
 impl Flow {
+    pub fn clear(&mut self) {
+        self.drafts = IdVec::with_capacity(32);
+        self.statements.clear();
+        self.order.clear();
+        self.current = None;
+    }
+
     pub fn fresh(&mut self) -> DraftId {
         self.drafts.push(Draft {
             name: String::new(),
@@ -62,7 +77,7 @@ impl Flow {
             statements: 0..0,
             condition: None,
             exit: Exit::Return,
-            targets: Vec::new(),
+            targets: [None; 2],
             cases: Vec::new(),
             loop_exits: [None; 2],
             is_labelled: false,
@@ -113,21 +128,26 @@ impl Flow {
     pub fn end(&mut self, exit: Exit, targets: &[DraftId]) {
         if let Some(current) = self.current.take() {
             self.drafts[current].exit = exit;
-            targets.iter().for_each(|&to| self.connect(current, to));
+            self.drafts[current].targets = [0, 1].map(|index| targets.get(index).copied());
+            targets.iter().for_each(|&to| self.count_edge(to));
         }
     }
 
-    pub fn connect(&mut self, from: DraftId, to: DraftId) {
-        self.drafts[from].targets.push(to);
+    pub fn add_case(&mut self, switch: DraftId, value: Range<usize>, to: DraftId) {
+        self.drafts[switch].cases.push((value, to));
+        self.count_edge(to);
+    }
+
+    pub fn set_default(&mut self, switch: DraftId, to: DraftId) {
+        self.drafts[switch].targets[0] = Some(to);
+        // The switch lies before its default, so this edge makes no header of that.
+        self.drafts[to].incoming += 1;
+    }
+
+    fn count_edge(&mut self, to: DraftId) {
         let target = &mut self.drafts[to];
         target.incoming += 1;
         target.is_header |= target.is_placed;
-    }
-
-    /// Gives a switch the default that it met last, or its end.
-    pub fn set_default(&mut self, switch: DraftId, to: DraftId) {
-        self.connect(switch, to);
-        self.drafts[switch].targets.rotate_right(1);
     }
 
     /// The blocks in order, without those that only pass control on, as after `if (c) break;`.
@@ -139,7 +159,7 @@ impl Flow {
             is_behind[id] = true;
             let draft = &self.drafts[id];
             let is_needed = !draft.statements.is_empty() || draft.is_labelled || draft.is_header;
-            if let (Exit::Jump, &[to], false) = (draft.exit, &draft.targets[..], is_needed)
+            if let (Exit::Jump, Some(to), false) = (draft.exit, draft.targets[0], is_needed)
                 && id != self.order[0]
                 && (!is_behind[to] || draft.incoming == 1)
             {
@@ -153,7 +173,8 @@ impl Flow {
         let targets = self.drafts.values_mut().iter_mut().flat_map(|draft| {
             draft.loop_exits =
                 draft.loop_exits.map(|to| to.filter(|&to| draft.is_header && is_behind[to]));
-            draft.targets.iter_mut().chain(draft.loop_exits.iter_mut().flatten())
+            let own = draft.targets.iter_mut().chain(&mut draft.loop_exits).flatten();
+            own.chain(draft.cases.iter_mut().map(|case| &mut case.1))
         });
         targets.for_each(|to| *to = onward[*to].unwrap_or(*to));
         self.order.iter().copied().filter(|&id| onward[id].is_none()).collect()

@@ -2,7 +2,6 @@
 //! types and passed over where it is not understood, unless that could lose a function.
 
 use super::scopes::{Meaning, Object};
-use super::statements::Body;
 use super::tokens::{Kind, Role};
 use super::{Reader, builtin};
 use crate::ir::{Diagnostic, Function, Phase, Shape};
@@ -228,10 +227,11 @@ impl<'a> Reader<'a> {
             self.parameters(name_at, parameters, true);
         }
         self.is_in_function = true;
-        let function = self.statements(name_at).and_then(|()| self.build(name));
+        let first = self.at;
+        let function = self.statements(name_at).and_then(|()| self.build(name, first));
         self.is_in_function = false;
         self.scopes.close_to(depth);
-        self.body = Body::default();
+        self.body.clear();
         function
     }
 

@@ -17,8 +17,8 @@ impl<'a> Lexer<'a> {
     pub fn token(&mut self) -> Token {
         let before = self.at;
         let starts_line = self.skip_blanks() || before == 0;
-        let (start, rest) = (self.at, &self.text[self.at..]);
-        let (kind, length) = measure(rest);
+        let start = self.at;
+        let (kind, length) = measure(self.text, start);
         self.at += length;
         Token {
             is_spaced: start > before,
@@ -34,7 +34,8 @@ impl<'a> Lexer<'a> {
         loop {
             let rest = &self.text.as_bytes()[self.at..];
             self.at += match rest {
-                [b' ' | b'\t' | 0x0b | 0x0c, ..] => 1,
+                [b' ', ..] => rest.iter().take_while(|&&byte| byte == b' ').count(),
+                [b'\t' | 0x0b | 0x0c, ..] => 1,
                 [b'\n' | b'\r', ..] => {
                     has_line_end = true;
                     1
@@ -60,14 +61,14 @@ fn line_length(bytes: &[u8]) -> usize {
     memchr::memchr2_iter(b'\n', b'\r', bytes).find(|&end| !is_joined(end)).unwrap_or(bytes.len())
 }
 
-/// The kind and length of the token that `text` starts with.
-#[inline]
-pub fn measure(text: &str) -> (Kind, usize) {
+/// The kind and length of the token at `start`.
+#[inline(always)]
+pub fn measure(text: &str, start: usize) -> (Kind, usize) {
     use Kind::*;
-    let bytes = text.as_bytes();
+    let bytes = &text.as_bytes()[start..];
     match bytes {
         [] => (End, 0),
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | 0x80.., ..] => word(text),
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | 0x80.., ..] => word(text, start),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number_length(bytes)),
         [b'"' | b'\'', ..] => {
             literal_length(bytes).map_or((Invalid, 1), |length| (Literal, length))
@@ -109,19 +110,34 @@ pub fn measure(text: &str) -> (Kind, usize) {
     }
 }
 
-#[inline]
-fn word(text: &str) -> (Kind, usize) {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
-    let mut length = text.bytes().position(|byte| !is_plain(byte)).unwrap_or(text.len());
-    if text.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
-        length =
-            text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').unwrap_or(text.len());
+const IS_IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
     }
-    match &text[..length] {
-        "" => (Kind::Invalid, text.chars().next().map_or(1, char::len_utf8)),
-        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "break"
-        | "continue" | "return" | "goto" => (Kind::Keyword, length),
+    table
+};
+
+#[inline(always)]
+fn word(text: &str, start: usize) -> (Kind, usize) {
+    let bytes = &text.as_bytes()[start..];
+    let length = bytes.iter().take_while(|&&byte| IS_IN_WORD[byte as usize]).count();
+    match &bytes[..length] {
+        _ if bytes.get(length).is_some_and(|byte| !byte.is_ascii()) => wide_word(&text[start..]),
+        b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case" | b"default"
+        | b"break" | b"continue" | b"return" | b"goto" => (Kind::Keyword, length),
         _ => (Kind::Name, length),
+    }
+}
+
+/// A word in which, or after which, there is more than ASCII.
+#[cold]
+fn wide_word(text: &str) -> (Kind, usize) {
+    match text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').unwrap_or(text.len()) {
+        0 => (Kind::Invalid, text.chars().next().map_or(1, char::len_utf8)),
+        length if text[..length].is_ascii() => (word(&text[..length], 0).0, length),
+        length => (Kind::Name, length),
     }
 }
 

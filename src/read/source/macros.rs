@@ -249,7 +249,7 @@ impl<'a> Macros<'a> {
             return Ok(());
         };
         let text = [self.letters.of(left), self.letters.of(right)].concat();
-        if measure(&text).1 == text.len() {
+        if measure(&text, 0).1 == text.len() {
             out[seam - 1] = Token { is_spaced: left.is_spaced, ..self.make(&text, name)? };
             out.remove(seam);
         }
@@ -274,7 +274,7 @@ impl<'a> Macros<'a> {
         self.spend(text.len(), name)?;
         let start = self.letters.source.len() + self.letters.made.len();
         self.letters.made.push_str(text);
-        Ok(Token::new(measure(text).0, (start..start + text.len()).into()))
+        Ok(Token::new(measure(text, 0).0, (start..start + text.len()).into()))
     }
 
     fn spend(&mut self, amount: usize, name: Token) -> Result<(), Diagnostic> {

@@ -24,6 +24,7 @@ mod variables;
 
 use crate::ir::{Diagnostic, Module, Span, TypeId, Types};
 use foldhash::HashMap;
+use std::fmt::Write;
 use std::sync::Arc;
 use tokens::{Kind, Tokens};
 
@@ -165,11 +166,16 @@ impl<'a> Reader<'a> {
             line.stems.clear();
         }
         (line.number, line.offset) = (line.number + line_ends, passed.end);
-        let Some((_, count)) = line.stems.iter_mut().find(|stem| stem.0 == word) else {
-            line.stems.push((word, 1));
-            return format!("{word}{}", line.number);
-        };
-        *count += 1;
-        format!("{word}{}_{count}", line.number)
+        // With room for the part that a block's name adds.
+        let mut stem = String::with_capacity(24) + word;
+        _ = write!(stem, "{}", line.number);
+        match line.stems.iter_mut().find(|stem| stem.0 == word) {
+            Some((_, count)) => {
+                *count += 1;
+                _ = write!(stem, "_{count}");
+            }
+            None => line.stems.push((word, 1)),
+        }
+        stem
     }
 }

@@ -35,15 +35,22 @@ impl Spelling {
 }
 
 impl Reader<'_> {
-    pub fn build(&mut self, name: String) -> Result<Function, Diagnostic> {
+    /// `first` is the first token of the body, which has just been read.
+    pub fn build(&mut self, name: String, first: usize) -> Result<Function, Diagnostic> {
         let order = self.body.flow.finish();
         let mut copies = Vec::new();
         let (flow, mut builder) = (&self.body.flow, FunctionBuilder::new(name));
+        let bytes = self.tokens.span(first..self.at.max(first + 1)).range().len();
+        builder.reserve(order.len(), flow.statements.len(), bytes);
         let variables = self.body.locals.values().iter().map(|local| {
             (local.is_assigned && !local.is_memory)
                 .then(|| builder.variable(local.name, local.is_parameter))
         });
-        let mut out = Spelling { variables: variables.collect(), ..Spelling::default() };
+        let mut out = Spelling {
+            variables: variables.collect(),
+            text: String::with_capacity(128),
+            accesses: Vec::with_capacity(8),
+        };
         let mut labels = IdVec::filled(None, flow.drafts.len());
         for &id in &order {
             labels[id] = Some(builder.label(&*flow.drafts[id].name, flow.drafts[id].origin));
@@ -66,10 +73,10 @@ impl Reader<'_> {
                 builder.condition(&out.text);
                 out.report(&mut builder);
             }
-            draft.cases.iter().for_each(|case| builder.case(&self.spelled(case.clone())));
+            draft.cases.iter().for_each(|case| builder.case(&self.spelled(case.0.clone())));
             builder.declares(draft.loop_exits[0].map(label), draft.loop_exits[1].map(label));
             targets.clear();
-            targets.extend(draft.targets.iter().map(|&to| label(to)));
+            targets.extend(draft.targets().map(label));
             builder.end(draft.exit, &targets, span);
         }
         self.notes.iter().for_each(|note| builder.note(note));
@@ -158,20 +165,32 @@ impl Reader<'_> {
             if token.is_spaced && at > tokens.start {
                 out.text.push(' ');
             }
-            if keeps_macros
-                && token.expansion.is_some()
-                && let Some(end) = self.spell_macro(at..tokens.end, target, out)
-            {
-                at = end;
-                continue;
-            }
-            let start = out.text.len();
-            out.text.push_str(self.tokens.letters.of(token));
-            if let Some(variable) = out.variable(token.role) {
-                out.accesses.push((variable, start..out.text.len(), target == Some(at)));
-            }
-            at += 1;
+            let as_written = keeps_macros && token.expansion.is_some();
+            let end = as_written.then(|| self.spell_macro(at..tokens.end, target, out)).flatten();
+            at = end.unwrap_or_else(|| self.spell_run(at..tokens.end, target, out));
         }
+    }
+
+    /// Writes the first token, and those after it that are written just as they are to be shown.
+    fn spell_run(&self, rest: Range<usize>, target: Option<usize>, out: &mut Spelling) -> usize {
+        let (tokens, source) =
+            (self.tokens.slice(rest.clone()), self.tokens.letters.source.as_bytes());
+        let (mut run, mut at) = (tokens[0], rest.start);
+        for token in tokens {
+            let gap = run.span.end as usize..token.span.start as usize;
+            let is_plain = run.expansion.is_none() && token.expansion.is_none();
+            if at > rest.start && !(is_plain && matches!(source.get(gap), Some(b"" | b" "))) {
+                break;
+            }
+            if let Some(variable) = out.variable(token.role) {
+                let start = out.text.len() + (token.span.start - run.span.start) as usize;
+                let place = start..start + token.span.range().len();
+                out.accesses.push((variable, place, target == Some(at)));
+            }
+            (run.span.end, at) = (token.span.end, at + 1);
+        }
+        out.text.push_str(self.tokens.letters.of(run));
+        at
     }
 
     /// Writes the use of a macro as the user did, if all of it is here and it hides no variable.

@@ -26,6 +26,17 @@ pub struct Body<'a> {
     exits: Exits,
 }
 
+impl Body<'_> {
+    /// Keeps the memory for the next function, except that of the maps, which is slow to clear.
+    pub fn clear(&mut self) {
+        let (mut flow, mut frames) =
+            (std::mem::take(&mut self.flow), std::mem::take(&mut self.frames));
+        flow.clear();
+        frames.clear();
+        *self = Self { flow, frames, locals: IdVec::with_capacity(16), ..Self::default() };
+    }
+}
+
 /// Where jumps lead from the place being read.
 #[derive(Clone, Copy, Default)]
 struct Exits {
@@ -285,8 +296,7 @@ impl<'a> Reader<'a> {
         };
         let flow = &mut self.body.flow;
         let name = if keyword == "case" {
-            flow.connect(*head, id);
-            flow.drafts[*head].cases.push(value);
+            flow.add_case(*head, value, id);
             match spelled.chars().all(|c| c.is_alphanumeric() || c == '_') {
                 true => format!("{stem}.case_{spelled}"),
                 false => format!("{stem}.arm{}", flow.drafts[*head].cases.len()),
@@ -384,7 +394,7 @@ impl<'a> Reader<'a> {
                 if self.text() != "while" {
                     return Err(self.tokens.missing(self.at, "the `while (...);` of a `do`"));
                 }
-                self.body.flow.resume(next, format!("{stem}.test"), self.tokens.site(self.at));
+                self.body.flow.resume(next, [&stem, ".test"].concat(), self.tokens.site(self.at));
                 self.at += 1;
                 let condition = self.parenthesised()?;
                 self.expect(Kind::Semicolon, "`;`")?;

@@ -104,11 +104,12 @@ pub struct Letters<'a> {
 impl Letters<'_> {
     #[inline]
     pub fn of(&self, token: Token) -> &str {
-        let range = token.span.range();
-        match range.start.checked_sub(self.source.len()) {
-            None => &self.source[range],
-            Some(start) => &self.made[start..start + range.len()],
-        }
+        self.source.get(token.span.range()).unwrap_or_else(|| self.made(token.span))
+    }
+
+    #[cold]
+    fn made(&self, span: Span) -> &str {
+        &self.made[span.start as usize - self.source.len()..][..span.range().len()]
     }
 
     /// Where the user sees a token.

@@ -37,6 +37,10 @@ fn each_statement_gives_its_textbook_graph() {
             "entry>switch1.default,switch1.case_2,switch1.case_2,switch1.arm3 \
              switch1.case_2>switch1.default switch1.default>switch1.end switch1.arm3> switch1.end>",
         ),
+        (
+            "switch (a) { default: break; case 0: x(); }",
+            "entry>switch1.end,switch1.case_0 switch1.case_0>switch1.end switch1.end>",
+        ),
         ("goto entry; x(); entry: ;", "function.entry>entry line1.dead>entry entry>"),
         (
             "if (a && !(b || c)) x();",
