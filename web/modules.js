@@ -22,8 +22,12 @@ function unpacked(outer) {
   return new Uint8Array(memory.buffer, to, length);
 }
 
-/** For a tool that is called before the page has fetched the tools at leisure. */
-function loadToolsAtOnce() {
+/**
+ * For a function that is called before the page has fetched the tools at leisure.
+ * @param {string} name
+ */
+function loadToolsAtOnce(name) {
+  console.debug(`Function ${name} waits for the tools.`);
   const request = new XMLHttpRequest();
   request.open("GET", modules.toolsUrl, false);
   // Only text can be waited for. This encoding keeps each byte in the low half of a character.
@@ -46,7 +50,7 @@ function withTools(imports, page) {
   const get =
     (_, name) =>
     (...values) => {
-      modules.tools ??= loadToolsAtOnce();
+      modules.tools ??= loadToolsAtOnce(name);
       exports ??= new WebAssembly.Instance(modules.tools, { ...imports, page: page() }).exports;
       return /** @type {Function} */ (exports[name])(...values);
     };

@@ -17,7 +17,7 @@
   try {
     const { page = "", tools = "" } = document.body.dataset;
     modules.toolsUrl = new URL(tools, location.href).href;
-    const areToolsDue = tools.startsWith("data:") || location.hash.includes("&mode=");
+    const areToolsDue = tools.startsWith("data:") || /&(mode|strategy)=/.test(location.hash);
     [modules.page] = await Promise.all([load(page), areToolsDue && loadTools()]);
     await wasm_bindgen({ module_or_path: modules.page });
     wasm_bindgen.start(modules, document.getElementById("bindings")?.textContent ?? "");

@@ -92,10 +92,10 @@ scenario("a block is found by an instruction, and shows its instructions", async
   assert((await rows(app)).some((row) => row.includes("%26 =")));
 });
 
-scenario("a folded loop opens again when something in it is wanted", async (app, page) => {
+scenario("a folded loop opens again when something in it is wanted", async (app) => {
   await app.open({ "deep.cfg": nest(3) });
   const all = await rows(app);
-  await page.getByRole("button", { name: "Fold" }).first().click();
+  await app.pane("structure").getByRole("button", { name: "Fold" }).first().click();
   assert.deepEqual(await app.blocks("structure"), ["entry", "done"]);
   await app.press("t");
   assert.deepEqual(await rows(app), all);

@@ -24,11 +24,17 @@ export function scenario(title, body, { url = site, ...options } = {}) {
       const isLocal = /^(blob:|data:|file:|http:\/\/127\.0\.0\.1:)/.test(request.url());
       if (!isLocal) faults.push(`asked for ${request.url()}`);
     });
+    const app = new App(await context.newPage());
     try {
-      const app = new App(await context.newPage());
       if (url) await app.visit(url);
       await body(app, app.page);
       assert.deepEqual(faults, []);
+    } catch (error) {
+      const panics = await app.page
+        .locator(".crash pre")
+        .allInnerTexts()
+        .catch(() => []);
+      throw panics.length ? new Error(`the page stopped: ${panics}`, { cause: error }) : error;
     } finally {
       await context.close();
     }

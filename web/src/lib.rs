@@ -3,9 +3,6 @@
 //! [`state`] is one reducer that knows no DOM. Components read it and dispatch actions to it, and
 //! [`worker`] does all that takes time.
 
-// Until every family of modes has landed.
-#![allow(dead_code, unused_imports)]
-
 mod app;
 mod browser;
 mod canvas;

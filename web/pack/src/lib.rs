@@ -40,7 +40,8 @@ fn page_and_tools(build: &Build, wasm: Vec<u8>) -> Result<[Vec<u8>; 2]> {
     }
     let unpacker = build.shrink(fs::read(build.compile("structurizer-unpack")?)?)?;
     let pack = |half| packed::pack(&build.shrink(half)?, unpacker.clone());
-    let [page, tools] = split::split(&wasm)?;
+    let ([page, tools], list) = split::split(&wasm)?;
+    fs::write(build.target_dir.join("tools.txt"), list)?;
     Ok([pack(page)?, pack(tools)?])
 }
 

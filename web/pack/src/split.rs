@@ -16,32 +16,49 @@ use walrus::{
 
 /// The Rust modules whose code can wait.
 const TOOLS: &[&str] = &[
+    "structurizer::aggregates",
     "structurizer::compare",
     "structurizer::course",
+    "structurizer::exercise",
+    "structurizer::generate",
+    "structurizer::lesson",
     "structurizer::run",
     "structurizer::shrink",
+    "structurizer::steps::narrate::aggregates",
+    "structurizer::steps::narrate::lean",
+    "structurizer::structure::lean",
     "structurizer::waves",
     "structurizer::write",
     "structurizer_web::debug",
     "structurizer_web::export",
+    "structurizer_web::keep::share",
+    "structurizer_web::library::table",
+    "structurizer_web::shell::help",
+    "structurizer_web::shell::search",
     "structurizer_web::teach",
     "structurizer_web::versus",
+    "structurizer_web::widgets::dialog",
 ];
-/// Their parts that the first picture runs. A browser test fails if one is missing here.
+/// Their parts that the first picture runs. A browser test fails if one is missing here: the
+/// console then gives the function's number, and `tools.txt` in Cargo's target directory its name.
 const AT_START: &[&str] = &[
     "structurizer_web::debug::alerts",
+    "structurizer_web::debug::compare::report::Report",
     "structurizer_web::debug::menu",
     "structurizer_web::export::ExportMenu",
+    "structurizer_web::teach::FAMILY",
     "structurizer_web::teach::glossary",
-    "structurizer_web::teach::menu",
+    "structurizer_web::teach::lesson::open_lesson",
+    "structurizer_web::teach::menu::LearnMenu",
     "structurizer_web::versus::menu",
 ];
 /// A function of fewer instructions costs no more than its import, and may have been merged with
 /// an identical one of another name.
 const SMALL: u64 = 24;
 
-/// The first module and the second. `wasm` must have its functions' names.
-pub fn split(wasm: &[u8]) -> Result<[Vec<u8>; 2]> {
+/// The first module, the second, and a list of the functions that load it. `wasm` must
+/// have its functions' names.
+pub fn split(wasm: &[u8]) -> Result<([Vec<u8>; 2], String)> {
     let mut config = ModuleConfig::new();
     // Functions of like names are alike, and so compress well together.
     config.generate_name_section(false).function_order(|module, functions| {
@@ -67,13 +84,15 @@ pub fn split(wasm: &[u8]) -> Result<[Vec<u8>; 2]> {
     let left: HashSet<_> = left.map(|import| import.name.clone()).collect();
 
     borrow(&mut second, shared);
+    let mut list = String::new();
     for function in second.funcs.iter() {
         if let Some(name) = left.get(&function.id().index().to_string()) {
             second.exports.add(name, function.id());
+            list += &format!("{name} {}\n", function.name.as_deref().unwrap_or_default());
         }
     }
     gc::run(&mut second);
-    Ok([first.emit_wasm(), second.emit_wasm()])
+    Ok(([first.emit_wasm(), second.emit_wasm()], list))
 }
 
 /// The functions that the first module reaches without entering a tool.

@@ -23,4 +23,4 @@ pub use panes::{Panes, frame};
 pub use stages::StageBar;
 pub use status::Status;
 pub use top::{TopBar, restore_theme};
-pub use transport::{Controls, Move, Transport};
+pub use transport::{Controls, Move};

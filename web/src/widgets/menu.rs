@@ -68,7 +68,10 @@ pub fn Menu(Props { label, class, children }: &Props) -> Html {
                 { label }{ Icon::DOWN.view() }
             </button>
             if *open {
-                <div class="menu-list" onclick={close_after_choice}>{ children.clone() }</div>
+                <div class="menu-list" onclick={close_after_choice}>
+                    <h2 class="unseen">{ label }</h2>
+                    { children.clone() }
+                </div>
             }
         </div>
     }
