@@ -1,10 +1,15 @@
 //! How time and peak memory grow from 10,000 to 100,000 blocks. Linear growth is 10x.
+//!
+//! Each run has a process of its own. In one process, only the small graph would find its memory
+//! warm.
 
+#[expect(dead_code, reason = "a run here is never repeated in its process")]
 mod support;
 
 use peak_alloc::PeakAlloc;
-use std::io::sink;
-use std::time::Duration;
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+use std::time::Instant;
 use structurizer::generate::{Family, relisted};
 use structurizer::ir::{Function, Graph};
 use structurizer::listing::{Names, Rows};
@@ -18,32 +23,43 @@ static MEMORY: PeakAlloc = PeakAlloc;
 
 const SIZES: [usize; 2] = [10_000, 100_000];
 const JOBS: [&str; 4] = ["stats", "json", "text", "steps"];
+const RUNS: usize = 3;
+/// A wild graph is often cut off near its entry, so several are tried.
+const WILD_SEEDS: u64 = 20;
 
 fn main() {
-    for strategy in Strategy::ALL {
-        println!(
-            "\n{}: ms at 100,000 blocks, growth in time, growth in memory; the worst of three listings\n",
-            strategy.name()
-        );
-        println!("| family | {} |\n| --- |{}", JOBS.join(" | "), " ---: |".repeat(JOBS.len()));
-        for family in Family::ALL.into_iter().filter(|&family| family != Family::Wild) {
-            let [small, large] =
-                SIZES.map(|size| listings(&family.generate(size, support::first_seed())));
-            print!("| {family:?} |");
-            for job in JOBS {
-                let mut worst = [0.0; 3];
-                for (small, large) in small.iter().zip(&large) {
-                    let [small, large] = [small, large].map(|text| measure(job, text, strategy));
-                    let figures = [large.0, large.0 / small.0, large.1 / small.1];
-                    worst = std::array::from_fn(|index| figures[index].max(worst[index]));
-                }
-                print!(" {:.0}, {:.1}x, {:.1}x |", worst[0], worst[1], worst[2]);
-            }
-            println!();
-        }
-        let wild = write::cfg::to_string(&Family::Wild.generate(SIZES[0], support::first_seed()));
-        println!("\nWild, 10,000 blocks, stats: {:.0} ms", measure("stats", &wild, strategy).0);
+    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [flag, job, strategy] if flag == "--once" => once(job, Strategy::named(strategy).unwrap()),
+        _ => Strategy::ALL.into_iter().for_each(table),
     }
+}
+
+fn table(strategy: Strategy) {
+    println!("\n{}: ms at 100,000 blocks, growth in time, growth in memory\n", strategy.name());
+    println!("| family | {} |\n| --- |{}", JOBS.join(" | "), " ---: |".repeat(JOBS.len()));
+    for family in Family::ALL.into_iter().filter(|&family| family != Family::Wild) {
+        let [small, large] =
+            SIZES.map(|size| listings(&family.generate(size, support::first_seed())));
+        print!("| {family:?} |");
+        for job in JOBS {
+            let mut worst = [0.0; 3];
+            for (small, large) in small.iter().zip(&large) {
+                let [small, large] = [small, large].map(|text| measure(job, text, strategy));
+                let figures = [large.0, large.0 / small.0, large.1 / small.1];
+                worst = std::array::from_fn(|index| figures[index].max(worst[index]));
+            }
+            print!(" {:.0}, {:.1}x, {:.1}x |", worst[0], worst[1], worst[2]);
+        }
+        println!();
+    }
+    let wild = |seed| {
+        write::cfg::to_string(&Family::Wild.generate(SIZES[0], support::first_seed() + seed))
+    };
+    let times = (0..WILD_SEEDS).map(|seed| measure("stats", &wild(seed), strategy).0);
+    println!(
+        "\nWild, 10,000 blocks, stats, the slowest of {WILD_SEEDS}: {:.0} ms",
+        times.fold(0.0, f64::max)
+    );
 }
 
 /// The graph as text: as generated, reversed and shuffled.
@@ -54,14 +70,27 @@ fn listings(graph: &Graph) -> [String; 3] {
     orders.map(|order| write::cfg::to_string(&relisted(graph, &order)))
 }
 
-/// Milliseconds and peak bytes, from text to output.
+/// The best milliseconds and peak bytes, from text to output.
 fn measure(job: &str, text: &str, strategy: Strategy) -> (f64, f64) {
+    let run = |_| {
+        let mut child = Command::new(std::env::current_exe().unwrap());
+        child.args(["--once", job, strategy.name()]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = child.spawn().unwrap();
+        child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        let report = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+        let (time, bytes) = report.split_once(' ').unwrap();
+        (time.parse::<f64>().unwrap(), bytes.parse().unwrap())
+    };
+    (0..RUNS).map(run).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+}
+
+fn once(job: &str, strategy: Strategy) {
+    let text = io::read_to_string(io::stdin()).unwrap();
     MEMORY.reset_peak_usage();
-    let time = support::best_time(Duration::from_millis(50), || {
-        let mut module = Source::decode(text.as_bytes()).unwrap().parse().unwrap();
-        run(job, module.functions.remove(0), strategy).unwrap();
-    });
-    (time, (MEMORY.peak_usage() - MEMORY.current_usage()) as f64)
+    let (start, before) = (Instant::now(), MEMORY.current_usage());
+    let mut module = Source::decode(text.as_bytes()).unwrap().parse().unwrap();
+    run(job, module.functions.remove(0), strategy).unwrap();
+    print!("{} {}", start.elapsed().as_secs_f64() * 1e3, MEMORY.peak_usage() - before);
 }
 
 fn run(job: &str, function: Function, strategy: Strategy) -> std::io::Result<()> {

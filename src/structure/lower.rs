@@ -13,7 +13,7 @@ impl JumpKind {
 }
 
 pub fn lower(tree: &Tree, prepared: &Prepared, edge_sets: Lists<EdgeSet, u32>) -> Program {
-    let mut program = Program { edge_sets, ..Program::with_capacity(2 * tree.id_count()) };
+    let mut program = Program { edge_sets, ..Program::with_capacity(tree.id_count() * 9 / 8) };
     let mut open = Vec::new();
     for (source, &item) in tree.items() {
         match item {
