@@ -68,11 +68,12 @@ pub fn compare(function: &Function) -> Option<Comparison> {
     let log = function.log.as_ref()?;
     let ours = Ours::new(function);
     let logged = Logged::sort(log, &ours);
-    let mut outcomes = Vec::new();
+    let (mut outcomes, mut has_other_program) = (Vec::new(), false);
     for stage in STAGES {
-        let is_moot =
-            stage > Stage::Optimise && matches!(outcomes.get(5), Some(Outcome::Differs(_)));
-        outcomes.push(if is_moot { Outcome::Unknown } else { hold(stage, &logged, &ours) });
+        let outcome =
+            if has_other_program { Outcome::Unknown } else { hold(stage, &logged, &ours) };
+        has_other_program |= stage == Stage::Optimise && matches!(outcome, Outcome::Differs(_));
+        outcomes.push(outcome);
     }
     // An error after the last stage is another pass's.
     let refusal = match (&log.end, outcomes.last()) {
@@ -118,6 +119,13 @@ impl Comparison {
             Outcome::Differs(difference) => Some((stage, difference)),
             _ => None,
         })
+    }
+
+    /// The last stage of a log that does not have all.
+    pub fn stops_at(&self) -> Option<Stage> {
+        let last = self.outcomes.iter().rposition(|it| !matches!(it, Outcome::Unknown))?;
+        let is_whole = matches!(self.outcomes.last(), Some(Outcome::Agrees));
+        (!is_whole).then_some(STAGES[last])
     }
 
     /// Whether nothing that the log has is at odds with us. It may still be cut short.

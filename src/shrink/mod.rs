@@ -1,7 +1,7 @@
 //! Reduces a graph while some property holds, by delta debugging.
 //!
-//! It tries to take out half of the blocks or edges, then a quarter, and so on down to single ones,
-//! and stops when no single one can go. Blocks keep their order, on which vkd3d's ties depend.
+//! It tries to take out half of the blocks or edges, then ever shorter runs of them, and stops when
+//! no single one can go. Blocks keep their order, on which vkd3d's ties depend.
 
 mod cuts;
 mod property;
@@ -37,7 +37,7 @@ pub fn shrink<E>(graph: &Graph, judge: &mut Judge<E>) -> Result<Shrunk, E> {
         if size == 1 && !has_shrunk {
             return Ok(search.best);
         }
-        size = size.min(search.best.graph.len()).div_ceil(2);
+        size = size.min(search.best.graph.len()).div_ceil(if has_shrunk { 2 } else { 4 });
     }
 }
 

@@ -41,7 +41,7 @@ impl Property {
             Self::Irreducible => "has a cycle with several entries".into(),
             Self::Latches => "has a header with several latches".into(),
             Self::DeeperThan(depth) => format!("nests deeper than {depth}"),
-            Self::StrategiesDiffer => "costs the strategies different overheads".into(),
+            Self::StrategiesDiffer => "has different overheads by strategy".into(),
         }
     }
 }

@@ -88,7 +88,7 @@ pub fn run(mut options: Options) -> Result<(), Failure> {
     let (properties, strategy) = (options.properties(), options.emit.strategy);
     let lacking = |graph: &Graph| properties.iter().find(|it| !it.holds(graph, strategy));
     if let Some(property) = lacking(graph) {
-        return Err(nothing_to_keep(&format!("it is not true that it {}", property.predicate())));
+        return Err(nothing_to_keep(&format!("this is not a graph that {}", property.predicate())));
     }
 
     let result_form = std::mem::replace(&mut options.emit.form, options.given_as);
@@ -110,7 +110,7 @@ pub fn run(mut options: Options) -> Result<(), Failure> {
 }
 
 fn nothing_to_keep(reason: &str) -> Failure {
-    Failure::Io(io::Error::other(format!("this graph cannot be shrunk, because {reason}")))
+    Failure::Io(io::Error::other(format!("there is nothing to keep: {reason}")))
 }
 
 fn size(graph: &Graph) -> String {

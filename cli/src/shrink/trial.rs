@@ -41,10 +41,12 @@ impl<'a> Trial<'a> {
         trial.write(graph)?;
         trial.status = trial.run()?;
         if trial.status.is_some_and(|status| status.success()) {
-            return Err(nothing_to_keep("the command does not fail on it"));
+            return Err(nothing_to_keep("the command does not fail on the whole graph"));
         }
         if !trial.has_printed()? {
-            return Err(nothing_to_keep("the command does not print that text for it"));
+            return Err(nothing_to_keep(
+                "the command does not print that text for the whole graph",
+            ));
         }
         let failure =
             trial.status.map_or("runs out of time".into(), |it| format!("ends with {it}"));

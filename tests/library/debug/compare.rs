@@ -47,6 +47,10 @@ fn a_log_that_is_cut_anywhere_agrees_as_far_as_it_goes() {
             summaries.insert(comparison.summary());
         }
     }
+    let log = text("files/waterfall.log");
+    for end in log.find("Block 2 dom").unwrap()..log.find("Materializing undom").unwrap() {
+        assert!(compared(&log[..end]).agrees(), "{}", &log[..end]);
+    }
     assert!(summaries.contains("The log agrees as far as the block order, where it stops."));
     assert!(
         summaries.contains("The log agrees part of the way into the dominators, where it stops.")

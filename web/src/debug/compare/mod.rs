@@ -38,7 +38,10 @@ impl Reducer for Compare {
         };
         let step = match self.difference(state) {
             Some((stage, difference)) => Some(difference.step(stage, story)),
-            None => stage.map(|stage| story.steps_of(stage).end - 1),
+            None => {
+                let stage = stage.or_else(|| Report::of_function(state)?.stops_at());
+                stage.map(|stage| story.steps_of(stage).end - 1)
+            }
         };
         // The log shows the program marked.
         for action in
