@@ -65,7 +65,8 @@ pub fn binary(bytes: &[u8]) -> Diagnostic {
 }
 
 /// What a line near the top of other text starts with.
-const LINE_STARTS: [(&[&str], &str, &str); 8] = [
+const LINE_STARTS: [(&[&str], &str, &str); 9] = [
+    (&["```"], "Markdown", "keep only the code between its fences"),
     (&["version https://git-lfs"], "a Git LFS pointer", "fetch the file with `git lfs pull`"),
     (
         &["<?xml", "<svg", "<!DOCTYPE", "<!doctype", "<html"],

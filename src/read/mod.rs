@@ -82,7 +82,11 @@ impl<'a> Source<'a> {
         if detect::is_binary(text.as_bytes()) && !log::has_prefixed_graph(&text) {
             return Err(foreign::binary(bytes));
         }
-        Ok(Self { format: detect::text_format(&text), text })
+        let format = detect::text_format(&text);
+        // A log is read by its words, and one copied from a web page has no-break spaces among them.
+        let is_pasted = format == Format::Log
+            && memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes()).is_some();
+        Ok(Self { format, text: if is_pasted { text.replace('\u{a0}', " ").into() } else { text } })
     }
 
     /// Reads the functions. On success there is at least one, and each has a block.

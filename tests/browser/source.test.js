@@ -26,6 +26,16 @@ scenario("half-typed source is marked at the spot, over the last picture", async
   assert((await app.blocks("cfg")).includes("while3.test"));
 });
 
+scenario("an error in one function does not take the user to another", async (app) => {
+  const text = `${COUNT}void other() { }\n`;
+  await app.type(text);
+  await app.type(text.replace("i++;", "i++"));
+  assert.match(await app.text(".stepper .fault"), /Line 4/);
+  assert((await app.blocks("cfg")).includes("while3.test"));
+  await app.type(text.replace("while", "if"));
+  assert((await app.blocks("cfg")).includes("if3.then"));
+});
+
 scenario("a copy opens into paths, and then registers", async (app) => {
   await app.example("Copying a struct");
   assert.match(await app.narration(), /one copy per field/);

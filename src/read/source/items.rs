@@ -150,7 +150,11 @@ impl<'a> Reader<'a> {
             "extern" => self.tokens.kind(at + 1) == Kind::Literal && at + 2 == head.end,
             _ => false,
         };
-        self.records.is_empty() && self.tokens.outermost(head.clone()).any(opens)
+        // Engines wrap `cbuffer` in a macro: `CBUFFER(Frame, 0) { float time; };`.
+        let is_macro = self.tokens.text(head.start).contains("BUFFER")
+            && self.tokens.kind(head.start + 1) == Kind::OpenParen
+            && self.tokens.after(head.start + 1) == head.end;
+        self.records.is_empty() && (is_macro || self.tokens.outermost(head.clone()).any(opens))
     }
 
     /// The `(` of the parameters, if `head` is that of a function.

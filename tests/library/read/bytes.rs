@@ -57,6 +57,17 @@ fn text_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn logs_and_source_code_may_come_from_a_web_page() {
+    for text in ["swap.log", "terrain.hs.hlsl"].map(text_file) {
+        let outlines = |text: &str| Vec::from_iter(read(text).iter().map(outline));
+        assert_eq!(
+            outlines(&text.replace(" un", "\u{a0}un").replace("  ", " \u{a0}")),
+            outlines(&text)
+        );
+    }
+}
+
+#[test]
 fn other_files_are_told_what_they_are() {
     let model_5 =
         [&b"DXBC"[..], &[0; 16], b"\x01\0\0\0\x2c\0\0\0\x01\0\0\0\x24\0\0\0SHEX\0\0\0\0"].concat();

@@ -92,7 +92,12 @@ impl State {
             let choice = setting.function.map(|function| Choice { file: 0, function });
             let input = Input { revision: self.requests + 1, files: files.into() };
             let strategy = setting.strategy.unwrap_or(self.strategy);
-            self.ask(Analyse { choice, strategy, wants_text: true }, input, cause, setting);
+            self.ask(
+                Analyse { choice, strategy, wants_text: true, known_problems: None },
+                input,
+                cause,
+                setting,
+            );
         }
     }
 
@@ -104,7 +109,12 @@ impl State {
 
     pub(super) fn choose(&mut self, choice: Choice) {
         let wants_text = choice.file != self.choice.file;
-        let job = Analyse { choice: Some(choice), strategy: self.strategy, wants_text };
+        let job = Analyse {
+            choice: Some(choice),
+            strategy: self.strategy,
+            wants_text,
+            known_problems: None,
+        };
         let place = match self.place() {
             Place::At(stage, _) => Place::At(stage, 0),
             Place::End => Place::End,
@@ -123,7 +133,9 @@ impl State {
     }
 
     pub(super) fn analyse_again(&mut self) {
-        let job = Analyse { choice: Some(self.choice), strategy: self.strategy, wants_text: false };
+        let drawn = (self.listing.functions > 0).then_some(self.listing.problems.len());
+        let (choice, known_problems) = (Some(self.choice), self.listing.problems_before.or(drawn));
+        let job = Analyse { choice, strategy: self.strategy, wants_text: false, known_problems };
         let setting = Setting { place: self.place(), ..Setting::default() };
         self.ask(job, self.input.clone(), Cause::Edit, setting);
         self.outdated = true;

@@ -17,6 +17,8 @@ pub struct Analyse {
     pub choice: Option<Choice>,
     pub strategy: Strategy,
     pub wants_text: bool,
+    /// For an edit: how many problems the file had when it was last drawn.
+    pub known_problems: Option<usize>,
 }
 
 /// What the job sends back, in this order. It ends after the first if the file has a fault.
@@ -37,12 +39,15 @@ pub struct Listing {
     pub functions: usize,
     /// The parts that could not be read.
     pub problems: Vec<Diagnostic>,
+    /// While an edit has one function broken: how many problems there were before. The others
+    /// are not drawn meanwhile, or each keystroke would take the user to another function.
+    pub problems_before: Option<usize>,
 }
 
 impl Listing {
-    /// Why the file gave no function at all.
+    /// Why there is nothing new to draw.
     pub fn fault(&self) -> Option<&Diagnostic> {
-        self.problems.first().filter(|_| self.functions == 0)
+        self.problems.first().filter(|_| self.functions == 0 || self.problems_before.is_some())
     }
 }
 
@@ -67,7 +72,7 @@ impl Job for Analyse {
         let choice = self.choice.unwrap_or_else(|| first_readable(files));
         let text =
             files.read(choice.file).ok().filter(|_| self.wants_text).map(|read| read.text.clone());
-        let (listing, function) = list(files, choice);
+        let (listing, function) = list(files, choice, self.known_problems);
         reply(&Finding::Listed(listing, text));
         let Some(function) = function else { return };
         let story = Story::record(function.clone(), self.strategy);
@@ -86,17 +91,27 @@ fn first_readable(files: &mut Files) -> Choice {
 }
 
 /// An edit or a link may name a function that is not there, which gives the last one.
-fn list(files: &mut Files, mut choice: Choice) -> (Listing, Option<&Function>) {
+fn list(
+    files: &mut Files,
+    mut choice: Choice,
+    known_problems: Option<usize>,
+) -> (Listing, Option<&Function>) {
     let read = files.read(choice.file);
     let format = read.ok().map(|read| read.format);
     match read.and_then(|read| read.module.as_ref()) {
         Ok(module) => {
             let (functions, problems) = (module.functions.len(), module.problems.clone());
-            choice.function = choice.function.min(functions - 1);
-            (Listing { choice, format, functions, problems }, module.functions.get(choice.function))
+            let problems_before = known_problems.filter(|&known| problems.len() > known);
+            if problems_before.is_none() {
+                choice.function = choice.function.min(functions - 1);
+            }
+            let function =
+                module.functions.get(choice.function).filter(|_| problems_before.is_none());
+            (Listing { choice, format, functions, problems, problems_before }, function)
         }
         Err(fault) => {
-            (Listing { choice, format, functions: 0, problems: vec![fault.clone()] }, None)
+            let (problems, problems_before) = (vec![fault.clone()], known_problems);
+            (Listing { choice, format, functions: 0, problems, problems_before }, None)
         }
     }
 }

@@ -92,6 +92,7 @@ fn functions_are_found_among_all_that_real_files_hold() {
         precision highp float;
         layout(std140, binding = 0) uniform Scene { mat4 view; vec3 lights[4]; } scene;
         cbuffer Frame : register(b0, space1) { float time : packoffset(c0); }
+        CBUFFER(Pass, 1) { float2 size; };
         Texture2D<float4> albedo : register(t0);
         SamplerState linear_wrap { Filter = MIN_MAG_MIP_LINEAR; };
         float gain < string UIName = "Gain"; > = 1;
