@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { choose, feedback, learn, panes } from "./learning.js";
+import { scenario } from "./suite.js";
+
+const block = (app, name) => app.pane("cfg").locator(`[data-block="${name}"]`);
+const marks = (app, kind) => app.page.locator(`[data-mark="${kind}"]`).count();
+
+/** Sets a round of one kind on the first example. */
+async function ask(app, kind) {
+  await learn(app, "On this graph");
+  await app.stage(kind);
+}
+
+scenario("a wrong dominator gets the path that avoids it, and the score tells", async (app) => {
+  await ask(app, "Dominators");
+  const parents = { rows: "entry", cells: "rows", test: "cells", next: "cells", done: "rows" };
+  assert.deepEqual(await panes(app), ["cfg"]);
+  for (const _ of Object.keys(parents)) {
+    const [, asked] = (await app.narration()).match(/of (\w+)/);
+    if (asked === "done") {
+      await block(app, "test").click();
+      assert.match(
+        await feedback(app),
+        /✗.*entry → rows → done gets to done without passing test/s,
+      );
+      assert.equal(await app.pane("cfg").locator(".edge.related").count(), 2);
+    }
+    await block(app, parents[asked]).click();
+    assert.match(await feedback(app), /^✓/);
+    await app.press("Enter");
+  }
+  assert.match(await app.narration(), /4 of 5 questions right/);
+});
+
+scenario("back edges and loops are asked on a graph that shows neither", async (app) => {
+  await ask(app, "Back edges");
+  assert.equal(await app.pane("cfg").locator(".region, .natural").count(), 0);
+  await choose(app, "next → rows");
+  assert.match(await feedback(app), /missing.*Every path to test passes through cells/s);
+  await choose(app, "test → cells", "cells → next");
+  assert.match(await feedback(app), /cells → next is no back edge/);
+  await choose(app, "cells → next");
+  assert.match(await feedback(app), /^✓/);
+
+  await app.stage("Loops");
+  const isInner = (await app.narration()).includes("from test");
+  for (const name of isInner ? ["cells", "test"] : ["rows", "cells", "test", "next"]) {
+    await block(app, name).click();
+  }
+  await choose(app, "done");
+  assert.match(await feedback(app), /No path leads from done to the latch/);
+  await choose(app, "done");
+  assert.match(await feedback(app), /^✓/);
+});
+
+scenario("the order can be answered by keyboard alone", async (app) => {
+  await ask(app, "Order");
+  await app.press("Tab", "Space");
+  assert.match(await feedback(app), /^✓.*rows takes position 1/s);
+  await app.press("Enter", "Tab", "Tab", "Tab", "Tab", "Space");
+  assert.match(await feedback(app), /done is not ready: its predecessor test/);
+  await app.press("ArrowRight");
+  assert.match(await feedback(app), /answer is ticked.*cells takes position 2/s);
+});
+
+scenario("no key shows the trampolines or the launchers before they are asked", async (app) => {
+  await ask(app, "Trampolines");
+  await app.press("End", "t", "l", "w", "]", "Space", "3", "4");
+  assert.equal((await marks(app, "trampoline")) + (await marks(app, "launcher")), 0);
+  await choose(app, "loop 0");
+  assert.match(await feedback(app), /Nothing crosses it/);
+  await app.pane("structure").getByText("loop", { exact: true }).nth(1).click();
+  await choose(app, "loop 0");
+  assert.match(await feedback(app), /^✓/);
+
+  await app.stage("Launchers");
+  assert.equal(await marks(app, "launcher"), 0);
+  await choose(app, "break 0 (test → done)");
+  assert.match(await feedback(app), /missing.*stale jump/s);
+  await choose(app, "break 1 (cells → next)");
+  assert.match(await feedback(app), /^✓/);
+});
+
+scenario("a seed and a difficulty give the same round again, by link too", async (app, page) => {
+  await learn(app, "Medium");
+  await page.getByLabel("Seed").fill("42");
+  await app.press("Enter");
+  await page.waitForURL(/medium-42/);
+  await app.settled();
+  const round = async () => {
+    const prompts = [];
+    while (await page.locator(".quiz").count()) {
+      prompts.push(await app.narration());
+      await app.click("Show the answer");
+      await app.press("ArrowRight");
+    }
+    return prompts;
+  };
+  const first = await round();
+  assert.equal(first.length, 9);
+  await page.reload();
+  await app.ready();
+  assert.deepEqual(await round(), first);
+  await app.click("Another graph");
+  await page.waitForURL(/medium-43/);
+});
