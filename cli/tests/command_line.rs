@@ -89,3 +89,14 @@ fn wrong_usage_exits_2() {
         (2, "error: there is no function \"other\"; the file has \"main\"\n")
     );
 }
+
+#[test]
+fn bril_gets_its_phis_and_prints_its_dominators() {
+    let program = "@main(n: int) {\n.top: n: int = id n; br n .top .end;\n.end: print n;\n}";
+    let emitted = |form| run(program, &["-", "--emit", form]).1;
+    assert!(emitted("ir").contains("var $n.1 = n  // phi"));
+    let squeezed = |form| emitted(form).replace([' ', '\n', '"'], "");
+    assert_eq!(squeezed("bril-dom"), "{end:[end,entry1,top],entry1:[entry1],top:[entry1,top]}");
+    assert_eq!(squeezed("bril-tree"), "{end:[],entry1:[top],top:[end]}");
+    assert_eq!(squeezed("bril-front"), "{end:[],entry1:[],top:[top]}");
+}

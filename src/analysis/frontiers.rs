@@ -36,51 +36,49 @@ impl<'a> Frontiers<'a> {
     }
 
     /// The edges that lead from the blocks that `block` dominates into its frontier.
-    pub fn edges_of(&mut self, block: BlockId) -> Vec<Edge> {
-        let edges = self.take(block, 0);
-        self.put_back();
-        edges
+    pub fn edges_of(&self, block: BlockId) -> Vec<Edge> {
+        self.find(block).into_iter().map(|edge| self.edges[edge]).collect()
     }
 
     /// The frontier of `block`, in block order.
-    pub fn of(&mut self, block: BlockId) -> Vec<BlockId> {
+    pub fn of(&self, block: BlockId) -> Vec<BlockId> {
         let mut blocks: Vec<_> = self.edges_of(block).iter().map(|edge| edge.to).collect();
         blocks.order();
         blocks.dedup();
         blocks
     }
 
-    /// Like [`Self::edges_of`], but only to blocks at least `shallowest` deep. Each edge that it
-    /// looks at is passed over until [`Self::put_back`], so an iterated frontier meets none twice.
+    /// Takes [`Self::edges_of`] out until [`Self::put_back`], so that an iterated frontier meets
+    /// none twice. Those to blocks less than `shallowest` deep are dropped for good.
     pub fn take(&mut self, block: BlockId, shallowest: usize) -> Vec<Edge> {
-        let (dominators, leaves) = (self.dominators, self.least.len() / 2);
-        let (first, depth) = (dominators.index(block), dominators.depth(block));
-        if depth < shallowest {
-            return Vec::new();
-        }
-        let before = |place| self.edges.partition_point(|edge| dominators.index(edge.from) < place);
-        let (start, end) = (before(first), before(first + dominators.dominated(block).len()));
-        let (mut found, mut todo) = (Vec::new(), vec![(1, 0, leaves)]);
-        while let Some((node, from, count)) = todo.pop() {
-            if from >= end || from + count <= start || self.least[node] > depth as u32 {
-                continue;
-            }
-            if count > 1 {
-                let half = count / 2;
-                todo.extend([(2 * node + 1, from + half, half), (2 * node, from, half)]);
-                continue;
-            }
-            found.extend((self.least[node] as usize >= shallowest).then_some(self.edges[from]));
-            self.set(from, TAKEN);
-            self.taken.push(from);
-        }
-        found
+        let mut found = self.find(block);
+        found.iter().for_each(|&edge| self.set(edge, TAKEN));
+        found.retain(|&edge| self.dominators.depth(self.edges[edge].to) >= shallowest);
+        self.taken.extend(&found);
+        found.into_iter().map(|edge| self.edges[edge]).collect()
     }
 
     pub fn put_back(&mut self) {
         while let Some(edge) = self.taken.pop() {
             self.set(edge, self.dominators.depth(self.edges[edge].to) as u32);
         }
+    }
+
+    fn find(&self, block: BlockId) -> Vec<usize> {
+        let (dominators, leaves) = (self.dominators, self.least.len() / 2);
+        let (first, depth) = (dominators.index(block), dominators.depth(block) as u32);
+        let before = |place| self.edges.partition_point(|edge| dominators.index(edge.from) < place);
+        let (start, end) = (before(first), before(first + dominators.dominated(block).len()));
+        let (mut found, mut todo) = (Vec::new(), vec![(1, 0, leaves)]);
+        while let Some((node, from, count)) = todo.pop() {
+            let half = count / 2;
+            match half {
+                _ if from >= end || from + count <= start || self.least[node] > depth => {}
+                0 => found.push(from),
+                _ => todo.extend([(2 * node + 1, from + half, half), (2 * node, from, half)]),
+            }
+        }
+        found
     }
 
     fn set(&mut self, edge: usize, depth: u32) {

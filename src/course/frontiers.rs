@@ -23,7 +23,7 @@ impl Borders {
         &self,
         names: Names,
         block: BlockId,
-        frontiers: &mut Frontiers,
+        frontiers: &Frontiers,
         frame: &mut Frame,
     ) -> Sentence {
         let (edges, frontier) = (frontiers.edges_of(block), frontiers.of(block));
@@ -77,10 +77,10 @@ impl Course for Borders {
 
     fn frame(&self, names: Names, step: usize) -> Frame {
         let (order, mut frame) = (self.0.preorder(), Frame::new(""));
-        let mut frontiers = Frontiers::new(&names.function.graph, &self.0);
+        let frontiers = Frontiers::new(&names.function.graph, &self.0);
         frame.focus(self.subject(step));
         frame.sentence = match self.block(step) {
-            Some(block) => self.found(names, block, &mut frontiers, &mut frame),
+            Some(block) => self.found(names, block, &frontiers, &mut frame),
             None if step == 0 => say!(
                 names,
                 "A block's dominance frontier is where its dominance ends: the blocks that it does not strictly dominate, though it dominates one of their predecessors. There, paths through it meet paths that avoid it.",

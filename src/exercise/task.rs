@@ -128,8 +128,8 @@ impl Task {
 
     /// Explains the first pick that is wrong, or else the first thing that is missing.
     pub fn judge(&self, story: &Story, picked: &[Subject]) -> Verdict {
-        let mistake = picked.iter().copied().find(|it| !self.answer.contains(it));
-        let fault = mistake.or_else(|| self.answer.iter().copied().find(|it| !picked.contains(it)));
+        let mistake = first_not_among(picked, &self.answer);
+        let fault = mistake.or(first_not_among(&self.answer, picked));
         let (reason, witnesses) =
             match fault.or(picked.first().copied().filter(|_| self.is_single())) {
                 Some(subject) => self.reason(story, subject),
@@ -155,6 +155,11 @@ impl Task {
             .map(|(Phrase::Text(text) | Phrase::Code(text) | Phrase::Subject(text, _))| text)
             .collect()
     }
+}
+
+fn first_not_among(subjects: &[Subject], others: &[Subject]) -> Option<Subject> {
+    let others: foldhash::HashSet<_> = others.iter().copied().collect();
+    subjects.iter().copied().find(|subject| !others.contains(subject))
 }
 
 fn natural_loop(story: &Story, edge: Edge) -> Vec<Subject> {

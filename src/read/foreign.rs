@@ -102,7 +102,7 @@ pub fn text(text: &str) -> Option<Diagnostic> {
     let is_graph = |line: &&str| cfg::is_block_line(line);
     let lines = lines(text).map(str::trim).filter(|line| !line.is_empty()).take(200);
     if Lesson::is_one(lines.clone().next()?) {
-        let help = "take it in the page, with `structurize view FILE`";
+        let help = "open it as a file in the page, or with `structurize view FILE`";
         return Some(Diagnostic::new("this file is a lesson", help));
     }
     let (_, what, help) = LINE_STARTS.iter().find(|(starts, ..)| {

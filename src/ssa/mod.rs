@@ -41,6 +41,8 @@ pub struct Source {
 pub struct Ssa {
     pub dominators: Dominators,
     pub definitions: IdVec<DefinitionId, Definition>,
+    /// The variables that reachable blocks assign, in the order in which their phis were placed.
+    pub assigned: Vec<VariableId>,
     /// The reachable blocks that assign each variable.
     pub assigned_in: Lists<VariableId, BlockId>,
     /// The block that assigns a variable before anything reads it, and dominates all its accesses.

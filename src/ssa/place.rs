@@ -6,6 +6,7 @@
 use super::{Definition, Ssa, places};
 use crate::analysis::{Dominators, Frontiers};
 use crate::ir::{BlockId, Function, IdVec, Lists, VariableId};
+use crate::sort::Sort as _;
 
 pub fn phis(function: &Function) -> Ssa {
     let dominators = Dominators::find(&function.graph);
@@ -13,11 +14,15 @@ pub fn phis(function: &Function) -> Ssa {
     let mut frontiers = Frontiers::new(&function.graph, &dominators);
     let mut definitions = IdVec::default();
     let mut latest_phi = IdVec::<BlockId, _>::filled(None, function.graph.len());
-    for (variable, scope) in scopes.iter() {
-        let shallowest = scope.map_or(0, |scope| dominators.depth(scope) + 1);
+    let shallowest =
+        |variable: VariableId| scopes[variable].map_or(0, |it| dominators.depth(it) + 1);
+    let mut assigned: Vec<_> = scopes.ids().filter(|&it| !assigned_in[it].is_empty()).collect();
+    // In this order, an edge that leaves one variable's scope is of no use to those after it.
+    assigned.order_by(|&variable| shallowest(variable));
+    for &variable in &assigned {
         let mut todo = std::collections::VecDeque::from(assigned_in[variable].to_vec());
         while let Some(cause) = todo.pop_front() {
-            for edge in frontiers.take(cause, shallowest) {
+            for edge in frontiers.take(cause, shallowest(variable)) {
                 if latest_phi[edge.to].replace(variable) != Some(variable) {
                     let (block, cause) = (edge.to, Some(cause));
                     definitions.push(Definition { variable, block, cause, version: None });
@@ -34,6 +39,7 @@ pub fn phis(function: &Function) -> Ssa {
         held: vec![None; function.variables.accesses.len()],
         dominators,
         definitions,
+        assigned,
         assigned_in,
         scopes,
     }

@@ -20,7 +20,7 @@ pub enum Relation {
 pub fn write(out: &mut dyn Write, function: &Function, relation: Relation) -> io::Result<()> {
     let (graph, fresh) = (&function.graph, fresh_entry(function));
     let dominators = Dominators::find(graph);
-    let mut frontiers = Frontiers::new(graph, &dominators);
+    let frontiers = Frontiers::new(graph, &dominators);
     let name = |block| function.block_name(block);
     let mut keys: Vec<_> = graph.blocks().map(|block| (name(block), Some(block))).collect();
     keys.extend(fresh.as_deref().map(|fresh| (fresh, None)));

@@ -95,7 +95,7 @@ scenario("a clicker drives plain steps, an analysis and a lesson", async (app, p
   await app.press("Escape");
   assert.equal((await panes(app)).length, 5);
 
-  await learn(app, "Reducibility");
+  await learn(app, "Collapsing by");
   await app.press("p", "PageDown");
   assert.match(await app.narration(), /^T2/);
   assert.deepEqual(await panes(app), ["cfg"]);

@@ -31,9 +31,7 @@ impl Construction {
     pub fn record(function: &Function) -> Self {
         let (ssa, mut events) = (Ssa::find(function), vec![Event::Started]);
         let mut phis = ssa.definitions.iter().take_while(|(_, it)| it.cause.is_some()).peekable();
-        for variable in
-            function.variables.declared.ids().filter(|&it| !ssa.assigned_in[it].is_empty())
-        {
+        for &variable in &ssa.assigned {
             events.push(Event::Variable(variable));
             while let Some((phi, _)) = phis.next_if(|(_, phi)| phi.variable == variable) {
                 events.push(Event::Placed(phi));

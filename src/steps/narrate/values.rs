@@ -22,8 +22,12 @@ impl Story {
             _ => say!(names, "a copy on each of ", &edges[..]),
         };
         let initial = function.values.phi(phi).and_then(|phi| phi.initial);
+        let is_first = self.ssa.is_some() && function.values.phis[0].value == phi;
         let sentence = say!(
             names,
+            is_first.then_some(
+                "The variables have been put in SSA form, which numbers their assignments. "
+            ),
             "Structurizing changes what comes just before ",
             to,
             ", so its phi ",

@@ -130,7 +130,7 @@ fn post_dominators_lie_on_every_path_to_an_exit() {
 fn frontiers_are_those_of_the_definition() {
     for_many(200, 40, |graph| {
         let dominators = Dominators::find(graph);
-        let mut frontiers = Frontiers::new(graph, &dominators);
+        let frontiers = Frontiers::new(graph, &dominators);
         for block in graph.blocks() {
             assert_eq!(frontiers.of(block), frontier(graph, &dominators, block));
         }

@@ -170,12 +170,13 @@ pub fn Presenter() -> Html {
     };
     html! {
         <>
-            <div class="presenter" role="toolbar" aria-label="Presenting">
+            <nav class="presenter" aria-label="Presenting">
+                <h1 class="unseen">{ "Structurizer" }</h1>
                 { for Pane::ALL.map(|pane| button(pane.title(), Some(store.views.shows(pane)), Command::Toggle(pane))) }
                 if is_pinned { { button("Follow the steps", None, Command::Follow) } }
                 { button("Blank", None, Command::Blank) }
                 { button("Stop presenting", None, Command::Stop) }
-            </div>
+            </nav>
             if is_blank { <div class="blank" onclick={on_command.reform(|_| Command::Nothing)} /> }
         </>
     }

@@ -100,20 +100,18 @@ impl Quiz {
         matches!(key, "b" | "B").then_some(Action::Pass).or_else(|| stage::hold_still(key))
     }
 
-    fn mark(&self, choice: Subject) -> Option<&'static str> {
-        self.picked.contains(&choice).then_some(match &self.verdict {
-            Some(verdict) if verdict.is_right => "✓",
-            Some(verdict) if verdict.mistake == Some(choice) => "✗",
-            _ => "?",
-        })
-    }
-
     pub fn overlay(&self) -> Overlay {
         let mut overlay = self.task.given.clone();
+        let mistake = self.verdict.as_ref().and_then(|verdict| verdict.mistake);
         let lit = if self.task.is_single() { &mut overlay.witnesses } else { &mut overlay.focus };
-        lit.splice(..0, self.picked.iter().copied().filter(|&it| self.mark(it) != Some("✗")));
+        lit.splice(..0, self.picked.iter().copied().filter(|&choice| Some(choice) != mistake));
         for &choice in &self.picked {
-            overlay.badges.extend(self.mark(choice).map(|mark| (choice, mark.into())));
+            let mark = match self.outcome {
+                Some(_) => "✓",
+                None if Some(choice) == mistake => "✗",
+                None => "?",
+            };
+            overlay.badges.insert(choice, mark.into());
         }
         if let Some(verdict) = &self.verdict {
             overlay.witnesses.extend(&verdict.witnesses);
@@ -135,9 +133,8 @@ impl Quiz {
     ) -> Html {
         let (choices, is_open) = (&self.task.choices, self.outcome.is_none());
         let choice = |&choice: &Subject| {
-            let mark = self.mark(choice);
             html! {
-                <button class="outlined toggle" aria-pressed={mark.is_some().to_string()} data-choice=""
+                <button class="outlined toggle" aria-pressed={self.picked.contains(&choice).to_string()} data-choice=""
                     onclick={on.reform(move |_| Attempt::Pick(choice))}>
                     { Task::label(story, choice) }
                 </button>
