@@ -3,10 +3,9 @@
 //! Types from other files are not known, so the place of a word decides what it is. Of several
 //! words in a row the last is declared, and the others qualify it or name its type.
 
-use super::builtin::{self, Numeric};
 use super::scopes::{Meaning, Object};
 use super::tokens::Kind;
-use super::{Reader, constant};
+use super::{Reader, builtin, constant};
 use crate::ir::{Diagnostic, Shape, TypeId};
 use std::ops::Range;
 
@@ -32,7 +31,7 @@ pub struct Declarator {
     pub parameters: Option<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl Reader<'_> {
     /// Whether the statement here declares something.
     pub fn is_declaration(&self) -> bool {
         let (tokens, name) = (&self.tokens, self.tokens.text(self.at));
@@ -117,7 +116,11 @@ impl<'a> Reader<'a> {
                 Kind::OpenParen => self.tokens.kind(self.at + 1) != Kind::Star,
                 _ => true,
             };
-            if is_last && has_words && (!is_type || ty.is_some() || word.is_some()) {
+            // `const float` is a parameter with no name, but `Image half = ...` declares `half`.
+            let is_declared =
+                matches!(self.kind(), Kind::Assign | Kind::Semicolon | Kind::OpenBracket)
+                    && self.tokens.text(start) != "precision";
+            if is_last && has_words && (!is_type || is_declared || ty.is_some() || word.is_some()) {
                 self.at = at;
                 break;
             }
@@ -155,90 +158,6 @@ impl<'a> Reader<'a> {
     fn ends_declarator(&self, at: usize) -> bool {
         use Kind::*;
         matches!(self.tokens.kind(at), Assign | Semicolon | Comma | CloseParen)
-    }
-
-    /// The type of a name alone. A built-in one that is not in the table yet gives `Err`.
-    pub fn type_named(&self, name: &str) -> Option<Result<TypeId, Numeric>> {
-        match self.scopes.get(name) {
-            Some(Meaning::Type(ty)) => Some(Ok(ty)),
-            Some(Meaning::Object(_)) => None,
-            None if name == "void" => Some(Ok(TypeId::OPAQUE)),
-            None => Numeric::named(name).map(Err),
-        }
-    }
-
-    /// The type that `word` names, in the specifier that starts at `start`.
-    fn word_type(&mut self, word: Range<usize>, start: usize) -> TypeId {
-        let tokens = &self.tokens;
-        let mut at = word.start;
-        while tokens.kind(at + 1) == Kind::Scope && at + 2 < word.end {
-            at += 2;
-        }
-        let (name, end) = (tokens.text(at), self.template_end(at + 1).unwrap_or(at + 1));
-        if word.len() == 1 {
-            return self.simple_type(name, start);
-        }
-        let arguments: Vec<_> =
-            tokens.split(at + 2..end - 1, Kind::Comma).filter(|_| end > at + 1).collect();
-        let ty = match (name, &arguments[..]) {
-            (_, []) => self.simple_type(name, start),
-            ("vector" | "matrix", [scalar, sizes @ ..]) => {
-                let size =
-                    |size: &Range<usize>| self.constant(size.clone()).unwrap_or(0).to_string();
-                let sizes: Vec<_> = sizes.iter().map(size).collect();
-                self.simple_type(&[tokens.text(scalar.start), &sizes.join("x")].concat(), start)
-            }
-            ("ConstantBuffer", [inner]) if inner.len() == 1 => {
-                self.simple_type(tokens.text(inner.start), start)
-            }
-            (_, [inner, ..]) if builtin::holds_elements(name) && inner.len() == 1 => {
-                let element = self.simple_type(tokens.text(inner.start), start);
-                self.types.pointer(element)
-            }
-            _ => TypeId::OPAQUE,
-        };
-        self.arrays(ty, end..word.end)
-    }
-
-    fn simple_type(&mut self, name: &str, start: usize) -> TypeId {
-        let numeric = match self.type_named(name) {
-            Some(Err(numeric)) => numeric,
-            known => return known.and_then(Result::ok).unwrap_or(TypeId::OPAQUE),
-        };
-        let is_row_major = numeric.is_matrix() && self.is_row_major(start..self.at);
-        let known = &mut self.numerics[usize::from(is_row_major)];
-        known.get(name).copied().unwrap_or_else(|| {
-            let ty = numeric.add_to(&mut self.types, name, is_row_major);
-            known.insert(name.into(), ty);
-            ty
-        })
-    }
-
-    /// What some words say of their matrices, or else what holds around them.
-    pub fn is_row_major(&self, words: Range<usize>) -> bool {
-        let place = self.tokens.site(words.start).start;
-        let mut said = words.filter_map(|at| match self.tokens.text(at) {
-            "row_major" => Some(true),
-            "column_major" => Some(false),
-            _ => None,
-        });
-        let pragmas =
-            &self.matrix_orders[..self.matrix_orders.partition_point(|order| order.0 < place)];
-        said.next_back()
-            .or(self.block_order)
-            .or(pragmas.last().map(|order| order.1))
-            .unwrap_or(false)
-    }
-
-    /// `element` with the `[2][3]` that fill `subscripts`.
-    fn arrays(&mut self, element: TypeId, subscripts: Range<usize>) -> TypeId {
-        if subscripts.is_empty() {
-            return element;
-        }
-        let length =
-            |open: usize| self.constant(open + 1..self.tokens.after(open) - 1)?.try_into().ok();
-        let lengths: Vec<_> = self.tokens.outermost(subscripts).map(length).collect();
-        lengths.into_iter().rev().fold(element, |element, length| self.types.array(element, length))
     }
 
     pub fn constant(&self, tokens: Range<usize>) -> Option<i64> {

@@ -5,7 +5,6 @@ use super::tokens::Kind;
 use super::variables::{Local, LocalId};
 use super::{Reader, builtin};
 use crate::ir::{Diagnostic, Exit, Id, IdVec};
-use crate::read::text::quote;
 use foldhash::HashMap;
 
 /// What is known of the function being read.
@@ -21,9 +20,9 @@ pub struct Body<'a> {
     pub implicit: HashMap<&'a str, LocalId>,
     pub undeclared: Vec<usize>,
     /// Each label, with the token that first names it.
-    labels: HashMap<&'a str, (DraftId, usize)>,
+    pub labels: HashMap<&'a str, (DraftId, usize)>,
     frames: Vec<Frame>,
-    exits: Exits,
+    pub exits: Exits,
 }
 
 impl Body<'_> {
@@ -39,11 +38,11 @@ impl Body<'_> {
 
 /// Where jumps lead from the place being read.
 #[derive(Clone, Copy, Default)]
-struct Exits {
-    on_break: Option<DraftId>,
-    on_continue: Option<DraftId>,
+pub struct Exits {
+    pub on_break: Option<DraftId>,
+    pub on_continue: Option<DraftId>,
     /// The index of the innermost switch's frame.
-    switch: Option<usize>,
+    pub switch: Option<usize>,
 }
 
 /// A statement that waits for the end of another inside it.
@@ -65,7 +64,7 @@ enum Nest {
     Switch { head: DraftId, default: Option<DraftId> },
 }
 
-impl<'a> Reader<'a> {
+impl Reader<'_> {
     /// Reads a function's body, or a whole snippet.
     pub fn statements(&mut self, name: usize) -> Result<(), Diagnostic> {
         let entry = self.body.flow.fresh();
@@ -86,15 +85,7 @@ impl<'a> Reader<'a> {
         if self.body.labels.contains_key("entry") {
             self.body.flow.drafts[entry].name = "function.entry".into();
         }
-        let is_missing = |&&(label, _): &&(DraftId, usize)| !self.body.flow.drafts[label].is_placed;
-        self.body.labels.values().filter(is_missing).map(|label| label.1).min().map_or(
-            Ok(()),
-            |at| {
-                let message =
-                    format!("there is no label {} in this function", quote(self.tokens.text(at)));
-                Err(self.tokens.error(at, message, "add it, or correct the name"))
-            },
-        )
+        self.check_labels()
     }
 
     /// Reads a statement or its start, and says whether it is complete.
@@ -117,11 +108,7 @@ impl<'a> Reader<'a> {
                 self.body.frames.pop();
             }
             Kind::CloseBrace if self.body.frames.is_empty() => {
-                return Err(self.tokens.error(
-                    start,
-                    "this `}` closes nothing",
-                    "remove it, or add its `{`",
-                ));
+                return Err(self.tokens.missing(start, "`{`"));
             }
             Kind::CloseBrace | Kind::End => return Err(self.tokens.missing(start, "a statement")),
             Kind::Semicolon => self.at += 1,
@@ -313,60 +300,6 @@ impl<'a> Reader<'a> {
         flow.begin(id, name, self.tokens.span(start..self.at));
         flow.cover(self.tokens.span(start..self.at));
         Ok(())
-    }
-
-    fn labelled(&mut self, at: usize) -> DraftId {
-        self.body
-            .labels
-            .entry(self.tokens.text(at))
-            .or_insert_with(|| (self.body.flow.fresh(), at))
-            .0
-    }
-
-    fn label(&mut self) -> Result<(), Diagnostic> {
-        let (id, name, span) = (self.labelled(self.at), self.text(), self.tokens.site(self.at));
-        if self.body.flow.drafts[id].is_placed {
-            let message = format!("the label {} is defined twice", quote(name));
-            return Err(self.tokens.error(self.at, message, "rename one of the two"));
-        }
-        if self.body.exits.switch.is_some() {
-            self.check_spelling(self.at, &["default"])?;
-        }
-        self.body.flow.begin(id, name.into(), span);
-        self.body.flow.cover(span);
-        self.body.flow.drafts[id].is_labelled = true;
-        self.at += 2;
-        Ok(())
-    }
-
-    fn jump(&mut self, start: usize) -> Result<(), Diagnostic> {
-        let (keyword, exits) = (self.tokens.text(start), self.body.exits);
-        let outside = |place| {
-            let message = format!("this `{keyword}` is not in {place}");
-            self.tokens.error(start, message, "remove it, or leave the function with `return`")
-        };
-        let target = match keyword {
-            "break" => Some(exits.on_break.ok_or_else(|| outside("a loop or a `switch`"))?),
-            "continue" => Some(exits.on_continue.ok_or_else(|| outside("a loop"))?),
-            "goto" if self.kind() == Kind::Star => {
-                let message = "a `goto` to a computed address cannot be followed";
-                return Err(self.tokens.error(start, message, "use a `switch` of plain `goto`s"));
-            }
-            "goto" => {
-                self.expect(Kind::Name, "a label")?;
-                Some(self.labelled(start + 1))
-            }
-            _ => {
-                if !matches!(self.kind(), Kind::Semicolon | Kind::CloseBrace | Kind::End) {
-                    self.tested()?;
-                    self.add(Statement::plain(start..self.at));
-                }
-                None
-            }
-        };
-        self.body.flow.cover(self.tokens.span(start..self.at));
-        self.body.flow.end(Exit::with_targets(target.iter().len()), target.as_slice());
-        self.expect(Kind::Semicolon, "`;`")
     }
 
     /// Goes on after the statement inside `frame`, and says whether that completes it too.

@@ -230,9 +230,11 @@ impl<'a> Tokens<'a> {
             Token { kind: Kind::Invalid | Kind::Hash | Kind::Paste, .. } => {
                 (format!("{} cannot stand here", quote(text)), "remove it, or type it again")
             }
-            Token { kind: Kind::CloseParen | Kind::CloseBracket, role: Role::Plain, .. } => {
-                (format!("this `{text}` closes nothing"), "remove it, or open it")
-            }
+            Token {
+                kind: Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace,
+                role: Role::Plain,
+                ..
+            } => (format!("this `{text}` closes nothing"), "remove it, or open it"),
             Token { starts_line: true, .. } if at > 0 => {
                 let message = format!("{what} is missing after {}", quote(self.text(at - 1)));
                 return self.error(at - 1, message, "add it");

@@ -56,7 +56,9 @@ fn hidden_jumps_are_refused_rather_than_missed() {
 
 #[test]
 fn a_broken_function_does_not_lose_the_others() {
-    for broken in ["  x = ;", "  if (a) {", "  if (a)\n    x();\n  }\n  if (b) y();"] {
+    for broken in
+        ["  x = ;", "  if (a) {", "  if (a) x(); } y();", "  if (a)\n    x();\n  }\n  if (b) y();"]
+    {
         let module =
             try_read(format!("void f() {{\n}}\nvoid g() {{\n{broken}\n}}\nvoid h() {{\n}}"));
         let module = module.unwrap();
