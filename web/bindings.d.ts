@@ -9,13 +9,6 @@ declare function initSync(options: { module: ArrayBuffer | Uint8Array }): unknow
 
 type Modules = { page?: WebAssembly.Module; tools?: WebAssembly.Module; toolsUrl: string };
 
-/** The exports of `web/unpack`. */
-type Unpacker = {
-  memory: WebAssembly.Memory;
-  room(length: number): number;
-  unpack(length: number): number;
-};
-
-/** What `modules.js` defines ahead of `start.js`. */
+/** What `unpack.js` and `modules.js` define ahead of `start.js`. */
 declare const modules: Modules;
-declare function unpacked(outer: WebAssembly.Module): Uint8Array<ArrayBuffer> | undefined;
+declare function unpacked(packed: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>;

@@ -4,25 +4,6 @@
 const modules = { toolsUrl: "" };
 
 /**
- * The bytes of the module that the one of `web/unpack` carries, if that is what `outer` is.
- * @param {WebAssembly.Module} outer
- */
-function unpacked(outer) {
-  const [packed] = WebAssembly.Module.customSections(outer, "packed");
-  if (!packed) return undefined;
-  const { memory, room, unpack } = /** @type {Unpacker} */ (
-    new WebAssembly.Instance(outer).exports
-  );
-  const from = room(packed.byteLength);
-  new Uint8Array(memory.buffer).set(new Uint8Array(packed), from);
-  // LZMA's header states the length.
-  const length = new DataView(packed).getUint32(5, true);
-  const to = unpack(length);
-  if (!to) throw new Error("A module is damaged.");
-  return new Uint8Array(memory.buffer, to, length);
-}
-
-/**
  * For a function that is called before the page has fetched the tools at leisure.
  * @param {string} name
  */
@@ -34,7 +15,7 @@ function loadToolsAtOnce(name) {
   request.overrideMimeType("text/plain; charset=x-user-defined");
   request.send();
   const bytes = Uint8Array.from(request.responseText, (byte) => byte.charCodeAt(0));
-  return new WebAssembly.Module(unpacked(new WebAssembly.Module(bytes)) ?? bytes);
+  return new WebAssembly.Module(unpacked(bytes));
 }
 
 /**

@@ -4,9 +4,7 @@
   async function load(url) {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`${response.url} answered ${response.status}.`);
-    const outer = await WebAssembly.compile(await response.arrayBuffer());
-    const inner = unpacked(outer);
-    return inner ? WebAssembly.compile(inner) : outer;
+    return WebAssembly.compile(unpacked(new Uint8Array(await response.arrayBuffer())));
   }
 
   async function loadTools() {

@@ -38,8 +38,7 @@ fn page_and_tools(build: &Build, wasm: Vec<u8>) -> Result<[Vec<u8>; 2]> {
     if !build.release {
         return Ok([wasm, EMPTY_MODULE.into()]);
     }
-    let unpacker = build.shrink(fs::read(build.compile("structurizer-unpack")?)?)?;
-    let pack = |half| packed::pack(&build.shrink(half)?, unpacker.clone());
+    let pack = |half| packed::pack(&build.shrink(half)?);
     let ([page, tools], list) = split::split(&wasm)?;
     fs::write(build.target_dir.join("tools.txt"), list)?;
     Ok([pack(page)?, pack(tools)?])
@@ -54,7 +53,11 @@ fn html(workspace: &Path, bindings: &str) -> Result<String> {
     Ok(source("index.html")?
         .replacen("/* styles */", &trimmed(&styles), 1)
         .replacen("/* start */", &trimmed(&source("web/start.js")?), 1)
-        .replacen("/* modules */", &trimmed(&source("web/modules.js")?), 1)
+        .replacen(
+            "/* modules */",
+            &trimmed(&(source("web/unpack.js")? + &source("web/modules.js")?)),
+            1,
+        )
         .replacen("/* bindings */", &trimmed(&bindings), 1))
 }
 
@@ -80,14 +83,18 @@ fn styles(folder: &Path) -> Result<String> {
     sheets.iter().map(|sheet| read(sheet)).collect()
 }
 
-/// Code without its indentation, its blank lines and its lines that are one comment.
+/// Code without its indentation, its blank lines and the comments that start a line.
 fn trimmed(code: &str) -> String {
-    let is_comment = |line: &str| {
-        let block = line.strip_prefix("/*").and_then(|rest| rest.split_once("*/"));
-        line.starts_with("// ") || block.is_some_and(|(_, after)| after.is_empty())
-    };
-    let lines = code.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
-    lines.flat_map(|line| [line, "\n"]).collect()
+    let (mut rest, mut kept) = (code.trim_start(), String::new());
+    while !rest.is_empty() {
+        let (line, after) =
+            rest.split_once(if rest.starts_with("/*") { "*/" } else { "\n" }).unwrap_or((rest, ""));
+        if !line.starts_with("/*") && !line.starts_with("//") {
+            kept.extend([line, "\n"]);
+        }
+        rest = after.trim_start();
+    }
+    kept
 }
 
 fn read(path: &Path) -> Result<String> {

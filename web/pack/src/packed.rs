@@ -1,20 +1,14 @@
-//! Packs the page's module inside the small one of `web/unpack`.
+//! Packs a module with LZMA, which leaves a quarter less than gzip and needs no help from the host.
 
 use anyhow::Result;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use std::io::Write;
-use wasm_encoder::{CustomSection, Section};
 
-/// `web/start.js` looks for a section of this name.
-const SECTION: &str = "packed";
-
-pub fn pack(module: &[u8], mut unpacker: Vec<u8>) -> Result<Vec<u8>> {
-    let length = module.len() as u64;
-    // WebAssembly has no alignment for LZMA to exploit, and the browser allocates the dictionary.
-    let options =
-        LzmaOptions { pb: 0, nice_len: 273, dict_size: 4 << 20, ..LzmaOptions::with_preset(9) };
-    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(length))?;
+/// `web/unpack.js` reads the result, and relies on these options.
+pub fn pack(module: &[u8]) -> Result<Vec<u8>> {
+    let preset = LzmaOptions::with_preset(9);
+    let options = LzmaOptions { lc: 4, lp: 0, pb: 0, nice_len: 273, dict_size: 4 << 20, ..preset };
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(module.len() as u64))?;
     writer.write_all(module)?;
-    CustomSection { name: SECTION.into(), data: writer.finish()?.into() }.append_to(&mut unpacker);
-    Ok(unpacker)
+    Ok(writer.finish()?)
 }

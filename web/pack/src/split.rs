@@ -24,6 +24,7 @@ const TOOLS: &[&str] = &[
     "structurizer::lesson",
     "structurizer::run",
     "structurizer::shrink",
+    "structurizer::ssa",
     "structurizer::steps::narrate::aggregates",
     "structurizer::steps::narrate::lean",
     "structurizer::structure::lean",
@@ -35,6 +36,8 @@ const TOOLS: &[&str] = &[
     "structurizer_web::library::table",
     "structurizer_web::shell::help",
     "structurizer_web::shell::search",
+    "structurizer_web::shell::top::Examples",
+    "structurizer_web::shell::top::Settings",
     "structurizer_web::teach",
     "structurizer_web::versus",
     "structurizer_web::widgets::dialog",
@@ -42,8 +45,13 @@ const TOOLS: &[&str] = &[
 /// Their parts that the first picture runs. A browser test fails if one is missing here: the
 /// console then gives the function's number, and `tools.txt` in Cargo's target directory its name.
 const AT_START: &[&str] = &[
+    // A closed menu compares its items, without drawing them.
+    "Mountable>::mountable_eq",
+    "structurizer::lesson::Lesson::is_one",
+    "structurizer::ssa::form",
     "structurizer_web::debug::alerts",
     "structurizer_web::debug::compare::report::Report",
+    "structurizer_web::debug::entrance",
     "structurizer_web::debug::menu",
     "structurizer_web::export::ExportMenu",
     "structurizer_web::teach::FAMILY",

@@ -42,7 +42,7 @@ impl Build {
         })
     }
 
-    pub(crate) fn compile(&self, package: &str) -> Result<PathBuf> {
+    fn compile(&self, package: &str) -> Result<PathBuf> {
         let (profile, folder) = if self.release { ("page", "page") } else { ("dev", "debug") };
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo

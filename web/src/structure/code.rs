@@ -34,7 +34,7 @@ pub fn Code(props: &Props) -> Html {
     let rows =
         use_memo((moment.clone(), *options), |(moment, options)| moment.rows(story, *options));
     // Items mean nothing in another story.
-    let folds = use_state(|| (story.clone(), Rc::new(Folds::new())));
+    let folds = use_state(|| (story.clone(), Rc::new(Folds::default())));
     let set_folds = Callback::from({
         let (folds, story) = (folds.setter(), story.clone());
         move |next: Folds| folds.set((story.clone(), next.into()))
@@ -55,7 +55,7 @@ pub fn Code(props: &Props) -> Html {
     let window = use_window(outline.len(), ROW);
     use_reveal(props, &outline, lighting.row, &window, &folds, &set_folds);
 
-    let toggle = set_folds.reform(move |item: ItemId| &*folds ^ &Folds::from([item]));
+    let toggle = set_folds.reform(move |item: ItemId| &*folds ^ &Folds::from_iter([item]));
     let slice = Slice::new(&outline, window.rows());
     let classes = |row: &Row| {
         classes!(

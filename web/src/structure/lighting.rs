@@ -1,14 +1,14 @@
 //! Which rows stand out.
 
 use crate::mode::Overlay;
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 use structurizer::listing::Row;
 use structurizer::steps::{Explanation, Moment, Subject};
 
 #[derive(Default)]
 pub struct Lighting {
-    focus: BTreeSet<Subject>,
-    related: BTreeSet<Subject>,
+    focus: HashSet<Subject>,
+    related: HashSet<Subject>,
     /// The index of the overlay's statement.
     pub row: Option<usize>,
     /// The overlay's badges on statements, in order of their rows' indices.

@@ -1,13 +1,13 @@
 //! The rows of a program, less those that are folded away.
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 use std::rc::Rc;
 use structurizer::listing::{Line, Row};
 use structurizer::steps::Subject;
 use structurizer::structure::ItemId;
 
 /// The loops and arms that are folded, by their opening items.
-pub type Folds = BTreeSet<ItemId>;
+pub type Folds = HashSet<ItemId>;
 
 /// An *index* counts all rows. A *position* counts only those shown.
 pub struct Outline {

@@ -3,13 +3,13 @@
 use super::ROW;
 use super::boxes::Slice;
 use super::outline::Outline;
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 use structurizer::steps::Subject;
 use yew::prelude::*;
 
 /// The positions of the stops that have a row yet.
 pub fn locate(outline: &Outline, route: &[Subject]) -> Vec<usize> {
-    let mut indices: BTreeMap<_, _> = route.iter().map(|&stop| (stop, None)).collect();
+    let mut indices: HashMap<_, _> = route.iter().map(|&stop| (stop, None)).collect();
     for (index, row) in outline.rows.iter().enumerate().filter(|_| !route.is_empty()) {
         if let Some(found) = indices.get_mut(&row.subject) {
             found.get_or_insert(index);
