@@ -128,7 +128,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The `break` or `continue` that is all that the `If` at an index holds.
-    pub(super) fn guarded_jump(&self, at: usize) -> Option<usize> {
+    pub fn guarded_jump(&self, at: usize) -> Option<usize> {
         let ops = &self.program.ops[at..];
         matches!(ops, [Op::If(_), Op::Break | Op::Continue, Op::EndIf, ..]).then_some(at + 1)
     }

@@ -3,8 +3,9 @@
 //! Lanes run a block together when they are in the same round of each loop around it. So what
 //! matters is which loops a block is in, and programs that differ in that can have one graph.
 
+use super::dxc::{is_dxc_break, without_dxc_edges};
 use crate::analysis::{LoopId, Loops};
-use crate::ir::{BlockId, Exit, Function, IdVec, Lists, Text};
+use crate::ir::{BlockId, IdVec, Lists};
 use crate::prepare::Origin;
 use crate::steps::Story;
 
@@ -70,26 +71,9 @@ fn moved_out(story: &Story) -> Vec<(BlockId, Doubt)> {
     found
 }
 
-/// Whether a block ends in the branch that DXC puts in place of a `break`. It always holds.
-fn is_dxc_break(function: &Function, block: BlockId) -> bool {
-    let source = |text: Text| {
-        let value = function.values.definitions[function.values.uses_in(text).first()?.value];
-        Some(function.instructions[value.block][value.instruction as usize].text)
-    };
-    let condition = function.blocks.get(block).and_then(|block| block.condition);
-    let mut sources = std::iter::successors(condition, |&text| source(text)).take(3);
-    sources.any(|text| function.text(text).contains("@dx.break"))
-        && function.graph.exit(block) == Exit::Branch
-}
-
 fn held_in(story: &Story) -> Vec<(BlockId, Doubt)> {
     let (loops, function) = (&story.structure.loops, &story.function);
-    let mut folded = story.structure.prepared.graph.clone();
-    for block in function.graph.blocks().filter(|&block| is_dxc_break(function, block)) {
-        let targets = folded.targets_mut(block);
-        targets[1] = targets[0];
-    }
-    let without = Loops::find(&folded);
+    let without = Loops::find(&without_dxc_edges(function, &story.structure.prepared.graph));
     let held = function.graph.blocks().filter_map(|block| {
         let natural = loops.innermost(block)?;
         let stays =

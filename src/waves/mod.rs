@@ -1,10 +1,12 @@
 //! Which lanes of a wave run a block together, and where the graph leaves that open.
 
 mod doubts;
+mod dxc;
 mod operations;
 mod telling;
 mod wave;
 
 pub use doubts::{Doubt, Reason, doubts};
+pub use dxc::without_dxc_edges;
 pub use operations::{Operation, OperationKind, operations};
 pub use wave::{MAX_LANES, Mask, Visit, Wave};

@@ -68,7 +68,7 @@ impl Story {
         let is_same = |other: &&super::Visit| other.block == visit.block;
         let runs = wave.visits.iter().filter(is_same).count();
         let run = wave.visits[..=now].iter().filter(is_same).count();
-        let which = (runs > 1).then(|| format!(", in run {run} of its {runs}"));
+        let which = (runs > 1).then(|| format!(" (its run {run} of {runs})"));
         let (targets, mut ways) = (self.function.graph.targets(visit.block), Vec::new());
         for edge in (0..lanes).filter_map(|lane| wave.edge_of(lane, now)) {
             ways.extend(targets.get(edge as usize).filter(|to| !ways.contains(*to)).copied());
@@ -76,7 +76,7 @@ impl Story {
         let parting = match &ways[..] {
             _ if targets.is_empty() => say!(names, ". It returns."),
             [] | [_] => say!(names, "."),
-            ways => say!(names, ". They part for ", ways, "."),
+            ways => say!(names, ". They split between ", ways, "."),
         };
         let cut = (wave.is_cut && now + 1 == wave.visits.len())
             .then(|| format!(" The wave is left here, after {}.", count(now + 1, "block")));

@@ -73,6 +73,8 @@ scenario("Run finds paths, rolls seeds, and is kept by a link", async (app, page
   await page.reload();
   await page.locator(".timeline").waitFor();
   assert.deepEqual(await path(app), before);
+  await app.pane("structure").getByText("break", { exact: true }).first().click();
+  assert.match(await app.narration(), /b → c holds.*breaks out of loop/);
 });
 
 scenario("Waves runs work before a break once, and a waterfall's each round", async (app) => {
@@ -81,7 +83,7 @@ scenario("Waves runs work before a break once, and a waterfall's each round", as
   await enter(app, "Waves");
   assert.deepEqual(await masks(app, "work"), ["●●●●●●●●"]);
   await block(app, "work").click();
-  assert.match(await app.text(".doubt"), /work lies outside loop 0.*would make \d runs/s);
+  assert.match(await app.text(".doubt"), /work lies outside loop 0.*would be \d runs/s);
   await app.type(`${loop}work -> exit, latch\n`);
   assert((await masks(app, "work")).length > 1);
   assert.match(await block(app, "work").innerText(), /○/);

@@ -102,7 +102,8 @@ impl Run {
             // A trampoline fires when it passes a jump on.
             _ => machine.reach(&self.walk, now, &|at, holds| {
                 let is_test = matches!(machine.program.ops[at], Op::If(_));
-                rows[at].1.subject == subject && (holds || !is_test)
+                let mut ops = [at].into_iter().chain(machine.guarded_jump(at));
+                (holds || !is_test) && ops.any(|at| rows[at].1.subject == subject)
             })?,
         };
         (self.walk, self.cursor) = (walk.into(), Cursor { now, is_playing: false });

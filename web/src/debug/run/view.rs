@@ -10,7 +10,6 @@ use crate::widgets::grouped;
 use structurizer::ir::{BlockId, Exit, Id};
 use structurizer::listing::{Line, Mark, Row};
 use structurizer::run::{End, Stored};
-use structurizer::steps::Subject;
 use structurizer::structure::Op;
 use yew::prelude::*;
 
@@ -103,18 +102,16 @@ fn selectors(run: &Run, store: &Store) -> Html {
 }
 
 fn trampolines(run: &Run, store: &Store) -> Html {
-    let mut rows: Vec<Row> = Vec::new();
-    for &(_, row) in run.rows.iter().filter(|(_, row)| row.mark == Some(Mark::Trampoline)) {
-        if rows.len() < BUTTONS && rows.iter().all(|listed| listed.subject != row.subject) {
-            rows.push(row);
-        }
-    }
-    let buttons = rows.iter().map(|&Row { subject, line, .. }| {
-        let label = match (subject, line) {
-            (Subject::Trampoline(id), _) => format!("of loop {}", id.index()),
-            (_, Line::If(test) | Line::Jump { test: Some(test), .. }) => {
-                run.story.names().test(test)
-            }
+    // Each trampoline's first row, and the row before that.
+    let pairs = run.rows.windows(2).map(|pair| [pair[0].1, pair[1].1]);
+    let is_first = |[before, row]: &[Row; 2]| {
+        row.mark == Some(Mark::Trampoline) && row.subject != before.subject
+    };
+    let rows: Vec<_> = pairs.filter(is_first).take(BUTTONS).collect();
+    let buttons = rows.iter().map(|&[before, Row { subject, line, .. }]| {
+        let label = match (before.line, line) {
+            (Line::EndLoop(id), _) => format!("of loop {}", id.index()),
+            (_, Line::If(test)) => run.story.names().test(test),
             _ => String::new(),
         };
         let onclick = store.callback(move |_| Run::action(Order::Reach(subject)));

@@ -20,7 +20,8 @@ const FILE: &str = "shrunk.cfg";
 const SHOWN: usize = 200;
 
 pub fn band() -> Html {
-    let hint = "The result has numbers for names and no instructions, so it can be published.";
+    let hint = "The result has numbers for names and no instructions, so it can be published. \
+                The views mark the blocks that it keeps.";
     toolbar("Shrink", html! { <span class="hint">{ hint }</span> })
 }
 

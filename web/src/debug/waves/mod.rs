@@ -10,7 +10,9 @@ use std::rc::Rc;
 use structurizer::ir::{BlockId, Id, IdVec};
 use structurizer::run::{Compass, Dice};
 use structurizer::steps::{Story, Subject};
-use structurizer::waves::{Doubt, MAX_LANES, Mask, Operation, Visit, Wave, doubts, operations};
+use structurizer::waves::{
+    Doubt, MAX_LANES, Mask, Operation, Visit, Wave, doubts, operations, without_dxc_edges,
+};
 use yew::Html;
 
 #[derive(Clone)]
@@ -70,8 +72,9 @@ impl Waves {
 
     fn simulate(&mut self) {
         let graph = &self.story.function.graph;
-        let (exits, compass) = (Compass::to_return(graph), Compass::to(graph, self.goal));
-        let start = |lane| (0, lane % 2 == 0, Dice::new(graph, &exits, self.seed, lane));
+        let real = &without_dxc_edges(&self.story.function, graph);
+        let (exits, compass) = (Compass::to_return(real), Compass::to(real, self.goal));
+        let start = |lane| (0, lane % 2 == 0, Dice::new(real, &exits, self.seed, lane));
         let mut lanes: Vec<_> = (0..self.lanes).map(start).collect();
         let wave = Wave::run(&self.story.structure.program, lanes.len(), &mut |lane, block| {
             let (steps, is_steered, dice) = &mut lanes[lane];

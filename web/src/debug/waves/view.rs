@@ -151,7 +151,7 @@ fn doubt(waves: &Waves, store: &Store) -> Html {
         <>
             { sentence(store, &story.tell_doubt(visit.block, doubt)) }
             if !groups.is_empty() {
-                <p class="muted">{ format!("{title}, these lanes would make {}:", counted(groups.len(), "run")) }</p>
+                <p class="muted">{ format!("{title}, that would be {}:", counted(groups.len(), "run")) }</p>
                 <div>{ for rows }</div>
             }
         </>
