@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { scenario } from "./suite.js";
+import { data, scenario } from "./suite.js";
 
 async function audit(page, where) {
   await page.evaluate(axe.source);
@@ -20,7 +20,17 @@ for (const colorScheme of ["light", "dark"]) {
       await audit(page, "with a route");
       await app.stage("Optimise");
       await audit(page, "at a rewrite");
-      for (const name of ["Examples", "Open", "View", "Find", "Share", "Help"]) {
+      for (const name of [
+        "Examples",
+        "Open",
+        "Learn",
+        "Debug",
+        "Export",
+        "View",
+        "Find",
+        "Share",
+        "Help",
+      ]) {
         await app.click(name);
         await audit(page, name);
         await app.press("Escape");
@@ -83,5 +93,67 @@ for (const [device, width, height] of [
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     },
     { viewport: { width, height }, hasTouch: true, isMobile: true },
+  );
+}
+
+scenario("a divider moves by keyboard, and takes no step", async (app, page) => {
+  const width = async () => (await app.pane("source").boundingBox()).width;
+  const [before, position] = [await width(), await app.position()];
+  await page.getByRole("separator").first().press("ArrowRight");
+  assert((await width()) > before);
+  assert.deepEqual(await app.position(), position);
+});
+
+scenario(
+  "with reduced motion, a zoom is done at once",
+  async (app) => {
+    const sizes = await app.pane("cfg").evaluate(async (pane) => {
+      const seen = new Set();
+      const look = () => seen.add(pane.querySelector("[data-block]").getBoundingClientRect().width);
+      look();
+      pane.querySelector('[aria-label^="Zoom in"]').click();
+      for (let frame = 0; frame < 20; frame++) await new Promise(requestAnimationFrame).then(look);
+      return seen.size;
+    });
+    assert.equal(sizes, 2);
+  },
+  { reducedMotion: "reduce" },
+);
+
+/** Each mode, by the menu and the item that start it. */
+const MODES = [
+  ["Debug", "Run"],
+  ["Debug", "Waves"],
+  ["Debug", "Compare with a log"],
+  ["Debug", "Shrink"],
+  ["Learn", "1. "],
+  ["Learn", "Post-dominators"],
+  ["Learn", "On this graph"],
+];
+
+for (const [device, width, height, colorScheme] of [
+  ["desktop", 1280, 720, "dark"],
+  ["phone", 375, 667, "light"],
+]) {
+  scenario(
+    `on a ${device}, every mode passes axe and has nothing off its side`,
+    async (app, page) => {
+      const inspect = async (name) => {
+        await page.locator("[data-mode]").waitFor();
+        await app.settled();
+        await audit(page, name);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, name);
+        await app.click("Leave this mode (Esc)");
+      };
+      await app.open({ "search.log": data("search.log") });
+      for (const [menu, item] of MODES) {
+        await app.click(menu);
+        await page.locator(".menu-item > span", { hasText: item }).first().click();
+        await inspect(item);
+      }
+      await app.click("Both");
+      await inspect("Both");
+    },
+    { viewport: { width, height }, colorScheme },
   );
 }

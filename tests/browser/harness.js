@@ -60,9 +60,18 @@ export class App {
     await this.settled();
   }
 
+  /** On a busy machine, Yew spreads one update over several tasks. */
+  drawn() {
+    return this.page.evaluate(async () => {
+      for (let task = 0; task < 5; task++) await new Promise((done) => setTimeout(done));
+    });
+  }
+
   /** Waits until the worker has nothing more to say. */
   async settled() {
+    await this.drawn();
     await this.page.locator('main[aria-busy="false"]').waitFor({ state: "attached" });
+    await this.drawn();
   }
 
   /** @param {Record<string, string | Buffer>} files */
@@ -93,16 +102,19 @@ export class App {
   /** @param {string[]} keys */
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);
+    await this.drawn();
   }
 
   /** @param {string} name */
-  click(name) {
-    return this.page.getByRole("button", { name, exact: true }).click();
+  async click(name) {
+    await this.page.getByRole("button", { name, exact: true }).click();
+    await this.drawn();
   }
 
   /** @param {string} name */
-  stage(name) {
-    return this.page.locator(".stages").getByRole("button", { name, exact: true }).click();
+  async stage(name) {
+    await this.page.locator(".stages").getByRole("button", { name, exact: true }).click();
+    await this.drawn();
   }
 
   /** @param {string} key */

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
 import { App } from "./harness.js";
-import { nest, scenario, site } from "./suite.js";
+import { data, nest, scenario, site } from "./suite.js";
 
 const TYPED = "mine -> yours\n";
 
@@ -122,3 +122,37 @@ scenario("the embedded page fits its frame, and steps", async (app, page) => {
   assert(await figure.locator("html").evaluate((html) => html.scrollHeight <= html.clientHeight));
   assert.doesNotMatch(await figure.getByRole("link").getAttribute("href"), /embed/);
 });
+
+scenario("a link brings back the function and the strategy", async (app, page) => {
+  await app.open({ "terrain.dxil": data("terrain.dxil") });
+  await app.press("f");
+  await page.locator("button.entry").nth(1).click();
+  await app.settled();
+  await app.click("lean");
+  await app.settled();
+  const other = await stranger(page);
+  await other.visit(await shared(app, "Link to this step"));
+  assert.match(await other.text(".subject"), /2 of 2/);
+  assert.equal(await other.text('[aria-label="Strategy"] [aria-pressed="true"]'), "lean");
+  assert.deepEqual(await other.position(), await app.position());
+});
+
+scenario(
+  "a page that fails hands the text back",
+  async (app, page) => {
+    await app.type(TYPED);
+    await page.evaluate(() =>
+      Object.defineProperty(window, "history", {
+        get() {
+          throw new Error("broken on purpose");
+        },
+      }),
+    );
+    await app.press("Home");
+    assert.equal(await page.getByLabel("Your text").inputValue(), TYPED);
+    await page.getByRole("link", { name: "Start again" }).click();
+    await app.ready();
+    assert.equal(await app.editor.inputValue(), TYPED);
+  },
+  { mayThrow: true },
+);

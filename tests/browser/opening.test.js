@@ -1,12 +1,7 @@
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { after } from "node:test";
-import { data, nest, scenario } from "./suite.js";
-
-const scratch = mkdtempSync(path.join(tmpdir(), "structurizer-"));
-after(() => rmSync(scratch, { recursive: true }));
+import { data, nest, scenario, scratch } from "./suite.js";
 
 const TYPED = "mine -> yours\n";
 const names = (page) => page.locator("button.entry > :first-child").allInnerTexts();
@@ -48,7 +43,7 @@ scenario("the picker lists a log's functions", async (app, page) => {
 });
 
 scenario("a folder opens as a list that sorts and filters", async (app, page) => {
-  const folder = path.join(scratch, "dump");
+  const folder = path.join(scratch(), "dump");
   mkdirSync(path.join(folder, "deep"), { recursive: true });
   writeFileSync(path.join(folder, "flat.cfg"), "a -> b\n");
   writeFileSync(path.join(folder, "junk.txt"), "no graph here\n");
@@ -86,7 +81,7 @@ scenario("a faulty file does not replace typed text", async (app) => {
 });
 
 scenario("a file past the limit is refused, and nothing is lost", async (app, page) => {
-  const huge = path.join(scratch, "huge.log");
+  const huge = path.join(scratch(), "huge.log");
   writeFileSync(huge, "");
   truncateSync(huge, (256 << 20) + 1);
   await app.type(TYPED);

@@ -46,7 +46,15 @@ scenario("every example plays to its end and is equivalent", async (app, page) =
     await app.example(title);
     assert.match(await app.text(".verdict"), /Equivalent/, title);
     const [, count] = await app.position();
-    await app.press("Home", "b", ...Array(count).fill("ArrowRight"));
+    await app.press("Home", "b");
+    // A round trip for each key would make this the slowest test.
+    await page.evaluate(async (count) => {
+      for (let step = 0; step < count; step++) {
+        dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+        await new Promise((done) => setTimeout(done));
+      }
+    }, count);
+    await app.drawn();
     assert.deepEqual(await app.position(), [count, count], title);
   }
 });

@@ -1,6 +1,7 @@
 // One browser for each file of tests, and a fresh profile for each test.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 import { App, launch, root, serve } from "./harness.js";
@@ -11,15 +12,20 @@ after(() => browser.close());
 
 export const data = (name) => readFileSync(path.join(root, "tests/data/files", name));
 
+const temporary = mkdtempSync(path.join(tmpdir(), "structurizer-"));
+after(() => rmSync(temporary, { recursive: true }));
+/** A new, empty folder. */
+export const scratch = () => mkdtempSync(path.join(temporary, "test-"));
+
 /** Runs `body` on the loaded page. It fails if the page throws or asks another origin for anything. */
-export function scenario(title, body, { url = site, ...options } = {}) {
+export function scenario(title, body, { url = site, mayThrow = false, ...options } = {}) {
   test(title, async () => {
     const context = await browser.newContext({
       viewport: { width: 1440, height: 900 },
       ...options,
     });
     const faults = [];
-    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on("weberror", (error) => mayThrow || faults.push(error.error().message));
     context.on("request", (request) => {
       const isLocal = /^(blob:|data:|file:|http:\/\/127\.0\.0\.1:)/.test(request.url());
       if (!isLocal) faults.push(`asked for ${request.url()}`);

@@ -2,18 +2,16 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
-import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../browser/harness.js";
-import { scenario } from "../browser/suite.js";
+import { scenario, scratch } from "../browser/suite.js";
 
-const away = mkdtempSync(path.join(tmpdir(), "structurizer-"));
-after(() => rmSync(away, { recursive: true }));
+const away = scratch();
 
 // Compiled dependencies are kept between runs, and the same files make the same commit.
 const env = {
