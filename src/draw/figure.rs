@@ -92,6 +92,8 @@ pub(super) enum Kind {
 }
 
 impl Figure {
+    pub const LAYERS: usize = 12;
+
     pub(super) fn new(kind: Kind) -> Self {
         let (classes, shapes) = (Vec::new(), Vec::new());
         Self { kind, subject: None, emphasis: Emphasis::Plain, name: None, classes, shapes }
@@ -99,6 +101,18 @@ impl Figure {
 
     pub(super) fn class_if(&mut self, class: &'static str, applies: bool) {
         self.classes.extend(applies.then_some(class));
+    }
+
+    /// Higher layers are painted later. Within one, figures are alike and their order is of no account.
+    pub fn layer(&self) -> usize {
+        let is_label = matches!(self.shapes[..], [Shape { form: Form::Text(..), .. }]);
+        let above = match self.kind {
+            Kind::Edge if self.is_backdrop() => usize::from(is_label),
+            Kind::Edge => self.emphasis as usize,
+            kind if kind > Kind::Edge => Emphasis::Selected as usize,
+            _ => 0,
+        };
+        self.kind as usize + above
     }
 
     /// Stays the same from step to step, so that a figure can keep its elements.

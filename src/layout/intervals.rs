@@ -95,7 +95,7 @@ pub fn needed_by(structure: &Structure, edge: Edge) -> Option<IntervalId> {
     if to <= from {
         loops.headed_by(edge.to).map(|natural| intervals.of_loop(natural))
     } else {
-        intervals.ending_at(to).filter(|_| to > from + 1)
+        intervals.ending_at(to).filter(|&id| to > from + 1 && intervals[id].begin <= from)
     }
 }
 

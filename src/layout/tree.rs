@@ -1,6 +1,6 @@
-//! Lays out the dominator tree: one row per depth, with subtrees pushed together until they touch.
+//! Lays out the dominator tree: row by row, with subtrees pushed together until they touch.
 //!
-//! Two outlines merge in time proportional to the shorter, so the whole takes linear time.
+//! Two outlines merge in time proportional to the shorter, so the whole takes near-linear time.
 
 use super::{Index, Point, Rect, Size};
 use crate::analysis::Dominators;
@@ -11,6 +11,9 @@ const GAP: i32 = 10;
 /// Below a row in which no block has several children.
 const CHAIN_DROP: i32 = 9;
 const FORK_DROP: i32 = 16;
+/// A child with more blocks than this stands below its siblings' subtrees rather than beside them.
+/// Beside a long trunk, they would be pushed far out by all that hangs from it lower down.
+const LONG_TRUNK: usize = 48;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TreeLayout {
@@ -23,22 +26,27 @@ pub struct TreeLayout {
 
 impl TreeLayout {
     pub fn new(dominators: &Dominators, widths: &IdVec<BlockId, i32>, height: i32) -> Self {
-        let offsets = offsets(dominators, widths);
+        let (offsets, mut rows) = arrange(dominators, widths);
         let mut drops = Vec::new();
         for &block in dominators.preorder() {
-            let depth = dominators.depth(block);
-            drops.resize(drops.len().max(depth + 1), CHAIN_DROP);
+            rows[block] += dominators.parent(block).map_or(0, |parent| rows[parent] + 1);
+            drops.resize(drops.len().max(rows[block] + 1), CHAIN_DROP);
             if dominators.children(block).len() > 1 {
-                drops[depth] = FORK_DROP;
+                drops[rows[block]] = FORK_DROP;
             }
         }
+        let (mut tops, mut next_top) = (drops, 0);
+        tops.iter_mut().for_each(|top| next_top += height + std::mem::replace(top, next_top));
         let mut blocks = IdVec::<BlockId, Option<Rect>>::filled(None, widths.len());
         let (mut boxes, mut lines) = (Vec::new(), Vec::new());
         for &block in dominators.preorder() {
             let above = dominators.parent(block).and_then(|parent| blocks[parent]);
             let x = above.map_or(0, |above| above.centre().x + offsets[block]);
-            let top = above.map_or(0, |above| above.bottom + drops[dominators.depth(block) - 1]);
-            let rect = Rect::new(x - widths[block] / 2, top, Size::new(widths[block], height));
+            let rect = Rect::new(
+                x - widths[block] / 2,
+                tops[rows[block]],
+                Size::new(widths[block], height),
+            );
             blocks[block] = Some(rect);
             boxes.push((block, rect));
             lines.extend(above.map(|above| (block, Rect::through(&line(above, rect)))));
@@ -57,7 +65,7 @@ impl TreeLayout {
 fn line(parent: Rect, child: Rect) -> Vec<Point> {
     let from = Point::new(parent.centre().x, parent.bottom);
     let to = Point::new(child.centre().x, child.top);
-    let y = from.y.midpoint(to.y);
+    let y = from.y + FORK_DROP / 2;
     if from.x == to.x {
         vec![from, to]
     } else {
@@ -93,19 +101,31 @@ impl Outline {
     }
 }
 
-/// Each block's x, from its parent's.
-fn offsets(dominators: &Dominators, widths: &IdVec<BlockId, i32>) -> IdVec<BlockId, i32> {
-    let mut offsets = IdVec::filled(0, widths.len());
+/// Each block's x from its parent's, and the number of rows between the two.
+fn arrange(
+    dominators: &Dominators,
+    widths: &IdVec<BlockId, i32>,
+) -> (IdVec<BlockId, i32>, IdVec<BlockId, usize>) {
+    let (mut offsets, mut skipped) =
+        (IdVec::filled(0, widths.len()), IdVec::filled(0, widths.len()));
     let mut outlines: Vec<Outline> = Vec::new();
     for &block in dominators.preorder().iter().rev() {
         let children = dominators.children(block);
-        let mut outline = Outline::default();
-        for &child in children {
-            offsets[child] = outline.append(outlines.pop().expect("children come first"));
-        }
         // A block stands over the child that holds most of what follows, so that the trunk is straight.
         let size = |block| dominators.dominated(block).len();
         let trunk = children.iter().find(|&&child| 3 * size(child) > 2 * (size(block) - 1));
+        let own = outlines.len() - children.len();
+        let with_children = children.iter().zip(outlines[own..].iter().rev());
+        let beside = with_children.filter(|&(child, _)| Some(child) != trunk);
+        let deepest = beside.map(|(_, outline)| outline.rows.len()).max().unwrap_or(0);
+        let mut outline = Outline::default();
+        for (&child, mut next) in children.iter().zip(outlines.drain(own..).rev()) {
+            if Some(&child) == trunk && size(child) > LONG_TRUNK {
+                skipped[child] = deepest;
+                next.rows.resize(next.rows.len() + deepest, [-next.shift; 2]);
+            }
+            offsets[child] = outline.append(next);
+        }
         let x = match (trunk, children) {
             (Some(&trunk), _) => offsets[trunk],
             (None, &[_, middle, _]) => offsets[middle],
@@ -117,5 +137,5 @@ fn offsets(dominators: &Dominators, widths: &IdVec<BlockId, i32>) -> IdVec<Block
         outline.rows.push([-widths[block] / 2, widths[block] / 2].map(|x| x - outline.shift));
         outlines.push(outline);
     }
-    offsets
+    (offsets, skipped)
 }

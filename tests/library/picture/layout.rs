@@ -153,14 +153,20 @@ fn a_graph_that_is_not_planar_has_a_crossing() {
 
 #[test]
 fn the_dominator_tree_keeps_blocks_apart_and_below_their_parents() {
-    for_many(200, 70, |graph| {
+    for_many(100, 200, |graph| {
         let dominators = Dominators::find(graph);
         let widths = sizes(graph).values().iter().map(|size| size.width).collect();
-        let blocks = TreeLayout::new(&dominators, &widths, 22).blocks;
+        let layout = TreeLayout::new(&dominators, &widths, 22);
+        let blocks = &layout.blocks;
         assert_apart(&Vec::from_iter(blocks.values().iter().flatten().copied()));
         for &block in &dominators.preorder()[1..] {
             let parent = dominators.parent(block).unwrap();
             assert!(blocks[parent].unwrap().bottom < blocks[block].unwrap().top);
+            for stretch in layout.line(&dominators, block).windows(2).map(Rect::through) {
+                assert!(
+                    blocks.values().iter().flatten().all(|it| !it.grown(-1, -1).meets(stretch))
+                );
+            }
         }
     });
 }

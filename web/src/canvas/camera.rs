@@ -71,7 +71,7 @@ impl Camera {
     }
 
     /// Shows no more of the void around `bounds` than it must.
-    fn filled_by(self, bounds: Rect) -> Self {
+    pub fn filled_by(self, bounds: Rect) -> Self {
         let centre = each(|axis| {
             let ([low, high], half) =
                 (spans(bounds)[axis], self.half()[axis] - PADDING / self.scale);
@@ -153,12 +153,12 @@ impl Camera {
     /// What to draw: what is in sight, rounded outwards so that a small move changes nothing.
     pub fn viewport(self) -> Viewport {
         let scale = ((self.scale.log2() * 4.0).floor() / 4.0).exp2();
-        let tile = ((128.0 / scale) as u32).next_power_of_two() as i32;
+        let tile = ((32.0 / scale) as u32).next_power_of_two() as i32;
         let down = |value: i32| value.div_euclid(tile).saturating_mul(tile);
         let up = |value: i32| down(value).saturating_add(tile);
         let Rect { left, top, right, bottom } = self.sight();
         let area = Rect { left: down(left), top: down(top), right: up(right), bottom: up(bottom) };
-        Viewport::Window { area: area.grown(32, 32), scale }
+        Viewport::Window { area: area.grown(12, 12), scale }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A drawing as SVG elements.
 
 use crate::state::Same;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use structurizer::draw::{Drawing, Figure, Form, PathData, Shape};
 use yew::prelude::*;
 
@@ -12,14 +12,47 @@ pub struct Props {
 
 #[component]
 pub fn Figures(Props { drawing }: &Props) -> Html {
-    // Two shapes may coincide, but keys must differ.
-    let mut seen = HashSet::new();
-    let keyed = drawing.figures.iter().map(|figure| (figure.key(), figure));
-    let keyed = keyed.filter(|&(key, _)| seen.insert(key));
-    let view = |(key, figure): (u64, &Figure)| {
-        html! { <g {key} class={figure.class()} data-block={figure.name.clone()}>{ shapes(figure) }</g> }
-    };
-    html! { <g>{ for keyed.map(view) }</g> }
+    let layers = use_mut_ref(<[Layer; Figure::LAYERS]>::default);
+    let mut layers = layers.borrow_mut();
+    let layers = layers.iter_mut().enumerate().map(|(index, layer)| {
+        layer.show(drawing.figures.iter().filter(|figure| figure.layer() == index).collect())
+    });
+    html! { <g>{ for layers }</g> }
+}
+
+/// The key of the figure that each element shows.
+///
+/// A figure that stays keeps its element, and a new one takes over the element of one that has
+/// gone. Making elements, and moving them, is most of what a far step would otherwise cost.
+#[derive(Default)]
+struct Layer(Vec<Option<u64>>);
+
+impl Layer {
+    fn show(&mut self, figures: Vec<&Figure>) -> Html {
+        let mut places: HashMap<u64, usize> =
+            self.0.iter().zip(0..).filter_map(|(&key, at)| Some((key?, at))).collect();
+        let mut slots: Vec<Option<&Figure>> = vec![None; self.0.len()];
+        // Yew pairs old and new elements from the last, so that is where slots are counted from.
+        let mut new = Vec::new();
+        for figure in figures {
+            match places.remove(&figure.key()) {
+                Some(at) => slots[at] = Some(figure),
+                None => new.push(figure),
+            }
+        }
+        slots.iter_mut().filter(|slot| slot.is_none()).for_each(|slot| *slot = new.pop());
+        slots.extend(new.into_iter().rev().map(Some));
+        while slots.pop_if(|slot| slot.is_none()).is_some() {}
+        self.0 = slots.iter().map(|slot| slot.map(Figure::key)).collect();
+        let view = |figure: &Figure| {
+            html! { <g class={figure.class()} data-block={figure.name.clone()}>{ shapes(figure) }</g> }
+        };
+        html! { <g>{ for slots.into_iter().rev().map(|slot| slot.map_or_else(empty, view)) }</g> }
+    }
+}
+
+fn empty() -> Html {
+    html! { <g /> }
 }
 
 pub fn shapes(figure: &Figure) -> Html {

@@ -14,6 +14,8 @@ pub const KEYS: &[(&[&str], &str)] = &[
     (&["z"], "Fold or unfold the selected loop or arm"),
 ];
 
+/// The class of a drawing that is all in sight. It leaves scrolling to the page around it.
+pub const WHOLE: &str = "whole";
 const KEY_PAN: f64 = 80.0;
 pub const ZOOM_STEP: f64 = 1.35;
 
@@ -97,21 +99,25 @@ fn translate(kind: &str, event: &Event, element: &Element) -> Option<Input> {
         "pointercancel" => Input::Cancel(pointer.pointer_id()),
         "pointerleave" => Input::Leave,
         "dblclick" => Input::DoubleClick(at),
-        "wheel" => wheel(event.unchecked_ref(), at),
+        "wheel" => wheel(event.unchecked_ref(), at, element.class_list().contains(WHOLE))?,
         _ => return None,
     })
 }
 
 /// The wheel scrolls, as in code. With Ctrl it zooms, which is also how a trackpad reports a pinch.
-fn wheel(event: &WheelEvent, at: Pair) -> Input {
+fn wheel(event: &WheelEvent, at: Pair, is_whole: bool) -> Option<Input> {
+    let zooms = event.ctrl_key() || event.meta_key();
+    if is_whole && !zooms {
+        return None;
+    }
     event.prevent_default();
     let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 20.0 };
     let [x, y] = [event.delta_x(), event.delta_y()].map(|delta| -delta * unit);
-    if event.ctrl_key() || event.meta_key() {
+    Some(if zooms {
         Input::Zoom((y.clamp(-30.0, 30.0) / 100.0).exp(), Some(at))
     } else {
         Input::Pan(if event.shift_key() && x == 0.0 { [y, 0.0] } else { [x, y] })
-    }
+    })
 }
 
 fn key(event: &KeyboardEvent) -> Option<Input> {

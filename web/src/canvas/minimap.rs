@@ -9,8 +9,10 @@ use web_sys::Element;
 use yew::prelude::*;
 
 /// Graphs are far taller than wide, so a side is stretched rather than get thinner than this.
-const THINNEST: f64 = 30.0;
-const WIDEST: f64 = 110.0;
+const THINNEST: f64 = 24.0;
+const LARGEST: Pair = [140.0, 320.0];
+/// The most of its pane that it takes.
+const SHARE: Pair = [0.16, 0.6];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -18,18 +20,18 @@ pub struct Props {
     pub bounds: Rect,
     pub sight: Rect,
     pub lit: Option<Rect>,
-    /// The most height that it may take.
-    pub room: f64,
+    pub pane: Pair,
     /// Gets the point of the sheet to look at.
     pub on_look: Callback<Pair>,
 }
 
 #[component]
 pub fn Minimap(props: &Props) -> Html {
-    let Props { bounds, sight, lit, room, .. } = *props;
+    let Props { bounds, sight, lit, pane, .. } = *props;
     let node = use_node_ref();
     let (width, height) = (f64::from(bounds.width()), f64::from(bounds.height()));
-    let scale = (WIDEST / width).min(room / height);
+    let room = [0, 1].map(|axis| LARGEST[axis].min(SHARE[axis] * pane[axis]));
+    let scale = (room[0] / width).min(room[1] / height);
     let [across, down] = [width, height].map(|side| (side * scale).max(THINNEST) as i32);
     let look = Callback::from({
         let (node, on_look) = (node.clone(), props.on_look.clone());

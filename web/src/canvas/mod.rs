@@ -18,7 +18,6 @@ use crate::state::{Action, Pane, Same, Store, use_store};
 use picture::Picture;
 use std::rc::Rc;
 use structurizer::draw::{GraphOptions, GraphSheet};
-use structurizer::steps::Stage;
 use view::View;
 use yew::prelude::*;
 
@@ -34,19 +33,17 @@ pub fn DrawnPane(&Props { pane }: &Props) -> Html {
     let Some(picture) = picture else {
         return frame(&store, pane, Html::default(), Html::default());
     };
-    let (first_stage, hint) = match pane {
-        Pane::Dominators => (Stage::Dominators, "The tree grows as dominators are found."),
-        Pane::Intervals => (Stage::Order, "Blocks are placed once the loops are known."),
-        _ => (Stage::Read, ""),
-    };
-    let is_early = picture.moment.stage() < first_stage;
+    let hint = picture.is_early().then_some(match pane {
+        Pane::Dominators => "The tree grows as dominators are found.",
+        _ => "Blocks are placed once the loops are known.",
+    });
     let tools = tools::graph_tools(&store, &picture);
     let body = html! {
         <>
             <View {picture} function={(store.opened, store.choice)}
                 on_select={store.callback(Action::Select)} on_pick={store.callback(Action::Pick)}
                 on_fold={store.callback(Action::Fold)} />
-            if is_early { <p class="canvas-hint">{ hint }</p> }
+            if let Some(hint) = hint { <p class="canvas-hint">{ hint }</p> }
         </>
     };
     frame(&store, pane, tools, body)

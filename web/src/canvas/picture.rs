@@ -6,7 +6,7 @@ use structurizer::draw::{GraphSheet, Light, Overlay, Scene, Sheet};
 use structurizer::ir::{BlockId, Edge};
 use structurizer::layout::Rect;
 use structurizer::sort::Sort as _;
-use structurizer::steps::{Moment, Story, Subject};
+use structurizer::steps::{Moment, Stage, Story, Subject};
 
 /// The most subjects that a view tries to have in sight at once.
 const FOLLOWED: usize = 12;
@@ -38,6 +38,15 @@ impl Picture {
             Pane::Dominators => Sheet::Tree(&sheets.tree),
             Pane::Intervals => Sheet::Intervals(&sheets.intervals),
             _ => Sheet::Graph(self.custom.as_deref().unwrap_or(sheets.graph(&self.moment))),
+        }
+    }
+
+    /// Whether the steps have yet to reach what the pane shows.
+    pub fn is_early(&self) -> bool {
+        match self.pane {
+            Pane::Dominators => self.moment.stage() < Stage::Dominators,
+            Pane::Intervals => self.moment.stage() < Stage::Order,
+            _ => false,
         }
     }
 

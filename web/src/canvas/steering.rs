@@ -3,6 +3,7 @@
 use super::camera::{Camera, Pair};
 use super::glide::Glide;
 use super::picture::Picture;
+use crate::state::Pane;
 use structurizer::ir::{BlockId, Edge};
 use structurizer::layout::Rect;
 use structurizer::sort::Sort as _;
@@ -48,6 +49,8 @@ impl Steering {
     pub fn go_home(&mut self, picture: &Picture) {
         let bounds = picture.sheet().bounds();
         let entry = picture.locate(Subject::Block(BlockId::ENTRY)).unwrap_or(bounds);
+        // Bars take more room on the left of the order than edges do on its right.
+        let entry = if picture.pane == Pane::Intervals { entry.moved(-40, 0) } else { entry };
         let places = picture.places(picture.selection.is_some());
         self.is_manual = false;
         self.go(self.camera.home(bounds, entry).showing(&places, bounds), 0.0);

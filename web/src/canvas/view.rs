@@ -110,13 +110,14 @@ impl Component for View {
         let cursor =
             if self.pointers.is_dragging() { Some("dragged") } else { hovered.map(|_| "pointing") };
         let edge = hovered.filter(|figure| matches!(figure.subject, Some(Subject::Edge(_))));
+        let is_whole = camera.sight().holds(picture.sheet().bounds());
         let button = |icon, label: &str, input: Input| {
             let label = format!("{label}: {}", picture.pane.title());
             icon_button(icon, &label, Some(context.link().callback(move |_| input)))
         };
         html! {
             <>
-                <div ref={&self.node} class={classes!("canvas", cursor)}
+                <div ref={&self.node} class={classes!("canvas", cursor, is_whole.then_some(input::WHOLE))}
                     tabindex="0" role="img" aria-label={format!("Drawing: {}", picture.pane.title())}
                     title={hovered.and_then(|figure| tooltip(picture, figure))}>
                     <svg class="drawing">
@@ -184,7 +185,7 @@ impl View {
             Input::DoubleClick(at) => {
                 if fold(self.pressed).is_none() && self.pressed.is_none() {
                     steering.steer(
-                        camera.zoomed((0.8 / camera.scale).max(2.0), at, bounds),
+                        camera.zoomed((0.8 / camera.scale).max(2.0), at, bounds).filled_by(bounds),
                         bounds,
                         true,
                     );
@@ -230,7 +231,7 @@ impl View {
 
     fn needs_minimap(&self, picture: &Picture) -> bool {
         let camera = self.steering.camera;
-        camera.fitting(picture.sheet().bounds()).scale < camera.scale * 0.6
+        camera.fitting(picture.sheet().bounds()).scale < camera.scale * 0.7 && !picture.is_early()
     }
 
     fn minimap(&self, context: &Context<Self>) -> Option<Html> {
@@ -239,7 +240,7 @@ impl View {
         let lit = picture.places(picture.selection.is_some()).first().copied();
         Some(html! {
             <Minimap {overview} {lit} bounds={picture.sheet().bounds()} sight={camera.sight()}
-                room={(camera.size[1] - 60.0).min(320.0)} on_look={context.link().callback(Input::Look)} />
+                pane={camera.size} on_look={context.link().callback(Input::Look)} />
         })
     }
 }
