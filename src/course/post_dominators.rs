@@ -129,7 +129,7 @@ impl Course for Backwards {
     }
 
     fn frame(&self, names: Names, step: usize) -> Frame {
-        let mut frame = Frame::new("");
+        let mut frame = Frame::new("those that have an edge to the exit");
         frame.focus(self.subject(step));
         frame.sentence = match self.events[step] {
             Event::Started => {
@@ -165,8 +165,8 @@ impl Course for Backwards {
                 Event::Started => self
                     .returns
                     .iter()
-                    .for_each(|&it| frame.badge(Subject::Block(it), "→ exit".into())),
-                Event::Endless(block) => frame.badge(Subject::Block(block), "→ exit".into()),
+                    .for_each(|&it| frame.badge(Subject::Block(it), "exit".into())),
+                Event::Endless(block) => frame.badge(Subject::Block(block), "exit".into()),
                 Event::Found(block) => is_found[block] = true,
                 Event::Done => {}
             }

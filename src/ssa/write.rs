@@ -2,7 +2,7 @@
 
 use super::{DefinitionId, Held, Ssa};
 use crate::ir::{
-    BlockId, Function, Id, IdVec, Instruction, Lists, Phi, PhiSource, Span, Text, Use, Value,
+    BlockId, Exit, Function, Id, IdVec, Instruction, Lists, Phi, PhiSource, Span, Text, Use, Value,
     ValueId, Values, VariableId,
 };
 use std::ops::Range;
@@ -25,7 +25,11 @@ impl Ssa {
     }
 
     fn line(&self, function: &Function, text: Text) -> Line {
-        let (whole, mut line, mut copied) = (function.text(text), Line::default(), 0);
+        self.continued(Line::default(), function, text)
+    }
+
+    fn continued(&self, mut line: Line, function: &Function, text: Text) -> Line {
+        let (whole, mut copied) = (function.text(text), 0);
         for (access, held) in self.accesses_in(function, text) {
             let place = access.at.within(text);
             line.text += &whole[copied..place.start];
@@ -73,13 +77,39 @@ impl Ssa {
                 let line = self.line(function, function.variables.long_form(text));
                 own.push(Instruction { text: writer.keep(&line, block, own.len()), span });
             }
-            let condition = function.blocks[block].condition.map(|text| self.line(function, text));
             writer.function.blocks[block].condition =
-                condition.map(|it| writer.keep(&it, block, 0));
+                function.blocks[block].condition.map(|text| {
+                    if !self.names_condition(function, block) {
+                        return writer.keep(&self.line(function, text), block, 0);
+                    }
+                    let name = format!("{}.cond", function.block_name(block));
+                    let line = Line {
+                        text: format!("{name} = "),
+                        defined: Some(0..name.len()),
+                        uses: Vec::new(),
+                    };
+                    let value = writer.function.values.definitions.next_id();
+                    let text = writer.keep(&self.continued(line, function, text), block, own.len());
+                    own.push(Instruction { text, span: function.blocks[block].span });
+                    let at = writer.function.keep(&name);
+                    writer.function.values.uses.push(Use { value, at });
+                    at
+                });
             instructions.push(own);
         }
         writer.function.instructions = instructions;
         writer.function
+    }
+
+    /// Whether a block's condition gets a value of its own. A ladder's rungs and an edge's copies
+    /// each test it again, and a call or an assignment in it must run only once.
+    fn names_condition(&self, function: &Function, block: BlockId) -> bool {
+        let Some(text) = function.blocks[block].condition else { return false };
+        let has_copies = |&to: &BlockId| self.phis_of(to).next().is_some();
+        !function.variables.accesses_in(text).iter().any(|access| access.at == text)
+            && function.is_source
+            && (function.graph.exit(block) == Exit::Switch
+                || function.graph.targets(block).iter().any(has_copies))
     }
 
     /// Values count in the order of the text, and a use may come before its definition there.
@@ -93,6 +123,7 @@ impl Ssa {
                 ids[id] = ValueId::new(count);
                 count += 1;
             }
+            count += usize::from(self.names_condition(function, block));
         }
         ids
     }

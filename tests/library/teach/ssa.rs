@@ -167,3 +167,17 @@ fn a_counter_in_each_loop_of_a_deep_nest_gets_one_phi() {
     let found = Ssa::find(&parse(&(text + "}")));
     assert_eq!(found.definitions.values().iter().filter(|it| it.cause.is_some()).count(), depth);
 }
+
+#[test]
+fn a_condition_that_guards_a_copy_runs_once() {
+    let story = super::story("int f(int x) {\nint y = 0;\nif (next(x)) y = 1;\nreturn y;\n}");
+    let mut text = Vec::new();
+    ir::write(&mut text, story.ssa_names()).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    assert_eq!(text.matches("next(x)").count(), 1, "{text}");
+    assert!(text.contains("if (!entry.cond) $y.3 = y.1"), "{text}");
+    let function = story.ssa.unwrap();
+    let name =
+        |used: &structurizer::ir::Use| function.text(function.values.definitions[used.value].name);
+    assert!(function.values.uses.iter().all(|used| function.text(used.at) == name(used)));
+}
