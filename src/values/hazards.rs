@@ -5,6 +5,7 @@
 //! is not taken may destroy a value that is still needed.
 
 use super::copies::{copy, saved};
+use super::horizon::Horizon;
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Edge, Function, IdVec, Lists, Phi, ValueId};
 use serde::{Deserialize, Serialize};
@@ -55,6 +56,7 @@ fn overwritten(function: &Function, phi: ValueId, block: BlockId) -> Option<Haza
 struct Search<'a> {
     function: &'a Function,
     dominators: Dominators,
+    horizon: Horizon,
     predecessors: Lists<BlockId, BlockId>,
     /// The blocks that need each phi's value as they start. Other values have none.
     users: Lists<ValueId, BlockId>,
@@ -85,6 +87,7 @@ impl<'a> Search<'a> {
         Self {
             function,
             dominators: Dominators::find(graph),
+            horizon: Horizon::new(graph),
             predecessors: graph.predecessors(),
             users: Lists::grouped(values.definitions.len(), uses.iter().copied()),
             needs: IdVec::filled(None, graph.len()),
@@ -97,20 +100,24 @@ impl<'a> Search<'a> {
         blocks.filter(|&block| self.dominators.reaches(block)).collect()
     }
 
-    /// Walks back from the uses to the phi's block, and so over its live range at most.
+    /// Walks back from the uses to the phi's block, and so over its live range at most. It skips
+    /// what no exit can get back to, or each loop of a nest would walk all those inside it.
     fn lost(&mut self, phi: ValueId, writers: &[BlockId]) -> Option<Hazard> {
         let (function, home) = (self.function, self.function.values.definitions[phi].block);
         let can_lose = |&block: &BlockId| {
             self.dominators.dominates(home, block) && function.graph.targets(block).len() > 1
         };
-        if !writers.iter().any(can_lose) {
-            return None;
-        }
+        let exits = writers
+            .iter()
+            .filter(|from| can_lose(from))
+            .flat_map(|&from| function.graph.targets(from));
+        let exits = exits.filter(|&&to| to != home && self.dominators.dominates(home, to));
+        let floor = exits.filter_map(|&to| self.horizon.floor(to, home)).min()?;
         for &user in &self.users[phi] {
             let mut todo = vec![user];
             while let Some(to) = todo.pop() {
                 if to == home
-                    || !self.dominators.reaches(to)
+                    || self.horizon.rank(to) < Some(floor)
                     || self.needs[to].replace(phi) == Some(phi)
                 {
                     continue;

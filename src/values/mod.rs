@@ -7,6 +7,7 @@
 mod copies;
 mod flat;
 mod hazards;
+mod horizon;
 mod spelling;
 mod undominated;
 

@@ -244,7 +244,8 @@ impl Reader<'_> {
                 // A pointer to a function: `void (*)(int)`.
                 Kind::OpenParen
                     if self.tokens.kind(at + 1) == Kind::Star
-                        && self.tokens.kind(self.tokens.closer(at)? - 1) == Kind::Star =>
+                        && (self.tokens.kind(self.tokens.closer(at)? - 1) == Kind::Star
+                            || self.tokens.text(start) == "void") =>
                 {
                     self.tokens.closer(self.tokens.after(at))? + 1
                 }

@@ -102,7 +102,7 @@ fn functions_are_found_among_all_that_real_files_hold() {
         int old(a, b) int a; char *b; { return APPLY(+, a, va_arg(CAST b, long *)); }
         namespace light { template <typename T = float> T fade(T x) { return x; } }
         struct Ray { float3 at(float t) { return o + t; } float3 o; Ray operator+(Ray r) { return r; } };
-        extern "C" { static inline struct node *last(list l) { void (*(*p)(int))() = *(int (**)(T *))l; while (l->next) l = l->next; return l; } }
+        extern "C" { static inline struct node *last(list l) { void (*(*p)(int))() = (void (*(*)(int))())*(int (**)(T *))l; while (l->next) l = l->next; return l; } }
         float[2] pair(in vec2 v) { Image half = 0; float[2] both = float[](v.x, v.y); return both; }
         [numthreads(1, 1, 1)] void main(uint3 id : SV_DispatchThreadID) { [[unroll]] for (;;) {} }
         technique10 T { pass P { SetPixelShader(CompileShader(ps_4_0, main())); } }"#,
