@@ -27,7 +27,7 @@ scenario("a wrong dominator gets the path that avoids it, and the score tells", 
     }
     await block(app, parents[asked]).click();
     assert.match(await feedback(app), /^✓/);
-    await app.press("Enter");
+    await app.page.locator(".quiz .primary").click();
   }
   assert.match(await app.narration(), /4 of 5 questions right/);
 });
@@ -54,10 +54,15 @@ scenario("back edges and loops are asked on a graph that shows neither", async (
 });
 
 scenario("the order can be answered by keyboard alone", async (app) => {
+  const focused = (selector) => app.page.locator(`${selector}:focus`).waitFor();
   await ask(app, "Order");
+  await focused(".quiz");
   await app.press("Tab", "Space");
   assert.match(await feedback(app), /^✓.*rows takes position 1/s);
-  await app.press("Enter", "Tab", "Tab", "Tab", "Tab", "Space");
+  await focused(".primary");
+  await app.press("Enter");
+  await focused(".quiz");
+  await app.press("Tab", "Tab", "Tab", "Tab", "Space");
   assert.match(await feedback(app), /done is not ready: its predecessor test/);
   await app.press("ArrowRight");
   assert.match(await feedback(app), /answer is ticked.*cells takes position 2/s);

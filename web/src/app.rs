@@ -47,7 +47,8 @@ pub fn App() -> Html {
 #[hook]
 fn use_analysis(store: &Store) {
     let worker = use_worker();
-    let hear = store.callback(Action::Heard);
+    let asked = store.request.clone();
+    let hear = store.callback(move |event| Action::Heard(asked.clone(), event));
     use_effect_with(store.request.clone(), move |request| match request {
         Some(request) => worker.run(&request.job, &request.input, hear),
         None => worker.cancel(),

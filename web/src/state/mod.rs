@@ -116,7 +116,8 @@ pub enum Action {
     Choose(Choice),
     Edit(Rc<str>),
     Strategy(Strategy),
-    Heard(Event<Finding>),
+    /// A reply to a request, which a newer one may have replaced by now.
+    Heard(Option<Rc<Request>>, Event<Finding>),
     Cancel,
     Retry,
     Notify(Option<Notice>),
@@ -177,7 +178,8 @@ impl State {
                 self.strategy = strategy;
                 self.analyse_again();
             }
-            Action::Heard(event) => self.hear(event),
+            Action::Heard(request, event) if request == self.request => self.hear(event),
+            Action::Heard(..) => {}
             Action::Cancel => self.request = None,
             Action::Retry => self.analyse_again(),
             Action::Notify(notice) => self.notice = notice,
