@@ -100,7 +100,7 @@ fn run(job: &str, function: Function, strategy: Strategy) -> std::io::Result<()>
     }
     let structure = &structurize(&function.graph, strategy, &mut ());
     let (names, mut out) =
-        (Names { function: &function, structure }, std::io::BufWriter::new(sink()));
+        (Names { function: &function, structure }, io::BufWriter::new(io::sink()));
     match job {
         "stats" => write::stats::write(&mut out, names),
         "json" => write::json::write(&mut out, names),
