@@ -93,7 +93,7 @@ fn once(job: &str, strategy: Strategy) {
     print!("{} {}", start.elapsed().as_secs_f64() * 1e3, MEMORY.peak_usage() - before);
 }
 
-fn run(job: &str, function: Function, strategy: Strategy) -> std::io::Result<()> {
+fn run(job: &str, function: Function, strategy: Strategy) -> io::Result<()> {
     if job == "steps" {
         std::hint::black_box(Story::record(function, strategy));
         return Ok(());
