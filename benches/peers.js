@@ -64,6 +64,8 @@ function parse(text) {
 export async function timePeer(browser, peer, text) {
   const [script, library, prepare] = PEERS[peer];
   const page = await browser.newPage();
+  // Viz.js needs a base address to start, though it fetches nothing.
+  await page.setContent('<base href="file:///">');
   await page.addScriptTag({ path: path.join(root, "node_modules", script) });
   const run = `(async () => {
     const layOut = await (${prepare})(${library}, ${JSON.stringify(parse(text))});
@@ -77,7 +79,9 @@ export async function timePeer(browser, peer, text) {
     while (times.length < 5) times.push(await page.evaluate(run));
   };
   const outcome = await Promise.race([
-    repeat().catch((error) => (/call stack/.test(error.message) ? "stack overflow" : "failed")),
+    repeat().catch((error) =>
+      /call stack/.test(error.message) ? "stack overflow" : error.message.split("\n")[0],
+    ),
     setTimeout(PATIENCE_MS, `over ${PATIENCE_MS / 1000} s`, { ref: false }),
   ]);
   await page.close();
