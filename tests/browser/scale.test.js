@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { nest, scenario } from "./suite.js";
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { data, nest, scenario, scratch } from "./suite.js";
 
 const chain = (length) => Array.from({ length }, (_, n) => `b${n} -> b${n + 1}\n`).join("");
 
@@ -56,4 +58,36 @@ scenario("a worker that dies is reported and replaced", async (app, page) => {
   await app.click("Analyse again");
   await app.settled();
   assert.deepEqual(await app.blocks("structure"), ["mine", "yours"]);
+});
+
+scenario("typing does not wait for the worker", async (app, page) => {
+  await page.workers()[0].evaluate(() => {
+    self.onmessage = () => {
+      for (;;);
+    };
+  });
+  await app.editor.fill("mine -> ");
+  await app.editor.pressSequentially("yours");
+  assert.equal(await app.text(".line"), "mine -> yours");
+  await app.editor.press("Enter");
+  await app.settled();
+  assert.deepEqual(await app.blocks("structure"), ["mine", "yours"]);
+});
+
+scenario("a log of 100 MB opens, and its last function shows its place", async (app, page) => {
+  page.setDefaultTimeout(300_000);
+  const [log, file] = [data("search.log"), path.join(scratch(), "long.log")];
+  const copies = Math.ceil(100e6 / log.length);
+  writeFileSync(file, Buffer.concat(Array(copies).fill(log)));
+  await page.locator("input[type=file]").setInputFiles(file);
+  await app.settled();
+  assert.match(await app.text(".subject"), new RegExp(`1 of ${copies.toLocaleString("en")}`));
+  await app.press("f");
+  await page.getByLabel("Filter by name").fill(`shader${copies}`);
+  await page.locator("button.entry").first().click();
+  await app.settled();
+  await app.press("b");
+  assert.match(await page.locator(".line.selected").first().innerText(), /label l1/);
+  const line = await page.locator(".line.selected .number").first().getAttribute("data-number");
+  assert(line > (copies - 1) * (log.toString().split("\n").length - 1));
 });
