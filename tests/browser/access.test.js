@@ -91,6 +91,12 @@ for (const [device, width, height] of [
       await app.pane("structure").locator('[data-block="entry"]').tap();
       assert.match(await app.text(".why"), /entry/);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      for (const menu of await page.locator(".top .menu > button").all()) {
+        await menu.tap();
+        const list = await page.locator(".menu-list").boundingBox();
+        assert(list.x >= 0 && list.x + list.width <= width, await menu.innerText());
+        await menu.tap();
+      }
     },
     { viewport: { width, height }, hasTouch: true, isMobile: true },
   );
