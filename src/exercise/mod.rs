@@ -63,6 +63,10 @@ impl Kind {
         ["Dominators", "Back edges", "Loops", "Order", "Trampolines", "Launchers"][self as usize]
     }
 
+    pub fn follows_vkd3d(self) -> bool {
+        matches!(self, Self::NextBlock | Self::Trampolines | Self::Launchers)
+    }
+
     /// All that one needs to know to answer.
     pub fn rule(self) -> &'static str {
         match self {
@@ -94,6 +98,7 @@ impl Kind {
         let only_if =
             |applies: bool, question| Vec::from_iter(applies.then_some((question, false)));
         match self {
+            _ if self.follows_vkd3d() && story.strategy != Strategy::Vkd3d => Vec::new(),
             Self::Dominator => {
                 let predecessors = graph.predecessors();
                 let blocks = graph.blocks().skip(1).filter(|&block| structure.loops.reaches(block));
@@ -104,7 +109,6 @@ impl Kind {
                 let edges = back_edges(story, &Dominators::find(graph)).into_iter();
                 edges.map(|edge| (Question::LoopBlocks(edge), edge.from == edge.to)).collect()
             }
-            _ if story.strategy != Strategy::Vkd3d => Vec::new(),
             Self::NextBlock => {
                 let pairs = structure.order.blocks().windows(2);
                 let is_plain = |pair: &[_]| structure.prepared.graph.targets(pair[0]) == &pair[1..];

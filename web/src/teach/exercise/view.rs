@@ -27,10 +27,12 @@ pub fn band(exercise: &Exercise, store: &Store) -> Html {
         Some(quiz) => {
             (format!("Question {} of {}", outcomes.len() + 1, questions.len()), quiz.prompt(store))
         }
-        None if questions.is_empty() && store.strategy != Strategy::Vkd3d => (
-            "No question".into(),
-            "These questions follow vkd3d's rules. Choose that strategy.".into(),
-        ),
+        None if plan.only.is_some_and(Kind::follows_vkd3d) && store.strategy != Strategy::Vkd3d => {
+            (
+                "No question".into(),
+                "These questions follow vkd3d's rules. Choose that strategy.".into(),
+            )
+        }
         None if questions.is_empty() => (
             "No question".into(),
             "This graph gives no question of that kind. Choose another kind, or a random graph."
