@@ -52,9 +52,10 @@ scenario("a worker that dies is reported and replaced", async (app, page) => {
       throw new RangeError("out of memory");
     };
   });
-  await app.type("mine -> yours\n");
+  // A line break would be a second edit, which gets a new worker at once.
+  await app.type("mine -> yours");
   assert.match(await app.text("[role=alert]"), /out of memory/);
-  assert.equal(await app.editor.inputValue(), "mine -> yours\n");
+  assert.equal(await app.editor.inputValue(), "mine -> yours");
   await app.click("Analyse again");
   await app.settled();
   assert.deepEqual(await app.blocks("structure"), ["mine", "yours"]);
