@@ -37,25 +37,34 @@ pub struct Outdone {
 pub fn structurize(graph: &Graph, observer: &mut impl Observer) -> Result<Structure, Outdone> {
     let (prepared, loops) = repair(Prepared::unchanged(graph), observer);
     let order = Order::find(&prepared.graph, &loops, &mut ());
-    let outline = Outline::new(&prepared, &loops, &order);
-    let mut fans = Fans::new(&outline);
-    let mut sketch = best_sketch(&outline, &mut fans);
-    let overhead = sketch.overhead + prepared.overhead();
+    let (written, overhead) = nest(&Outline::new(&prepared, &loops, &order), observer);
     if overhead > 0 && overhead > vkd3d_overhead(graph, (&prepared, &loops, &order)) {
         return Err(Outdone { overhead });
     }
-    flatten::flatten(&mut sketch.marks);
-    let Written { tree, order, intervals, edge_sets } =
-        emit(&sketch.marks, &fans, &outline, observer);
+    let Written { tree, order, intervals, edge_sets } = written;
     let program = lower(&tree, &prepared, edge_sets);
     Ok(Structure { method: Strategy::Lean, prepared, loops, order, intervals, tree, program })
 }
 
+/// Returns the overhead too.
+fn nest(outline: &Outline, observer: &mut impl Observer) -> (Written, usize) {
+    let mut fans = Fans::new(outline);
+    let mut sketch = best_sketch(outline, &mut fans);
+    flatten::flatten(&mut sketch.marks);
+    (emit(&sketch.marks, &fans, outline, observer), sketch.overhead + outline.prepared.overhead())
+}
+
+/// The second sweep nearly always wins, so it takes over the first one's memory.
 fn best_sketch(outline: &Outline, fans: &mut Fans) -> Sketch {
-    let mut bare = sweep(outline, fans, &IdVec::filled(false, outline.graph.len()));
-    let wrapped =
-        wraps::choose(outline, &mut bare).map(|is_wrapped| sweep(outline, fans, &is_wrapped));
-    wrapped.filter(|wrapped| wrapped.overhead <= bare.overhead).unwrap_or(bare)
+    let unwrapped = IdVec::filled(false, outline.graph.len());
+    let mut bare = sweep(outline, fans, &unwrapped, Vec::new());
+    let Some(is_wrapped) = wraps::choose(outline, &mut bare) else { return bare };
+    let wrapped = sweep(outline, fans, &is_wrapped, bare.marks);
+    if wrapped.overhead <= bare.overhead {
+        wrapped
+    } else {
+        sweep(outline, fans, &unwrapped, wrapped.marks)
+    }
 }
 
 /// Without a switch, vkd3d starts from the same analyses as lean.

@@ -41,9 +41,15 @@ struct Sweep<'a> {
 }
 
 /// A block that `is_wrapped` ends a synthetic loop, with those under it. The loop opens at its parent.
-pub fn sweep(outline: &Outline, fans: &mut Fans, is_wrapped: &IdVec<BlockId, bool>) -> Sketch {
+pub fn sweep(
+    outline: &Outline,
+    fans: &mut Fans,
+    is_wrapped: &IdVec<BlockId, bool>,
+    mut marks: Vec<Mark>,
+) -> Sketch {
     let (blocks, edges) = (outline.blocks.len(), outline.graph.target_count());
-    let marks = Vec::with_capacity(2 * blocks + 3 * edges);
+    marks.clear();
+    marks.reserve(2 * blocks + 3 * edges);
     let mut sweep = Sweep {
         outline,
         fans,
