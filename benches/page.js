@@ -73,7 +73,7 @@ async function layout() {
     const text = graph("shader", blocks);
     const ours = await onFreshPage(async (page) => {
       const times = await page.workers()[0].evaluateHandle(timeLayouts);
-      for (const prefix of "abcde") await open(page, text, prefix);
+      for (const prefix of "abcdefghijklmnopqrst") await open(page, text, prefix);
       return Math.min(...(await times.jsonValue()));
     });
     const theirs = [IONGRAPH.get(blocks) ?? "over 30 s"];

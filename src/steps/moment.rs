@@ -46,30 +46,28 @@ pub struct RowOptions {
 impl Story {
     /// The state after `step`, or after the last one if it is past the end.
     pub fn moment(&self, step: usize) -> Moment {
+        self.moment_from(None, step)
+    }
+
+    /// The same, but sooner if `known` is an earlier moment of this story.
+    pub fn moment_from(&self, known: Option<&Moment>, step: usize) -> Moment {
         let step = step.min(self.last_step());
         let (structure, event) = (&self.structure, self.events()[step]);
-        let blocks = structure.prepared.graph.len();
+        let known = known.filter(|known| known.step < step);
         let mut moment = Moment {
             step,
             event,
-            sentence: Sentence::default(),
             focus: self.subjects(event),
             witnesses: Vec::new(),
-            placed: 0,
             ready: Vec::new(),
             change: None,
-            tree: None,
-            last_written: None,
-            is_prepared: IdVec::filled(false, blocks),
-            has_dominator: IdVec::filled(false, blocks),
-            has_loop: IdVec::filled(false, structure.loops.len()),
-            begins: IdVec::filled(None, structure.intervals.len()),
-            moved: Vec::new(),
+            ..known.cloned().unwrap_or_else(|| Moment::blank(self))
         };
         if event.stage() >= Stage::Build {
-            moment.tree = Some(structure.built());
+            moment.tree.get_or_insert_with(|| structure.built());
         }
-        self.events()[..step].iter().for_each(|&earlier| moment.learn(self, earlier));
+        let unknown = &self.events()[known.map_or(0, |known| known.step + 1)..step];
+        unknown.iter().for_each(|&earlier| moment.learn(self, earlier));
         let before = if let Event::Rewrote(_) = event { moment.tree.clone() } else { None };
         moment.learn(self, event);
         if let (Event::Rewrote(rewrite), Some(before), Some(after)) = (event, &before, &moment.tree)
@@ -89,6 +87,29 @@ impl Story {
 }
 
 impl Moment {
+    /// Before anything is known.
+    fn blank(story: &Story) -> Self {
+        let structure = &story.structure;
+        let blocks = structure.prepared.graph.len();
+        Self {
+            step: 0,
+            event: Event::Read,
+            sentence: Sentence::default(),
+            focus: Vec::new(),
+            witnesses: Vec::new(),
+            placed: 0,
+            ready: Vec::new(),
+            change: None,
+            tree: None,
+            last_written: None,
+            is_prepared: IdVec::filled(false, blocks),
+            has_dominator: IdVec::filled(false, blocks),
+            has_loop: IdVec::filled(false, structure.loops.len()),
+            begins: IdVec::filled(None, structure.intervals.len()),
+            moved: Vec::new(),
+        }
+    }
+
     fn learn(&mut self, story: &Story, event: Event) {
         let intervals = &story.structure.intervals;
         match (event, &mut self.tree) {

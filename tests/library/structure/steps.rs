@@ -85,3 +85,18 @@ fn every_step_has_words_and_every_subject_a_reason() {
         });
     }
 }
+
+#[test]
+fn a_moment_is_the_same_from_any_other() {
+    for strategy in Strategy::ALL {
+        for_many(25, 12, |graph| {
+            let story = Story::record(Function::numbered("main", graph.clone()), strategy);
+            let (mut rng, mut known) = (fastrand::Rng::with_seed(1), story.moment(0));
+            for _ in 0..40 {
+                let step = (known.step + rng.usize(..12)) % story.events().len();
+                known = story.moment_from(Some(&known), step);
+                assert_eq!(format!("{known:?}"), format!("{:?}", story.moment(step)));
+            }
+        });
+    }
+}

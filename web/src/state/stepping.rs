@@ -60,7 +60,9 @@ impl State {
     }
 
     pub(super) fn seek(&mut self, step: usize) {
-        if let Some(moment) = self.story().map(|story| story.moment(step)) {
+        if let Some(moment) =
+            self.story().map(|story| story.moment_from(self.moment.as_deref(), step))
+        {
             (self.step, self.moment) = (moment.step, Some(moment.into()));
             self.select(self.selection);
         }
