@@ -6,7 +6,8 @@
 #[expect(dead_code, reason = "a run here is never repeated in its process")]
 mod support;
 
-use peak_alloc::PeakAlloc;
+use cap::Cap;
+use mimalloc::MiMalloc;
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -18,12 +19,13 @@ use structurizer::steps::Story;
 use structurizer::structure::{Strategy, structurize};
 use structurizer::write;
 
+/// The program's allocator, with a count of its bytes.
 #[global_allocator]
-static MEMORY: PeakAlloc = PeakAlloc;
+static MEMORY: Cap<MiMalloc> = Cap::new(MiMalloc, usize::MAX);
 
 const SIZES: [usize; 2] = [10_000, 100_000];
 const JOBS: [&str; 4] = ["stats", "json", "text", "steps"];
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 /// A wild graph is often cut off near its entry, so several are tried.
 const WILD_SEEDS: u64 = 20;
 
@@ -35,22 +37,33 @@ fn main() {
 }
 
 fn table(strategy: Strategy) {
-    println!("\n{}: ms at 100,000 blocks, growth in time, growth in memory\n", strategy.name());
-    println!("| family | {} |\n| --- |{}", JOBS.join(" | "), " ---: |".repeat(JOBS.len()));
+    println!(
+        "\n{}: time at 100,000 blocks, and its growth as listed / reversed / shuffled\n",
+        strategy.name()
+    );
+    println!(
+        "| family | {} | memory |\n| --- |{}",
+        JOBS.join(" | "),
+        " ---: |".repeat(JOBS.len() + 1)
+    );
     for family in Family::ALL.into_iter().filter(|&family| family != Family::Wild) {
         let [small, large] =
             SIZES.map(|size| listings(&family.generate(size, support::first_seed())));
+        let mut memory = 0.0;
         print!("| {family:?} |");
         for job in JOBS {
-            let mut worst = [0.0; 3];
-            for (small, large) in small.iter().zip(&large) {
-                let [small, large] = [small, large].map(|text| measure(job, text, strategy));
-                let figures = [large.0, large.0 / small.0, large.1 / small.1];
-                worst = std::array::from_fn(|index| figures[index].max(worst[index]));
-            }
-            print!(" {:.0}, {:.1}x, {:.1}x |", worst[0], worst[1], worst[2]);
+            let [listed, reversed, shuffled] = [0, 1, 2].map(|listing| {
+                let [small, large] =
+                    [&small, &large].map(|texts| measure(job, &texts[listing], strategy));
+                memory = f64::max(memory, large.1 / small.1);
+                (large.0, large.0 / small.0)
+            });
+            print!(
+                " {:.0} ms, {:.0}x / {:.0}x / {:.0}x |",
+                listed.0, listed.1, reversed.1, shuffled.1
+            );
         }
-        println!();
+        println!(" {memory:.1}x |");
     }
     let wild = |seed| {
         write::cfg::to_string(&Family::Wild.generate(SIZES[0], support::first_seed() + seed))
@@ -86,11 +99,10 @@ fn measure(job: &str, text: &str, strategy: Strategy) -> (f64, f64) {
 
 fn once(job: &str, strategy: Strategy) {
     let text = io::read_to_string(io::stdin()).unwrap();
-    MEMORY.reset_peak_usage();
-    let (start, before) = (Instant::now(), MEMORY.current_usage());
+    let (start, before) = (Instant::now(), MEMORY.allocated());
     let mut module = Source::decode(text.as_bytes()).unwrap().parse().unwrap();
     run(job, module.functions.remove(0), strategy).unwrap();
-    print!("{} {}", start.elapsed().as_secs_f64() * 1e3, MEMORY.peak_usage() - before);
+    print!("{} {}", start.elapsed().as_secs_f64() * 1e3, MEMORY.max_allocated() - before);
 }
 
 fn run(job: &str, function: Function, strategy: Strategy) -> io::Result<()> {

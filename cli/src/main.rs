@@ -16,6 +16,10 @@ use clap::Parser;
 use failure::Failure;
 use std::process::ExitCode;
 
+/// It asks for huge pages, which saves a big graph most of its page faults and misses in the TLB.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     run(Arguments::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
