@@ -62,7 +62,7 @@ const LESSONS = [
 scenario(
   "a newcomer finishes every lesson, and makes the edit that it suggests",
   async (app, page) => {
-    await app.click("New to this? Start here");
+    await app.click("Start here");
     const onwards = page.locator(".turning .actions button").nth(1);
     for (const [index, { answers, edit, shows }] of LESSONS.entries()) {
       await app.settled();

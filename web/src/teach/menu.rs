@@ -19,7 +19,7 @@ pub fn LearnMenu() -> Html {
     html! {
         <>
             if is_greeting {
-                <button class="newcomer" onclick={store.callback(|_| Book::own(0).open(0))}>{ "New to this? Start here" }</button>
+                <button class="newcomer" onclick={store.callback(|_| Book::own(0).open(0))}>{ "Start here" }</button>
             }
             <Menu label="Learn" class="learn"><Items /></Menu>
         </>

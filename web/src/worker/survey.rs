@@ -25,7 +25,8 @@ pub const MEASURES: [&str; 5] = ["Blocks", "Loops", "Trampolines", "Depth", "Rep
 
 /// A function's name, with its part in a hull shader if it has one.
 pub fn title(function: &Function) -> String {
-    let phase = function.phase.map(|phase| format!(" ({} phase)", phase.name()));
+    let untold = function.phase.filter(|phase| !function.name.contains(phase.name()));
+    let phase = untold.map(|phase| format!(" ({} phase)", phase.name()));
     function.name.clone() + &phase.unwrap_or_default()
 }
 
