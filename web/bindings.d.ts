@@ -9,6 +9,6 @@ declare function initSync(options: { module: ArrayBuffer | Uint8Array }): unknow
 
 type Modules = { page?: WebAssembly.Module; tools?: WebAssembly.Module; toolsUrl: string };
 
-/** What `unpack.js` and `modules.js` define ahead of `start.js`. */
+/** What `modules.js` and the bindings of `web/unpack` define ahead of `start.js`. */
 declare const modules: Modules;
-declare function unpacked(packed: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>;
+declare const unpacker: { unpack(packed: Uint8Array): Uint8Array<ArrayBuffer> };

@@ -74,7 +74,7 @@ impl Lesson {
     /// The run that the pages speak of.
     pub fn story(&self) -> Result<Story, Diagnostic> {
         let Field { text, span } = &self.input;
-        let module = Source::decode(text.as_bytes()).and_then(|source| source.parse());
+        let module = Source::of_text(text).and_then(|source| source.parse());
         let function = module.and_then(|mut module| match module.problems.pop() {
             Some(problem) => Err(problem),
             None => Ok(module.functions.swap_remove(0)),

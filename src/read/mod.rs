@@ -67,7 +67,20 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// Text is UTF-8, unless a byte-order mark says UTF-16.
     pub fn decode(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
+        Self::decode_with(bytes, || Ok(encoding_rs::UTF_8.decode(bytes).0))
+    }
+
+    pub fn of_text(text: &'a str) -> Result<Self, Diagnostic> {
+        Self::decode_with(text.as_bytes(), || Ok(text.trim_start_matches('\u{feff}').into()))
+    }
+
+    /// For a host that decodes text itself, as a browser does. That saves it 135 kB of tables.
+    pub fn decode_with(
+        bytes: &[u8],
+        as_text: impl FnOnce() -> Result<Cow<'a, str>, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
         check_size(bytes.len() as u64)?;
         if spirv::is_spirv(bytes) {
             return Ok(Self { format: Format::Spirv, text: spirv::disassemble(bytes)?.into() });
@@ -78,7 +91,7 @@ impl<'a> Source<'a> {
             return Ok(Self { format: Format::Dxil, text: bitcode::disassemble(bytes)?.into() });
         }
         foreign::by_magic_number(bytes).map_or(Ok(()), Err)?;
-        let text = text::without_colours(text::decode(bytes));
+        let text = text::without_colours(as_text()?);
         if detect::is_binary(text.as_bytes()) && !log::has_prefixed_graph(&text) {
             return Err(foreign::binary(bytes));
         }

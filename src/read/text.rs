@@ -3,23 +3,6 @@
 use crate::ir::{Diagnostic, Span};
 use std::borrow::Cow;
 
-/// UTF-8, unless a byte-order mark says UTF-16. `encoding_rs` does the same in one call, but its
-/// tables of other encodings would add 135 kB to the page's download.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let unit = |pair: &[u8]| pair.try_into().map_or(char::REPLACEMENT_CHARACTER as u16, unit);
-        String::from_utf16_lossy(&bytes.chunks(2).map(unit).collect::<Vec<_>>()).into()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            // The strict check is several times as fast.
-            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::from)
-        }
-    }
-}
-
 /// Drops the colour codes of text that was meant for a terminal, as from `spirv-dis --color`.
 pub fn without_colours(text: Cow<'_, str>) -> Cow<'_, str> {
     if memchr::memchr(0x1b, text.as_bytes()).is_none() {

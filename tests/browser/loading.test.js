@@ -1,7 +1,10 @@
 // These need a release build: no other is split or packed.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
 import path from "node:path";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { dist } from "./harness.js";
@@ -63,3 +66,23 @@ scenario(
   },
   { url: null },
 );
+
+scenario(
+  "a module that is cut short is reported",
+  async (app, page) => {
+    const body = readFileSync(path.join(dist, "structurizer.wasm")).subarray(0, 100_000);
+    await page.route("**/structurizer.wasm", (route) => route.fulfill({ body }));
+    await page.goto(site);
+    await page.getByText("could not start").waitFor();
+    assert.match(await app.text("p.splash"), /cut short/);
+  },
+  { url: null },
+);
+
+test("the modules do not name the builder's home", () => {
+  for (const name of ["structurizer.wasm", "tools.wasm"]) {
+    const unpack = ["--decompress", "--format=lzma", "--stdout", path.join(dist, name)];
+    const module = execFileSync("xz", unpack, { maxBuffer: 2 ** 26 });
+    assert(!module.includes(path.join(homedir(), ".cargo")));
+  }
+});

@@ -31,6 +31,19 @@ scenario(
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
 
+scenario("a file reads alike in each encoding that a byte-order mark names", async (app) => {
+  const text = "\ufeffgröße -> 終\r\n";
+  const little = () => Buffer.from(text, "utf16le");
+  for (const bytes of [Buffer.from(text), little(), little().swap16()]) {
+    await app.open({ "other.cfg": "a -> b\n" });
+    await app.open({ "saved.cfg": bytes });
+    assert.deepEqual(await app.blocks("structure"), ["größe", "終"]);
+  }
+  await app.press("/");
+  await app.page.keyboard.type("GRÖ");
+  await app.page.locator("dialog").getByText("größe").waitFor();
+});
+
 scenario("the picker lists a log's functions", async (app, page) => {
   await app.open({ "two.log": Buffer.concat([data("swap.log"), data("search.log")]) });
   const first = await app.text(".subject");

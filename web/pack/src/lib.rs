@@ -22,7 +22,7 @@ const EMPTY_MODULE: &[u8] = b"\0asm\x01\0\0\0";
 pub fn site(build: &Build, out: &Path) -> Result<()> {
     let module = build.module("structurizer-web", |bindgen| bindgen.no_modules(true))?;
     let [index, page, tools, one_file] = SITE;
-    let mut html = html(&build.workspace, &module.bindings)?;
+    let mut html = html(&build.workspace, &unpacker(build)?, &module.bindings)?;
     fs::create_dir_all(out)?;
     fs::write(out.join(index), &html)?;
     for (name, wasm) in [page, tools].into_iter().zip(page_and_tools(build, module.wasm)?) {
@@ -44,7 +44,17 @@ fn page_and_tools(build: &Build, wasm: Vec<u8>) -> Result<[Vec<u8>; 2]> {
     Ok([pack(page)?, pack(tools)?])
 }
 
-fn html(workspace: &Path, bindings: &str) -> Result<String> {
+/// A script that defines `unpacker`, with its small module inside.
+fn unpacker(build: &Build) -> Result<String> {
+    let module = build.module("structurizer-unpack", |bindgen| {
+        bindgen.remove_name_section(true).no_modules(true)?.no_modules_global("unpacker")
+    })?;
+    let wasm = BASE64_STANDARD.encode(build.shrink(module.wasm)?);
+    let bytes = format!("Uint8Array.from(atob(\"{wasm}\"), (byte) => byte.charCodeAt(0))");
+    Ok(format!("{}\nunpacker.initSync({{ module: {bytes} }});\n", module.bindings))
+}
+
+fn html(workspace: &Path, unpacker: &str, bindings: &str) -> Result<String> {
     const IMPORTS: &str = "= __wbg_get_imports();";
     ensure!(bindings.contains(IMPORTS), "wasm-bindgen gathers its imports in a new way");
     let bindings = bindings.replace(IMPORTS, "= withTools(__wbg_get_imports(), () => wasm);");
@@ -53,12 +63,8 @@ fn html(workspace: &Path, bindings: &str) -> Result<String> {
     Ok(source("index.html")?
         .replacen("/* styles */", &trimmed(&styles), 1)
         .replacen("/* start */", &trimmed(&source("web/start.js")?), 1)
-        .replacen(
-            "/* modules */",
-            &trimmed(&(source("web/unpack.js")? + &source("web/modules.js")?)),
-            1,
-        )
-        .replacen("/* bindings */", &trimmed(&bindings), 1))
+        .replacen("/* modules */", &trimmed(&source("web/modules.js")?), 1)
+        .replacen("/* bindings */", &trimmed(&(bindings + unpacker)), 1))
 }
 
 /// Writes the JavaScript package into `out`, ready for `npm pack`.

@@ -41,13 +41,14 @@ const TOOLS: &[&str] = &[
     "structurizer_web::teach",
     "structurizer_web::versus",
     "structurizer_web::widgets::dialog",
+    "structurizer_web::worker::survey::Survey",
 ];
 /// Their parts that the first picture runs. A browser test fails if one is missing here: the
 /// console then gives the function's number, and `tools.txt` in Cargo's target directory its name.
 const AT_START: &[&str] = &[
     // A closed menu compares its items, without drawing them.
     "Mountable>::mountable_eq",
-    "structurizer::lesson::Lesson::is_one",
+    "structurizer::lesson::Lesson>::is_one",
     "structurizer::ssa::form",
     "structurizer_web::debug::alerts",
     "structurizer_web::debug::compare::report::Report",

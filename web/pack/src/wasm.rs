@@ -47,14 +47,11 @@ impl Build {
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo
             .current_dir(&self.workspace)
-            .args(["rustc", "--package", package, "--target", TARGET, "--profile", profile])
+            .args(["build", "--package", package, "--target", TARGET, "--profile", profile])
             .arg("--target-dir")
             .arg(&self.target_dir)
-            // Names then say which types generic code is for, which is how the page is split.
-            .args(["--", "-Csymbol-mangling-version=v0"])
-            // An outer build's flags are meant for the host.
-            .env_remove("CARGO_ENCODED_RUSTFLAGS")
-            .env_remove("RUSTFLAGS");
+            // These replace an outer build's flags, which are meant for the host.
+            .env("CARGO_ENCODED_RUSTFLAGS", flags().join("\x1f"));
         ensure!(
             cargo.status().context("cannot run cargo")?.success(),
             "the page did not compile. If the target is missing, run `rustup target add {TARGET}`, \
@@ -79,4 +76,13 @@ impl Build {
         let status = optimiser.arg(&path).arg("-o").arg(&path).status();
         Ok(if status.is_ok_and(|status| status.success()) { fs::read(path)? } else { wasm })
     }
+}
+
+fn flags() -> Vec<String> {
+    // Names then say which types generic code is for, which is how the page is split.
+    let mangling = "-Csymbol-mangling-version=v0".to_owned();
+    // A panic's message names its file, and the page is published.
+    let private = [env::home_dir(), env::var_os("CARGO_HOME").map(PathBuf::from)];
+    let hide = |folder: PathBuf| format!("--remap-path-prefix={}=~", folder.display());
+    private.into_iter().flatten().map(hide).chain([mangling]).collect()
 }

@@ -152,7 +152,8 @@ impl Camera {
 
     /// What to draw: what is in sight, rounded outwards so that a small move changes nothing.
     pub fn viewport(self) -> Viewport {
-        let scale = ((self.scale.log2() * 4.0).floor() / 4.0).exp2();
+        // Two bits of the mantissa give four scales for each doubling.
+        let scale = f64::from_bits(self.scale.to_bits() >> 50 << 50);
         let tile = ((32.0 / scale) as u32).next_power_of_two() as i32;
         let down = |value: i32| value.div_euclid(tile).saturating_mul(tile);
         let up = |value: i32| down(value).saturating_add(tile);

@@ -114,7 +114,9 @@ fn wheel(event: &WheelEvent, at: Pair, is_whole: bool) -> Option<Input> {
     let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 20.0 };
     let [x, y] = [event.delta_x(), event.delta_y()].map(|delta| -delta * unit);
     Some(if zooms {
-        Input::Zoom((y.clamp(-30.0, 30.0) / 100.0).exp(), Some(at))
+        // A turn back undoes a turn forth.
+        let turn = y.clamp(-30.0, 30.0);
+        Input::Zoom((200.0 + turn) / (200.0 - turn), Some(at))
     } else {
         Input::Pan(if event.shift_key() && x == 0.0 { [y, 0.0] } else { [x, y] })
     })

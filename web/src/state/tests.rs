@@ -9,7 +9,7 @@ const GUARDED: &str = "guard -> body, done\nbody -> body, done\ndone -> return\n
 
 /// Answers the state's request as a worker would, for a file with this text.
 fn answer(state: &mut State, text: &str) {
-    let module = Source::decode(text.as_bytes()).unwrap().parse();
+    let module = Source::of_text(text).unwrap().parse();
     let listing = Listing {
         format: Some(Format::Cfg),
         functions: module.is_ok().into(),
