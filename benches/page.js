@@ -103,7 +103,11 @@ async function opening() {
     const texts = Array.from({ length: repeats + 1 }, (_, run) => graph(family, blocks, run));
     const [first, ...later] = await onFreshPage(async (page) => {
       const times = [];
-      for (const [run, text] of texts.entries()) times.push(await open(page, text, "abcdef"[run]));
+      for (const [run, text] of texts.entries()) {
+        // Nobody picks a file sooner, and the browser is still busy with the last one.
+        await page.waitForTimeout(1000);
+        times.push(await open(page, text, "abcdef"[run]));
+      }
       return times;
     });
     row([`${family} ${blocks.toLocaleString("en")}`, ms(first), ms(quantile(later, 0.5)), goal]);

@@ -29,38 +29,30 @@ impl Drawing {
         near.min_by_key(|&(nearness, _)| nearness).map(|(_, figure)| figure)
     }
 
-    /// The same picture in fewer shapes, as a browser pays for each: unlit lines of one look are one.
+    /// The same picture in fewer figures and shapes, as a browser pays for each: the unlit lines
+    /// of one look are one figure, and their labels another.
     #[must_use]
     pub fn merged(&self) -> Self {
-        let mut figures: Vec<Figure> = Vec::new();
-        // Where each look's figure is.
-        let mut looks: Vec<usize> = Vec::new();
-        for figure in &self.figures {
-            if !figure.is_backdrop() {
-                figures.push(figure.clone());
-                continue;
-            }
-            let empty = || Figure { subject: None, shapes: Vec::new(), ..figure.clone() };
-            let is_alike = |&&at: &&usize| {
-                (figures[at].kind, &figures[at].classes) == (figure.kind, &figure.classes)
-            };
-            let look = looks.iter().find(is_alike).copied().unwrap_or_else(|| {
-                looks.push(figures.len());
-                figures.push(empty());
-                figures.len() - 1
-            });
+        let (backdrop, rest): (Vec<_>, Vec<_>) =
+            self.figures.iter().partition(|it| it.is_backdrop());
+        let mut looks: Vec<Figure> = Vec::new();
+        for figure in backdrop {
             for shape in &figure.shapes {
-                let twin = figures[look].shapes.iter_mut().find(|twin| twin.class == shape.class);
-                match (&shape.form, twin.map(|twin| &mut twin.form)) {
-                    (Form::Outlines(own), Some(Form::Outlines(all))) => all.extend_from_slice(own),
-                    (Form::Outlines(_), _) => figures[look].shapes.push(shape.clone()),
-                    (Form::Text(..), _) => {
-                        figures.push(Figure { shapes: vec![shape.clone()], ..empty() })
-                    }
+                let is_alike = |look: &Figure| {
+                    (look.kind, &look.classes, look.is_label())
+                        == (figure.kind, &figure.classes, shape.is_text())
+                };
+                match looks.iter_mut().find(|look| is_alike(look)) {
+                    Some(look) => look.absorb(shape),
+                    None => looks.push(Figure {
+                        subject: None,
+                        shapes: vec![shape.clone()],
+                        ..figure.clone()
+                    }),
                 }
             }
         }
-        Self { figures, ..*self }
+        Self { figures: looks.into_iter().chain(rest.into_iter().cloned()).collect(), ..*self }
     }
 }
 
@@ -105,9 +97,8 @@ impl Figure {
 
     /// Higher layers are painted later. Within one, figures are alike and their order is of no account.
     pub fn layer(&self) -> usize {
-        let is_label = matches!(self.shapes[..], [Shape { form: Form::Text(..), .. }]);
         let above = match self.kind {
-            Kind::Edge if self.is_backdrop() => usize::from(is_label),
+            Kind::Edge if self.is_backdrop() => usize::from(self.is_label()),
             Kind::Edge => self.emphasis as usize,
             kind if kind > Kind::Edge => Emphasis::Selected as usize,
             _ => 0,
@@ -118,6 +109,18 @@ impl Figure {
     /// Stays the same from step to step, so that a figure can keep its elements.
     pub fn key(&self) -> u64 {
         FixedState::default().hash_one((self.subject, self.shapes.first()))
+    }
+
+    fn is_label(&self) -> bool {
+        self.shapes.first().is_some_and(Shape::is_text)
+    }
+
+    fn absorb(&mut self, shape: &Shape) {
+        let twin = self.shapes.iter_mut().find(|twin| twin.class == shape.class);
+        match (&shape.form, twin.map(|twin| &mut twin.form)) {
+            (Form::Outlines(own), Some(Form::Outlines(all))) => all.extend_from_slice(own),
+            _ => self.shapes.push(shape.clone()),
+        }
     }
 
     /// Whether it is a line, or holds a line's place, and is not lit.

@@ -28,6 +28,12 @@ pub enum Outline {
     Triangle([Point; 3]),
 }
 
+impl Shape {
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.form, Form::Text(..))
+    }
+}
+
 impl Form {
     /// How far a point is from it. Text counts as its first or middle character.
     pub(super) fn distance(&self, point: Point) -> i32 {

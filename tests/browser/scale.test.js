@@ -89,6 +89,6 @@ scenario("a log of 100 MB opens, and its last function shows its place", async (
   await app.settled();
   await app.press("b");
   assert.match(await page.locator(".line.selected").first().innerText(), /label l1/);
-  const line = await page.locator(".line.selected .number").first().getAttribute("data-number");
+  const line = Number.parseInt(await app.text(".numbers .selected"), 10);
   assert(line > (copies - 1) * (log.toString().split("\n").length - 1));
 });

@@ -103,7 +103,8 @@ scenario("a block is found by an instruction, and shows its instructions", async
 scenario("a folded loop opens again when something in it is wanted", async (app) => {
   await app.open({ "deep.cfg": nest(3) });
   const all = await rows(app);
-  await app.pane("structure").getByRole("button", { name: "Fold" }).first().click();
+  await app.pane("structure").locator(".row", { hasText: "loop" }).first().hover();
+  await app.pane("structure").getByRole("button", { name: "Fold" }).click();
   assert.deepEqual(await app.blocks("structure"), ["entry", "done"]);
   await app.press("t");
   assert.deepEqual(await rows(app), all);

@@ -3,6 +3,7 @@
 use crate::state::Same;
 use std::collections::HashMap;
 use structurizer::draw::{Drawing, Figure, Form, PathData, Shape};
+use structurizer::layout::Point;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -56,13 +57,26 @@ fn empty() -> Html {
 }
 
 pub fn shapes(figure: &Figure) -> Html {
-    let view = |Shape { class, form }: &Shape| match form {
+    let view = |run: &[Shape]| match &run[0].form {
         Form::Outlines(outlines) => {
-            html! { <path class={*class} d={PathData(outlines).to_string()} /> }
+            html! { <path class={run[0].class} d={PathData(outlines).to_string()} /> }
         }
-        Form::Text(at, text) => {
-            html! { <text class={*class} x={at.x.to_string()} y={at.y.to_string()}>{ text }</text> }
+        Form::Text(..) => {
+            let [mut x, mut y, mut all] = <[String; 3]>::default();
+            for (at, text) in run.iter().filter_map(text) {
+                x += &format!("{} ", at.x);
+                y += &format!("{} ", at.y);
+                all += text;
+            }
+            html! { <text class={run[0].class} {x} {y}>{ all }</text> }
         }
     };
-    figure.shapes.iter().map(view).collect()
+    // One element can place each of its letters, and is far cheaper than one for each.
+    let is_letter = |it: &Shape| text(it).is_some_and(|(_, text)| text.len() == 1 && text != " ");
+    let are_letters = |a: &Shape, b: &Shape| is_letter(a) && is_letter(b) && a.class == b.class;
+    figure.shapes.chunk_by(are_letters).map(view).collect()
+}
+
+fn text(shape: &Shape) -> Option<(Point, &str)> {
+    if let Form::Text(at, text) = &shape.form { Some((*at, text)) } else { None }
 }

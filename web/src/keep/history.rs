@@ -62,14 +62,15 @@ impl Memory {
         if state.input.files.is_empty() {
             return;
         }
-        if state.opened != last.opened && !state.restored && last.opened > 0 {
+        let is_new_entry = state.opened != last.opened && !state.restored && last.opened > 0;
+        if is_new_entry {
             write_address(&last);
             history().push_state(&JsValue::NULL, "").ok();
             storage::set(LAST_DRAFT, None);
         }
         if state.generation != last.generation {
             (self.draft, self.at_risk) = (None, false);
-            if !state.restored {
+            if !state.restored && !is_new_entry {
                 history().replace_state(&JsValue::NULL, "").ok();
             }
         }
@@ -97,9 +98,13 @@ fn history() -> History {
     browser::window().history().expect("the page has a history")
 }
 
+/// Each change of the history keeps the browser busy for a while, so none is made in vain.
 fn write_address(state: &State) {
-    let entry = history().state().unwrap_or_default();
-    history().replace_state_with_url(&entry, "", Some(&address::link_to(state).fragment())).ok();
+    let fragment = address::link_to(state).fragment();
+    if browser::window().location().hash().ok().as_ref() != Some(&fragment) {
+        let entry = history().state().unwrap_or_default();
+        history().replace_state_with_url(&entry, "", Some(&fragment)).ok();
+    }
 }
 
 fn restore(store: &Store, is_arrival: bool) {

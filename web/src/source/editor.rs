@@ -4,6 +4,7 @@ use super::{MAX_EDITABLE, Text};
 use crate::state::{Action, use_store};
 use crate::widgets::{Window, use_window};
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 use structurizer::ir::Span;
 use web_sys::{Element, HtmlTextAreaElement};
@@ -26,7 +27,8 @@ pub fn Editor() -> Html {
     let start = store.function_span().unwrap_or_default();
     let focus = store.focus_span().filter(|_| place.is_none());
     let target = error.or(store.selected_span()).or(focus);
-    let (focus, ruler) = (focus.map(|span| text.lines_of(span)), use_node_ref());
+    let focus = focus.map(|span| text.lines_of(span));
+    let (sheet, ruler) = (use_node_ref(), use_node_ref());
     use_effect_with(
         (store.generation, store.choice, store.story().is_some() && !store.outdated),
         {
@@ -42,35 +44,58 @@ pub fn Editor() -> Html {
         move |(target, _)| target.iter().copied().for_each(reveal)
     });
     let select_line = store.callback(Action::SelectLine);
-    let rows = window.rows().map(|line| {
-        let is_selected = place.as_ref().is_some_and(|place| place.contains(&line));
-        let is_focus = focus.as_ref().is_some_and(|focus| focus.contains(&line));
-        let error = error.filter(|&span| text.lines_of(span).contains(&line));
-        html! {
-            <div class={classes!("line", is_selected.then_some("selected"), is_focus.then_some("focus"), error.map(|_| "faulty"))}
-                onclick={select_line.reform(move |_| line)}>
-                <span class="number" data-number={(line + 1).to_string()} />
-                { code(text, line, error) }
-            </div>
+    let is_faulty = |line| error.is_some_and(|span| text.lines_of(span).contains(&line));
+    let look = |line: usize| -> Classes {
+        let is_in = |lines: &Option<Range<usize>>| lines.iter().any(|it| it.contains(&line));
+        let looks =
+            [(is_in(&place), "selected"), (is_in(&focus), "focus"), (is_faulty(line), "faulty")];
+        looks.into_iter().filter_map(|(applies, class)| applies.then_some(class)).collect()
+    };
+    let lines = window.rows().map(|line| {
+        let (comment, code) = code(text, line, error.filter(|_| is_faulty(line)));
+        html! { <div class={classes!("line", look(line), comment)}>{ code }</div> }
+    });
+    let onclick = select_line.reform({
+        let (sheet, first) = (sheet.clone(), window.rows().start);
+        move |event: MouseEvent| {
+            let top = sheet.cast::<Element>().map_or(0.0, |it| it.get_bounding_client_rect().y());
+            first + (f64::from(event.client_y()) - top) as usize / ROW as usize
         }
     });
-    let rows = html! { <div aria-hidden={text.is_editable().then_some("true")}>{ for rows }</div> };
+    let rows = html! {
+        <div ref={sheet} class="lines" aria-hidden={text.is_editable().then_some("true")} {onclick}>
+            { numbers(window.rows(), look) }
+            <div>{ for lines }</div>
+        </div>
+    };
+    let wanted = text.lines_of(target.unwrap_or(start)).start;
+    let columns = columns(text, window.rows().chain([wanted]));
     let field = html! {
-        if text.is_editable() {
-            <Field text={text.string.clone()} onedit={store.callback(Action::Edit)} {select_line}
-                ontyping={move |typing| *is_typing.borrow_mut() = typing} />
-        }
+        <>
+            <div class="columns" style={format!("--columns:{columns}")} />
+            if text.is_editable() {
+                <Field text={text.string.clone()} onedit={store.callback(Action::Edit)} {select_line}
+                    ontyping={move |typing| *is_typing.borrow_mut() = typing} />
+            }
+        </>
     };
     let digits = text.line_count().max(10).ilog10() + 1;
-    let wanted = text.lines_of(target.unwrap_or(start)).start;
-    let style =
-        format!("--digits:{digits};--columns:{}", columns(text, window.rows().chain([wanted])));
     html! {
-        <div class={classes!("editor", (digits > 3).then_some("long"))} {style}>
+        <div class={classes!("editor", (digits > 3).then_some("long"))} style={format!("--digits:{digits}")}>
             { window.view("code", "Source text", rows, field) }
             <span ref={ruler} class="ruler" />
         </div>
     }
+}
+
+/// The gutter. Lines of one look share an element, as a browser pays for each.
+fn numbers(lines: Range<usize>, look: impl Fn(usize) -> Classes) -> Html {
+    let lines: Vec<_> = lines.map(|line| (look(line), format!("{}\n", line + 1))).collect();
+    let runs = lines.chunk_by(|a, b| a.0 == b.0).map(|run| {
+        let numbers: String = run.iter().map(|(_, number)| &**number).collect();
+        html! { <div class={run[0].0.clone()}>{ numbers }</div> }
+    });
+    html! { <div class="numbers" aria-hidden="true">{ for runs }</div> }
 }
 
 /// Scrolls to a span, but never away from someone who is typing.
@@ -107,17 +132,15 @@ fn shown<'a>(text: &Text, part: &'a str) -> &'a str {
     end.map_or(part, |(end, _)| &part[..end])
 }
 
-fn code(text: &Text, line: usize, error: Option<Span>) -> Html {
+/// A line's class and its contents.
+fn code(text: &Text, line: usize, error: Option<Span>) -> (Option<&'static str>, Html) {
     let [before, fault, after] =
         text.split_line(line, error.unwrap_or_default()).map(|part| shown(text, part));
-    match error {
-        Some(_) => html! { <span>{ before }<mark>{ fault }</mark>{ after }</span> },
-        None => {
-            let is_comment =
-                ["#", ";", "//"].iter().any(|mark| after.trim_start().starts_with(mark));
-            html! { <span class={is_comment.then_some("comment")}>{ after }</span> }
-        }
+    if error.is_some() {
+        return (None, html! { <>{ before }<mark>{ fault }</mark>{ after }</> });
     }
+    let is_comment = ["#", ";", "//"].iter().any(|mark| after.trim_start().starts_with(mark));
+    (is_comment.then_some("comment"), after.into())
 }
 
 #[derive(Properties, PartialEq)]

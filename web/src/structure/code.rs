@@ -6,7 +6,7 @@ use super::outline::{Folds, Outline};
 use super::{ROW, route, row};
 use crate::mode::Overlay;
 use crate::state::{Direction, Same};
-use crate::widgets::{Icon, Window, counted, use_window};
+use crate::widgets::{Window, counted, use_window};
 use std::rc::Rc;
 use structurizer::listing::{Line, Mark, Row};
 use structurizer::steps::{Explanation, Moment, RowOptions, Story, Subject};
@@ -69,7 +69,7 @@ pub fn Code(props: &Props) -> Html {
     let rows = slice.positions.clone().map(|position| {
         view(props, &slice, position, classes(outline.at(position)), &lighting, &toggle)
     });
-    let rows = html! { <>{ slice.boxes(story, classes) }<div>{ for rows }</div>{ route::view(&slice, &stops) }</> };
+    let rows = html! { <>{ slice.boxes(story, classes) }<div class="rows">{ for rows }</div>{ route::view(&slice, &stops) }</> };
     html! {
         <div class="program" onkeydown={keys(props, outline.clone(), toggle.clone())}>
             { window.view("listing", "Program", rows, Html::default()) }
@@ -105,8 +105,10 @@ fn view(
         event.stop_propagation();
         item
     });
+    let is_described = matches!(row.line, Line::Trampoline(_));
     html! {
-        <div class={classes!("row", class, (lighting.row == Some(index)).then_some("focus"))} style={format!("padding-left:{}px", slice.left(row))}
+        <div class={classes!("row", class, (lighting.row == Some(index)).then_some("focus"), is_described.then_some("described"))}
+            style={format!("padding-left:{}px", slice.left(row))}
             data-block={block} data-mark={mark} {onclick}>
             { row::words(&props.story, row) }
             if let Some(badge) = badge { <span class="remark">{ badge }</span> }
@@ -114,9 +116,7 @@ fn view(
                 <button class="fold" tabindex="-1" aria-expanded="false" onclick={fold}>{ counted(folded, "line") }</button>
                 if outline.rows[index + folded + 1].line != Line::Else { <span class="muted">{ "}" }</span> }
             } else if row.closer.is_some() {
-                <button class="fold" tabindex="-1" aria-expanded="true" aria-label="Fold" title="Fold" onclick={fold}>
-                    { Icon::UP.view() }
-                </button>
+                <button class="fold" tabindex="-1" aria-expanded="true" aria-label="Fold" title="Fold" onclick={fold} />
             }
         </div>
     }

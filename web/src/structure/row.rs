@@ -1,7 +1,7 @@
 //! One row of code.
 
 use crate::shell::Kind;
-use structurizer::listing::{Line, Mark, Row, Style};
+use structurizer::listing::{Line, Mark, Row, Style, Token};
 use structurizer::steps::Story;
 use yew::prelude::*;
 
@@ -18,14 +18,22 @@ pub fn words(story: &Story, row: &Row) -> Html {
         Line::Loop(id) => Some(Kind::of_loop(story, id)),
         _ => row.mark.map(kind_of),
     };
-    let tokens = story.names().tokens(row.line).into_iter().map(|token| {
-        html! { <span class={class_of(token.style)}>{ &*token.text }</span> }
-    });
-    let is_instruction = row.line.is_inside_block();
+    let tokens = story.names().tokens(row.line);
+    let class = classes!(
+        "words",
+        row.mark.map(Mark::name),
+        row.line.is_inside_block().then_some("instruction"),
+        matches!(row.line, Line::Block(_)).then_some("block"),
+        tokens.iter().any(|token| token.style == Style::Invented).then_some("invented"),
+    );
+    let view = |token: &Token| match class_of(token.style) {
+        Some(class) => html! { <span {class}>{ &*token.text }</span> },
+        None => Html::from(&*token.text),
+    };
     html! {
-        <span class={classes!("words", row.mark.map(Mark::name), is_instruction.then_some("instruction"))}>
+        <span {class}>
             if let Some(kind) = kind { { kind.glyph() }<span class="unseen">{ kind.name }{ ": " }</span> }
-            { for tokens }
+            { for tokens.iter().map(view) }
         </span>
     }
 }
@@ -34,10 +42,8 @@ fn class_of(style: Style) -> Option<&'static str> {
     match style {
         Style::Keyword => Some("keyword"),
         Style::Punctuation | Style::Comment => Some("muted"),
-        Style::Block => Some("block"),
-        Style::Invented => Some("block invented"),
         Style::Natural => Some("natural label"),
         Style::Synthetic => Some("synthetic label"),
-        Style::Code => None,
+        Style::Block | Style::Invented | Style::Code => None,
     }
 }

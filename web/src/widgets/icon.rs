@@ -13,7 +13,6 @@ impl Icon {
     pub const LAST: Self = Self("M12 3.5v9M4 3.5 8.5 8 4 12.5");
     pub const PLAY: Self = Self("M5 3v10l8-5z");
     pub const PAUSE: Self = Self("M5.5 3.5v9M10.5 3.5v9");
-    pub const UP: Self = Self("M4 10l4-4 4 4");
     pub const DOWN: Self = Self("M4 6l4 4 4-4");
     pub const CLOSE: Self = Self("M4 4l8 8M12 4l-8 8");
     pub const ENLARGE: Self = Self("M9.5 3H13v3.5M6.5 13H3V9.5M13 3 9.5 6.5M3 13l3.5-3.5");
