@@ -31,6 +31,10 @@ const FORMATS: [(&str, Writer); 10] = [
     ("DOT, labelled", |blocks| dot(blocks, &"  %sum = add nsw i32 %left, %right\\l".repeat(4))),
 ];
 
+/// The program's allocator.
+#[global_allocator]
+static MEMORY: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let is_wanted = |name: &str| filter.as_ref().is_none_or(|filter| name.contains(filter));

@@ -17,6 +17,10 @@ const VKD3D: [(usize, f64, f64); 4] =
     [(30, 0.015, 0.28), (100, 0.062, 1.0), (1000, 6.0, 73.0), (10_000, 850.0, 7000.0)];
 const SEEDS: u64 = 5;
 
+/// The program's allocator.
+#[global_allocator]
+static MEMORY: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     let arguments: Vec<_> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();

@@ -25,14 +25,23 @@ pub struct Loop {
     start: u32,
 }
 
+/// What the passes ask of a block, kept together so that one fetch from memory answers them.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Member {
+    innermost: Option<LoopId>,
+    /// Its place in [`Loops::grouped`], from 1. An unreachable block has 0.
+    place: u32,
+    /// The size of the loop that it heads, or 0.
+    heads: u32,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Loops {
     loops: IdVec<LoopId, Loop>,
     latches: Lists<LoopId, BlockId>,
-    innermost: IdVec<BlockId, Option<LoopId>>,
+    members: IdVec<BlockId, Member>,
     /// The reachable blocks, with each loop's together and its header first.
     grouped: Vec<BlockId>,
-    places: IdVec<BlockId, Option<u32>>,
     is_reducible: bool,
 }
 
@@ -43,9 +52,8 @@ impl Loops {
         let mut found = Self {
             loops: IdVec::default(),
             latches: Lists::default(),
-            innermost: IdVec::filled(None, graph.len()),
+            members: IdVec::filled(Member::default(), graph.len()),
             grouped: walk.preorder().to_vec(),
-            places: IdVec::filled(None, graph.len()),
             is_reducible: true,
         };
         let mut collapsed_into: IdVec<BlockId, BlockId> = graph.blocks().collect();
@@ -59,7 +67,6 @@ impl Loops {
             }
             todo.dedup();
             let id = found.latches.push(todo.iter().copied());
-            found.innermost[header] = Some(id);
             let mut size = 1;
             while let Some(block) = todo.pop() {
                 let block = representative(&mut collapsed_into, block);
@@ -74,6 +81,7 @@ impl Loops {
                 size += found.adopt(block, id);
                 todo.extend(&predecessors[block]);
             }
+            found.members[header] = Member { innermost: Some(id), place: 0, heads: size };
             found.loops.push(Loop { header, parent: None, depth: 0, size, start: 0 });
         }
         found.group(walk.preorder());
@@ -82,11 +90,11 @@ impl Loops {
 
     /// Puts a block, or the loop that it heads, into `parent`, and counts the blocks added.
     fn adopt(&mut self, block: BlockId, parent: LoopId) -> u32 {
-        if let Some(inner) = self.innermost[block] {
+        if let Some(inner) = self.members[block].innermost {
             self.loops[inner].parent = Some(parent);
             return self.loops[inner].size;
         }
-        self.innermost[block] = Some(parent);
+        self.members[block].innermost = Some(parent);
         1
     }
 
@@ -103,7 +111,7 @@ impl Loops {
                 self.loops[id].depth = home.map_or(0, |home| self.loops[home].depth + 1);
                 next_inside[id] = place + 1;
             }
-            self.places[block] = Some(place);
+            self.members[block].place = place + 1;
             self.grouped[place as usize] = block;
         }
     }
@@ -132,24 +140,24 @@ impl Loops {
     }
 
     pub fn reaches(&self, block: BlockId) -> bool {
-        self.places[block].is_some()
+        self.members[block].place != 0
     }
 
     /// The innermost loop that holds a block. For a header, that is its own.
     #[inline]
     pub fn innermost(&self, block: BlockId) -> Option<LoopId> {
-        self.innermost[block]
+        self.members[block].innermost
     }
 
     #[inline]
     pub fn headed_by(&self, block: BlockId) -> Option<LoopId> {
-        self.innermost[block].filter(|&id| self.loops[id].header == block)
+        self.innermost(block).filter(|_| self.members[block].heads != 0)
     }
 
     /// The innermost loop that holds a block and is not headed by it.
     #[inline]
     pub fn around(&self, block: BlockId) -> Option<LoopId> {
-        self.headed_by(block).map_or(self.innermost[block], |id| self.loops[id].parent)
+        self.headed_by(block).map_or(self.members[block].innermost, |id| self.loops[id].parent)
     }
 
     /// The sources of a loop's back edges, in block order.
@@ -165,12 +173,13 @@ impl Loops {
     #[inline]
     pub fn holds(&self, id: LoopId, block: BlockId) -> bool {
         let Loop { start, size, .. } = self.loops[id];
-        self.places[block].is_some_and(|place| (start..start + size).contains(&place))
+        self.members[block].place.wrapping_sub(start + 1) < size
     }
 
     #[inline]
     pub fn is_back_edge(&self, edge: Edge) -> bool {
-        self.headed_by(edge.to).is_some_and(|id| self.holds(id, edge.from))
+        let (from, to) = (self.members[edge.from], self.members[edge.to]);
+        from.place.wrapping_sub(to.place) < to.heads
     }
 }
 

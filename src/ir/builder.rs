@@ -5,7 +5,8 @@ use super::{
     Access, Block, BlockId, Diagnostic, Exit, Function, Graph, Id, IdVec, Instruction, Lists,
     MAX_BLOCKS, Span, Text, Value, Variable, VariableId, id,
 };
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use std::borrow::Cow;
 
 id!(
@@ -21,8 +22,7 @@ pub enum Undefined {
     Refused,
 }
 
-struct Mention<'a> {
-    name: Cow<'a, str>,
+struct Mention {
     span: Span,
     block: Option<BlockId>,
 }
@@ -32,8 +32,8 @@ struct Mention<'a> {
 pub struct FunctionBuilder<'a> {
     /// Until `finish`, its blocks' targets hold label indexes.
     function: Function,
-    labels: HashMap<Cow<'a, str>, Label>,
-    mentions: IdVec<Label, Mention<'a>>,
+    /// A label is an index here.
+    labels: IndexMap<Cow<'a, str>, Mention, RandomState>,
     instructions: Vec<Instruction>,
     naming: Naming<'a>,
     /// The latest instruction or condition: its address in the caller's memory, and our copy.
@@ -50,7 +50,6 @@ impl<'a> FunctionBuilder<'a> {
     /// Makes room for about so many blocks, instructions and bytes of text. It comes first.
     pub fn reserve(&mut self, blocks: usize, instructions: usize, text: usize) {
         self.labels.reserve(blocks);
-        self.mentions = IdVec::with_capacity(blocks);
         self.function.blocks = IdVec::with_capacity(blocks);
         self.function.graph = Graph::with_capacity(blocks, 2 * blocks);
         self.function.instructions = Lists::with_capacity(blocks, instructions);
@@ -58,23 +57,24 @@ impl<'a> FunctionBuilder<'a> {
     }
 
     pub fn label(&mut self, name: impl Into<Cow<'a, str>>, span: Span) -> Label {
-        *self.labels.entry(name.into()).or_insert_with_key(|name| {
-            self.mentions.push(Mention { name: name.clone(), span, block: None })
-        })
+        let entry = self.labels.entry(name.into());
+        let label = Label::new(entry.index());
+        entry.or_insert(Mention { span, block: None });
+        label
     }
 
     /// Starts the next block, whose label is written at `span`.
     pub fn begin(&mut self, label: Label, span: Span) -> Result<BlockId, Diagnostic> {
-        let mention = &mut self.mentions[label];
+        let (name, mention) = self.labels.get_index_mut(label.index()).expect("it is our label");
         if mention.block.is_some() {
-            let message = format!("block `{}` is defined twice", mention.name);
+            let message = format!("block `{name}` is defined twice");
             return Err(Diagnostic::new(message, "rename one of the two, or remove it").at(span));
         }
         if self.function.blocks.len() == MAX_BLOCKS {
             let message = "this function has more than 1,000,000 blocks, which is the limit";
             return Err(Diagnostic::new(message, "split it into smaller functions").at(span));
         }
-        let name = self.function.keep(&mention.name);
+        let name = self.function.keep(name);
         let block = self.function.blocks.push(Block { name, span, ..Block::default() });
         mention.block = Some(block);
         Ok(block)
@@ -168,13 +168,12 @@ impl<'a> FunctionBuilder<'a> {
             let message = format!("function `{}` has no block", self.function.name);
             return Err(Diagnostic::new(message, "give it a body"));
         }
-        let mut blocks = Vec::with_capacity(self.mentions.len());
-        for label in self.mentions.ids() {
-            let Mention { ref name, span, block } = self.mentions[label];
+        let mut blocks = Vec::with_capacity(self.labels.len());
+        while let Some((name, &Mention { span, block })) = self.labels.get_index(blocks.len()) {
             blocks.push(match (block, undefined) {
                 (Some(block), _) => block,
                 (None, Undefined::Returns) => {
-                    let block = self.begin(label, span)?;
+                    let block = self.begin(Label::new(blocks.len()), span)?;
                     self.end(Exit::Return, &[], span);
                     block
                 }
@@ -192,7 +191,7 @@ impl<'a> FunctionBuilder<'a> {
                 *target = blocks[target.index()];
             }
         }
-        let block = |name: &str| Some(blocks[self.labels.get(name)?.index()]);
+        let block = |name: &str| self.labels.get(name)?.block;
         function.values = self.naming.link(function, block);
         if self.naming.is_reassigned(&function.values) {
             function.variables = self.naming.variables(function);

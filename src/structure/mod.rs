@@ -74,7 +74,8 @@ pub fn structurize(graph: &Graph, strategy: Strategy, observer: &mut impl Observ
     }
     let (prepared, loops) = prepare(graph, observer);
     let order = Order::find(&prepared.graph, &loops, observer);
-    let (intervals, tree) = nest_as_vkd3d(&prepared, &loops, &order, observer);
+    let (intervals, mut tree) = nest_as_vkd3d(&prepared, &loops, &order, observer);
+    mark_trampolines(&mut tree, observer);
     let program = lower(&tree, &prepared, Lists::default());
     Structure { method: Strategy::Vkd3d, prepared, loops, order, intervals, tree, program }
 }
@@ -88,7 +89,6 @@ fn nest_as_vkd3d(
     let intervals = Intervals::find(&prepared.graph, loops, order, observer);
     let mut tree = build(prepared, order, &intervals, observer);
     optimise::optimise(&mut tree, observer);
-    mark_trampolines(&mut tree, observer);
     (intervals, tree)
 }
 

@@ -145,21 +145,37 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// Each token gets a line, because the parser's errors give a line and no offset.
+    /// The parser's errors give a line and no offset, so after one, each token gets a line.
     fn parse(&self, before: &str, kept: &[usize], after: &str) -> Result<Graph, Diagnostic> {
-        let mut text = String::from(before);
-        for &at in kept {
-            match self.tokens[at].kind {
-                Kind::Fixed(word) if self.subgraph(at).is_none() => text.extend([word, "\n"]),
-                _ => _ = writeln!(text, "{at}"),
-            }
-        }
-        graphviz_rust::parse(&(text + after)).map_err(|error| {
+        let parse = |gap| graphviz_rust::parse(&[before, &self.spell(kept, gap), after].concat());
+        parse("").or_else(|_| parse("\n")).map_err(|error| {
             let line = error.split_once("--> ").and_then(|(_, place)| place.split_once(':'));
             let line = line.and_then(|(line, _)| line.parse::<usize>().ok()).unwrap_or(1);
             let end = kept.last().map_or(0, |last| last + 1);
             self.unexpected(kept.get(line - 1).copied().unwrap_or(end))
         })
+    }
+
+    /// The parser is slow on blanks, so they stand only between words.
+    fn spell(&self, kept: &[usize], gap: &str) -> String {
+        let mut text = String::new();
+        for &at in kept {
+            let fixed = match self.tokens[at].kind {
+                Kind::Fixed(word) if self.subgraph(at).is_none() => Some(word),
+                _ => None,
+            };
+            if text.ends_with(char::is_alphanumeric)
+                && fixed.is_none_or(|word| word.starts_with(char::is_alphabetic))
+            {
+                text.push(' ');
+            }
+            match fixed {
+                Some(word) => text += word,
+                None => _ = write!(text, "{at}"),
+            }
+            text += gap;
+        }
+        text
     }
 
     pub fn unexpected(&self, at: usize) -> Diagnostic {

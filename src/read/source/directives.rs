@@ -31,25 +31,23 @@ pub fn preprocess(source: &str) -> Result<Preprocessed<'_>, Diagnostic> {
         matrix_orders: Vec::new(),
     };
     let (mut lexer, mut line) = (Lexer::new(source), Vec::new());
-    let mut token = lexer.token();
-    while !matches!(token.kind, Kind::End | Kind::OpenComment) {
-        if token.kind == Kind::Hash && token.starts_line {
-            line.clear();
-            token = lexer.token();
-            while !token.starts_line && token.kind != Kind::OpenComment {
-                line.push(std::mem::replace(&mut token, lexer.token()));
-            }
+    let mut is_in_directive = false;
+    loop {
+        let token = lexer.token();
+        if is_in_directive && (token.starts_line || token.kind == Kind::OpenComment) {
             state.directive(&line)?;
-            continue;
+            line.clear();
+            is_in_directive = false;
         }
-        match (state.is_reading(), state.macros.is_empty()) {
-            (true, true) => state.tokens.push(token),
-            (true, false) => state.defer(token)?,
-            (false, _) => {}
+        match token.kind {
+            Kind::End | Kind::OpenComment => return state.finish(token),
+            _ if is_in_directive => line.push(token),
+            Kind::Hash if token.starts_line => is_in_directive = true,
+            _ if !state.is_reading() => {}
+            _ if state.macros.is_empty() => state.tokens.push(token),
+            _ => state.defer(token)?,
         }
-        token = lexer.token();
     }
-    state.finish(token)
 }
 
 struct Conditional {

@@ -65,6 +65,7 @@ impl<'a> Scopes<'a> {
         }
     }
 
+    #[inline]
     pub fn get(&self, name: &str) -> Option<Meaning> {
         self.meanings.get(name).copied()
     }

@@ -12,16 +12,17 @@ mod flatten;
 mod flow;
 mod outline;
 mod parting;
+mod rival;
 mod siblings;
 mod sketch;
 mod streams;
 mod sweep;
 mod wraps;
 
-use super::{Item, Strategy, Structure, lower, nest_as_vkd3d};
-use crate::analysis::{Loops, Order};
-use crate::ir::{Exit, Graph, IdVec};
-use crate::prepare::{Prepared, prepare, repair};
+use super::{Strategy, Structure, lower};
+use crate::analysis::Order;
+use crate::ir::{Graph, IdVec};
+use crate::prepare::{Prepared, repair};
 use crate::steps::Observer;
 use emit::{Written, emit};
 use fans::Fans;
@@ -38,7 +39,7 @@ pub fn structurize(graph: &Graph, observer: &mut impl Observer) -> Result<Struct
     let (prepared, loops) = repair(Prepared::unchanged(graph), observer);
     let order = Order::find(&prepared.graph, &loops, &mut ());
     let (written, overhead) = nest(&Outline::new(&prepared, &loops, &order), observer);
-    if overhead > 0 && overhead > vkd3d_overhead(graph, (&prepared, &loops, &order)) {
+    if rival::is_cheaper(overhead, graph, (&prepared, &loops, &order)) {
         return Err(Outdone { overhead });
     }
     let Written { tree, order, intervals, edge_sets } = written;
@@ -65,21 +66,4 @@ fn best_sketch(outline: &Outline, fans: &mut Fans) -> Sketch {
     } else {
         sweep(outline, fans, &unwrapped, wrapped.marks)
     }
-}
-
-/// Without a switch, vkd3d starts from the same analyses as lean.
-fn vkd3d_overhead(graph: &Graph, leans: (&Prepared, &Loops, &Order)) -> usize {
-    let own = graph.blocks().any(|block| graph.exit(block) == Exit::Switch).then(|| {
-        let (prepared, loops) = prepare(graph, &mut ());
-        (Order::find(&prepared.graph, &loops, &mut ()), prepared, loops)
-    });
-    let (prepared, loops, order) =
-        own.as_ref().map_or(leans, |(order, prepared, loops)| (prepared, loops, order));
-    let (_, tree) = nest_as_vkd3d(prepared, loops, order, &mut ());
-    let cost = |(_, item): (_, &Item)| match *item {
-        Item::Jump(jump) => usize::from(jump.has_launcher),
-        Item::EndLoop { has_trampoline, .. } => 1 + 2 * usize::from(has_trampoline),
-        _ => 0,
-    };
-    tree.items().map(cost).sum::<usize>() + prepared.overhead() - loops.len()
 }
