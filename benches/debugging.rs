@@ -24,7 +24,7 @@ fn main() {
          | shrink: trampoline | shrink: half the depth |\n| --- |{}",
         " ---: |".repeat(8)
     );
-    for (family, size) in [Family::Shader, Family::Goto, Family::Wild]
+    for (family, size) in [Family::Shader, Family::Goto, Family::Wild, Family::Ladder]
         .map(|it| (it, 1000))
         .into_iter()
         .chain([(Family::Shader, 10_000)])

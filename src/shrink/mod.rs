@@ -28,7 +28,7 @@ pub type Judge<'a, E> = dyn FnMut(&Graph, &Shrunk) -> Result<bool, E> + 'a;
 /// `judge` must accept `graph`. It is asked about no graph twice.
 pub fn shrink<E>(graph: &Graph, judge: &mut Judge<E>) -> Result<Shrunk, E> {
     let best = Shrunk { graph: graph.clone(), origins: graph.blocks().collect() };
-    let mut search = Search { best, judge, refused: HashSet::default() };
+    let mut search = Search { best, judge, refused: HashSet::default(), is_backward: true };
     search.offer(search.best.reachable())?;
     let mut size = graph.len().div_ceil(2);
     loop {
@@ -37,6 +37,8 @@ pub fn shrink<E>(graph: &Graph, judge: &mut Judge<E>) -> Result<Shrunk, E> {
         if size == 1 && !has_shrunk {
             return Ok(search.best);
         }
+        // One cut may allow the next on either side, and such a chain takes one sweep along it.
+        search.is_backward ^= has_shrunk && size == 1;
         size = size.min(search.best.graph.len()).div_ceil(if has_shrunk { 2 } else { 4 });
     }
 }
@@ -46,21 +48,25 @@ struct Search<'a, 'b, E> {
     judge: &'a mut Judge<'b, E>,
     /// The hashes of the graphs that the judge refused.
     refused: HashSet<u64>,
+    is_backward: bool,
 }
 
 impl<E> Search<'_, '_, E> {
-    /// Tries to cut each run of `size` things, the last first. Returns whether any went.
+    /// Tries to cut each run of `size` things. Returns whether any went.
     fn sweep(
         &mut self,
         size: usize,
         count: fn(&Graph) -> usize,
         cut: fn(&mut Self, Range<usize>) -> Result<bool, E>,
     ) -> Result<bool, E> {
-        let (mut end, mut has_shrunk) = (count(&self.best.graph), false);
-        while end > 0 {
-            let start = end.saturating_sub(size);
-            has_shrunk |= cut(self, start..end)?;
-            end = start.min(count(&self.best.graph));
+        let (mut passed, mut has_shrunk) = (0, false);
+        while let Some(left @ 1..) = count(&self.best.graph).checked_sub(passed) {
+            let start = if self.is_backward { left.saturating_sub(size) } else { passed };
+            let run = start..start + size.min(left);
+            // What is cut makes room for the next run.
+            let is_cut = cut(self, run)?;
+            has_shrunk |= is_cut;
+            passed += if is_cut { 0 } else { size };
         }
         Ok(has_shrunk)
     }

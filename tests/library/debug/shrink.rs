@@ -75,6 +75,18 @@ fn a_thousand_blocks_shrink_to_a_handful() {
 }
 
 #[test]
+fn a_chain_of_cuts_takes_no_sweep_for_each() {
+    // Each edge of a ladder can go only after the one before it.
+    let (graph, mut tried) = (Family::Ladder.generate(100, 0), 0);
+    let Ok(shrunk) = shrink::<Infallible>(&graph, &mut |candidate, _| {
+        tried += 1;
+        Ok(Property::DeeperThan(98).holds(candidate, Strategy::Vkd3d))
+    });
+    assert!(shrunk.graph.target_count() < 110);
+    assert!(tried < 20 * graph.len(), "{tried}");
+}
+
+#[test]
 fn origins_name_the_blocks_that_were_kept() {
     let graph = crate::graphs::parse("a -> b\nb -> c\nc -> d, e\nd -> e\ne -> d, f").graph;
     let origins = shrunk(&graph, Property::Irreducible, Strategy::Vkd3d).origins;

@@ -55,6 +55,13 @@ fn it_copies_no_block_moves_none_and_never_costs_more() {
 }
 
 #[test]
+fn it_takes_vkd3ds_program_where_that_costs_less() {
+    let graph = parse("1 -> switch 3, 4, 2\n2 -> 5, 4\n3 -> return\n4 -> 5\n5 -> return").graph;
+    let (lean, vkd3d) = (run(&graph, Strategy::Lean), run(&graph, Strategy::Vkd3d));
+    assert_eq!((lean.method, lean.program.ops), (Strategy::Vkd3d, vkd3d.program.ops));
+}
+
+#[test]
 fn it_needs_a_fraction_of_the_overhead() {
     for (family, times) in [(Family::Shader, 4), (Family::Goto, 2)] {
         let total = |strategy| -> usize {
