@@ -1,9 +1,11 @@
 //! Any view of a run at any step, drawn for a file rather than for a screen.
 
-use super::{Drawing, GraphOptions, Light, Scene, Sheet, Sheets, Viewport, structure};
-use crate::layout::Rect;
+use super::sheets::{chip_widths, intervals_layout, is_changed, tree_layout};
+use super::{Drawing, GraphOptions, GraphSheet, Light, Scene, Sheet, Viewport, structure};
+use crate::layout::{IntervalsLayout, Rect, TreeLayout};
 use crate::listing::Row;
-use crate::steps::{Moment, RowOptions, Story};
+use crate::steps::{Moment, RowOptions, Stage, Story};
+use std::cell::OnceCell;
 
 /// The most that an excerpt shows of a sheet, each way from its middle, and of the program.
 const EXCERPT_REACH: i32 = 380;
@@ -30,15 +32,21 @@ impl View {
     }
 }
 
+/// Lays out each view when it is first drawn.
 pub struct Album<'a> {
     pub story: &'a Story,
-    sheets: Sheets,
+    options: GraphOptions,
     rows: RowOptions,
+    /// As read, and as prepared.
+    graphs: [OnceCell<GraphSheet>; 2],
+    tree: OnceCell<TreeLayout>,
+    intervals: OnceCell<IntervalsLayout>,
 }
 
 impl<'a> Album<'a> {
     pub fn new(story: &'a Story, graph: &GraphOptions, rows: RowOptions) -> Self {
-        Self { story, sheets: Sheets::with(story, graph), rows }
+        let (graphs, tree, intervals) = Default::default();
+        Self { story, options: graph.clone(), rows, graphs, tree, intervals }
     }
 
     /// All of a view, in full detail.
@@ -73,11 +81,20 @@ impl<'a> Album<'a> {
     }
 
     fn sheet(&self, view: View, moment: &Moment) -> Option<Sheet<'_>> {
-        match view {
-            View::Graph => Some(Sheet::Graph(self.sheets.graph(moment))),
-            View::Dominators => Some(Sheet::Tree(&self.sheets.tree)),
-            View::Intervals => Some(Sheet::Intervals(&self.sheets.intervals)),
-            View::Structure => None,
-        }
+        let story = self.story;
+        Some(match view {
+            View::Graph => {
+                let is_prepared = moment.stage() > Stage::Read || !is_changed(story);
+                let lay_out = || GraphSheet::new(story, is_prepared, &self.options);
+                Sheet::Graph(self.graphs[usize::from(is_prepared)].get_or_init(lay_out))
+            }
+            View::Dominators => {
+                Sheet::Tree(self.tree.get_or_init(|| tree_layout(story, &chip_widths(story))))
+            }
+            View::Intervals => Sheet::Intervals(
+                self.intervals.get_or_init(|| intervals_layout(story, &chip_widths(story))),
+            ),
+            View::Structure => return None,
+        })
     }
 }

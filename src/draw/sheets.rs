@@ -27,21 +27,13 @@ pub struct Sheets {
 
 impl Sheets {
     pub fn new(story: &Story) -> Self {
-        Self::with(story, &GraphOptions::default())
-    }
-
-    pub fn with(story: &Story, options: &GraphOptions) -> Self {
-        let (names, structure) = (story.names(), &story.structure);
-        let blocks = structure.prepared.graph.blocks();
-        let widths: IdVec<_, _> =
-            blocks.map(|it| lettering::chip_width(&names.block(it))).collect();
-        let widest = structure.order.blocks().iter().map(|&block| widths[block]).max();
-        let graph = |is_prepared| GraphSheet::new(story, is_prepared, options);
+        let graph = |is_prepared| GraphSheet::new(story, is_prepared, &GraphOptions::default());
+        let widths = chip_widths(story);
         Self {
-            read: (story.function.graph != structure.prepared.graph).then(|| graph(false)),
+            read: is_changed(story).then(|| graph(false)),
             prepared: graph(true),
-            tree: TreeLayout::new(&story.dominators, &widths, TREE_BLOCK_HEIGHT),
-            intervals: IntervalsLayout::new(structure, widest.unwrap_or_default().max(48)),
+            tree: tree_layout(story, &widths),
+            intervals: intervals_layout(story, &widths),
         }
     }
 
@@ -49,6 +41,25 @@ impl Sheets {
     pub fn graph(&self, moment: &Moment) -> &GraphSheet {
         self.read.as_ref().filter(|_| moment.stage() == Stage::Read).unwrap_or(&self.prepared)
     }
+}
+
+/// Whether preparing changes the graph.
+pub(super) fn is_changed(story: &Story) -> bool {
+    story.function.graph != story.structure.prepared.graph
+}
+
+pub(super) fn chip_widths(story: &Story) -> IdVec<BlockId, i32> {
+    let blocks = story.structure.prepared.graph.blocks();
+    blocks.map(|block| lettering::chip_width(&story.names().block(block))).collect()
+}
+
+pub(super) fn tree_layout(story: &Story, widths: &IdVec<BlockId, i32>) -> TreeLayout {
+    TreeLayout::new(&story.dominators, widths, TREE_BLOCK_HEIGHT)
+}
+
+pub(super) fn intervals_layout(story: &Story, widths: &IdVec<BlockId, i32>) -> IntervalsLayout {
+    let widest = story.structure.order.blocks().iter().map(|&block| widths[block]).max();
+    IntervalsLayout::new(&story.structure, widest.unwrap_or_default().max(48))
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

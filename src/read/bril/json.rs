@@ -2,7 +2,7 @@
 
 use super::blocks::{self, Item};
 use crate::ir::{Diagnostic, Function, Module, Span};
-use crate::read::text::Input;
+use crate::read::text::{Input, quote};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
@@ -64,16 +64,28 @@ fn item<'a>(json: &'a str, input: Input) -> Result<Item<'a>, Diagnostic> {
     }
     let mut text = String::with_capacity(32);
     if let Some(result) = object.dest {
-        text += &string(result);
+        text += &word(result, input)?;
         object.r#type.iter().for_each(|json| text.extend([": ", &type_name(json)]));
         text += " = ";
     }
     text += &string(object.op.ok_or_else(|| missing(json, "op", input))?);
     for (sign, names) in [(" @", &object.funcs), (" ", &object.args), (" .", &object.labels)] {
-        names.iter().for_each(|name| text.extend([sign, &string(name)]));
+        for name in names {
+            text.extend([sign, &word(name, input)?]);
+        }
     }
     object.value.iter().for_each(|value| text.extend([" ", value.get()]));
     Ok(Item::Instruction(text.into()))
+}
+
+/// A name inside an instruction. One that the text form would take apart is refused.
+fn word<'a>(json: &'a RawValue, input: Input) -> Result<Cow<'a, str>, Diagnostic> {
+    let name = string(json);
+    if name.is_empty() || name.bytes().any(|byte| matches!(byte, 0..=b' ' | b'=' | b':')) {
+        let message = format!("{} cannot be a name in Bril's text form", quote(json.get()));
+        return Err(input.error(json.get(), message, "give it a name with no blank, `=` or `:`"));
+    }
+    Ok(name)
 }
 
 fn string(json: &RawValue) -> Cow<'_, str> {

@@ -52,6 +52,10 @@ fn errors_point_at_the_spot() {
             "2:16: this JSON cannot be read: expected `,` or `}`",
         ),
         ("{\"functions\": [{\"name\": \"f\"}]}", "1:16: this object has no `instrs`"),
+        (
+            r#"{"functions": [{"name": "f", "instrs": [{"op": "print", "args": ["a b"]}]}]}"#,
+            "1:66: `\"a b\"` cannot be a name in Bril's text form",
+        ),
     ] {
         assert_eq!(refusal(text), expected);
     }
