@@ -34,12 +34,12 @@ impl Build {
             .out_name("structurizer")
             .remove_producers_section(true);
         let mut output = bindgen.generate_output()?;
+        let mut bindings = output.js().to_owned();
+        if self.release {
+            shorten_imports(output.wasm_mut(), &mut bindings);
+        }
         let wasm = output.wasm_mut().emit_wasm();
-        Ok(Module {
-            wasm,
-            bindings: output.js().into(),
-            types: output.ts().unwrap_or_default().into(),
-        })
+        Ok(Module { wasm, bindings, types: output.ts().unwrap_or_default().into() })
     }
 
     fn compile(&self, package: &str) -> Result<PathBuf> {
@@ -75,6 +75,14 @@ impl Build {
         optimiser.args(["-Oz", "--one-caller-inline-max-function-size=20"]);
         let status = optimiser.arg(&path).arg("-o").arg(&path).status();
         Ok(if status.is_ok_and(|status| status.success()) { fs::read(path)? } else { wasm })
+    }
+}
+
+/// Each import's name ends in a hash, and those do not compress.
+fn shorten_imports(module: &mut walrus::Module, bindings: &mut String) {
+    for import in module.imports.iter_mut().filter(|import| import.name.starts_with("__wbg_")) {
+        let short = format!("_{}", import.id().index());
+        *bindings = bindings.replace(&std::mem::replace(&mut import.name, short), &import.name);
     }
 }
 
