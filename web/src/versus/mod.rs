@@ -9,7 +9,7 @@ use crate::worker::handler;
 use panel::{Panel, Rival};
 use std::rc::Rc;
 use structurizer::run::Machine;
-use structurizer::steps::{Fate, Story, Subject};
+use structurizer::steps::{Fate, Stage, Story, Subject};
 use structurizer::structure::Strategy;
 use yew::prelude::*;
 
@@ -131,8 +131,8 @@ impl Reducer for Versus {
                 if !state.views.shows(Pane::Structure) {
                     state.apply(Action::TogglePane(Pane::Structure));
                 }
-                state.apply(Action::Seek(usize::MAX));
-                state.apply(Action::Lower(true));
+                // The later steps light a value's path, which this mode has no sentence for.
+                state.apply(Action::SeekStage(Stage::Lower));
             }
             Change::Heard(story) => self.vkd3d = Some(story),
             Change::Pick(subject) => {

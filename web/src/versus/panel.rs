@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use structurizer::analysis::IntervalId;
 use structurizer::ir::Id;
-use structurizer::steps::{RowOptions, Story, Subject};
+use structurizer::steps::{RowOptions, Stage, Story, Subject};
 use structurizer::structure::Strategy;
 use yew::prelude::*;
 
@@ -50,7 +50,7 @@ pub fn Panel() -> Html {
         let ending = |story: &Same<Story>| {
             let ids = story.structure.intervals.iter().map(|(id, _)| id);
             let crossed: Vec<_> = ids.filter(|&id| story.has(Subject::Trampoline(id))).collect();
-            (Rc::new(story.moment(story.last_step())), crossed)
+            (Rc::new(story.moment(story.steps_of(Stage::Lower).start)), crossed)
         };
         story.as_ref().map(ending)
     });
@@ -77,7 +77,7 @@ pub fn Panel() -> Html {
         _ => (progress("Structurizing", None, store.callback(|_| Action::Leave)), Html::default()),
     };
     let list = window.view("fates", "vkd3d's trampolines", rows, Html::default());
-    panel("Structure · vkd3d", Html::default(), html! { <>{ code }{ list }</> })
+    panel("vkd3d · structure", Html::default(), html! { <>{ code }{ list }</> })
 }
 
 fn fates(store: &Store, vkd3d: &Story, crossed: &[IntervalId], selection: Option<Subject>) -> Html {
