@@ -44,16 +44,18 @@ pub fn Editor() -> Html {
         move |(target, _)| target.iter().copied().for_each(reveal)
     });
     let select_line = store.callback(Action::SelectLine);
-    let is_faulty = |line| error.is_some_and(|span| text.lines_of(span).contains(&line));
-    let look = |line: usize| -> Classes {
-        let is_in = |lines: &Option<Range<usize>>| lines.iter().any(|it| it.contains(&line));
-        let looks =
-            [(is_in(&place), "selected"), (is_in(&focus), "focus"), (is_faulty(line), "faulty")];
-        looks.into_iter().filter_map(|(applies, class)| applies.then_some(class)).collect()
+    let faulty = error.map(|span| text.lines_of(span));
+    let look = |line| {
+        classes!(
+            holds(&place, line).then_some("selected"),
+            holds(&focus, line).then_some("focus"),
+            holds(&faulty, line).then_some("faulty"),
+        )
     };
-    let lines = window.rows().map(|line| {
-        let (comment, code) = code(text, line, error.filter(|_| is_faulty(line)));
-        html! { <div class={classes!("line", look(line), comment)}>{ code }</div> }
+    let looks: Vec<_> = window.rows().map(|line| (line, look(line))).collect();
+    let lines = looks.iter().map(|&(line, ref look)| {
+        let (comment, code) = code(text, line, error.filter(|_| holds(&faulty, line)));
+        html! { <div class={classes!("line", look.clone(), comment)}>{ code }</div> }
     });
     let onclick = select_line.reform({
         let (sheet, first) = (sheet.clone(), window.rows().start);
@@ -64,7 +66,7 @@ pub fn Editor() -> Html {
     });
     let rows = html! {
         <div ref={sheet} class="lines" aria-hidden={text.is_editable().then_some("true")} {onclick}>
-            { numbers(window.rows(), look) }
+            { numbers(&looks) }
             <div>{ for lines }</div>
         </div>
     };
@@ -88,12 +90,15 @@ pub fn Editor() -> Html {
     }
 }
 
+fn holds(lines: &Option<Range<usize>>, line: usize) -> bool {
+    lines.as_ref().is_some_and(|lines| lines.contains(&line))
+}
+
 /// The gutter. Lines of one look share an element, as a browser pays for each.
-fn numbers(lines: Range<usize>, look: impl Fn(usize) -> Classes) -> Html {
-    let lines: Vec<_> = lines.map(|line| (look(line), format!("{}\n", line + 1))).collect();
-    let runs = lines.chunk_by(|a, b| a.0 == b.0).map(|run| {
-        let numbers: String = run.iter().map(|(_, number)| &**number).collect();
-        html! { <div class={run[0].0.clone()}>{ numbers }</div> }
+fn numbers(looks: &[(usize, Classes)]) -> Html {
+    let runs = looks.chunk_by(|a, b| a.1 == b.1).map(|run| {
+        let numbers: String = run.iter().map(|(line, _)| format!("{}\n", line + 1)).collect();
+        html! { <div class={run[0].1.clone()}>{ numbers }</div> }
     });
     html! { <div class="numbers" aria-hidden="true">{ for runs }</div> }
 }
