@@ -38,7 +38,7 @@ pub fn shrink<E>(graph: &Graph, judge: &mut Judge<E>) -> Result<Shrunk, E> {
             return Ok(search.best);
         }
         // One cut may allow the next on either side, and such a chain takes one sweep along it.
-        search.is_backward ^= has_shrunk && size == 1;
+        search.is_backward ^= size == 1;
         size = size.min(search.best.graph.len()).div_ceil(if has_shrunk { 2 } else { 4 });
     }
 }
@@ -62,11 +62,11 @@ impl<E> Search<'_, '_, E> {
         let (mut passed, mut has_shrunk) = (0, false);
         while let Some(left @ 1..) = count(&self.best.graph).checked_sub(passed) {
             let start = if self.is_backward { left.saturating_sub(size) } else { passed };
-            let run = start..start + size.min(left);
-            // What is cut makes room for the next run.
-            let is_cut = cut(self, run)?;
-            has_shrunk |= is_cut;
-            passed += if is_cut { 0 } else { size };
+            if cut(self, start..start + size.min(left))? {
+                has_shrunk = true;
+            } else {
+                passed += size;
+            }
         }
         Ok(has_shrunk)
     }
