@@ -11,4 +11,4 @@ type Modules = { page?: WebAssembly.Module; tools?: WebAssembly.Module; toolsUrl
 
 /** What `modules.js` and the bindings of `web/unpack` define ahead of `start.js`. */
 declare const modules: Modules;
-declare const unpacker: { unpack(packed: Uint8Array): Uint8Array<ArrayBuffer> };
+declare function unpack(packed: Uint8Array): Uint8Array<ArrayBuffer>;

@@ -15,7 +15,7 @@ function loadToolsAtOnce(name) {
   request.overrideMimeType("text/plain; charset=x-user-defined");
   request.send();
   const bytes = Uint8Array.from(request.responseText, (byte) => byte.charCodeAt(0));
-  return new WebAssembly.Module(unpacker.unpack(bytes));
+  return new WebAssembly.Module(unpack(bytes));
 }
 
 /**

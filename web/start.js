@@ -4,7 +4,7 @@
   async function load(url) {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`${response.url} answered ${response.status}.`);
-    return WebAssembly.compile(unpacker.unpack(new Uint8Array(await response.arrayBuffer())));
+    return WebAssembly.compile(unpack(new Uint8Array(await response.arrayBuffer())));
   }
 
   async function loadTools() {

@@ -44,14 +44,15 @@ fn page_and_tools(build: &Build, wasm: Vec<u8>) -> Result<[Vec<u8>; 2]> {
     Ok([pack(page)?, pack(tools)?])
 }
 
-/// A script that defines `unpacker`, with its small module inside.
+/// A script that defines `unpack`. Its small module starts on use, as most workers never need it.
 fn unpacker(build: &Build) -> Result<String> {
     let module = build.module("structurizer-unpack", |bindgen| {
         bindgen.remove_name_section(true).no_modules(true)?.no_modules_global("unpacker")
     })?;
     let wasm = BASE64_STANDARD.encode(build.shrink(module.wasm)?);
     let bytes = format!("Uint8Array.from(atob(\"{wasm}\"), (byte) => byte.charCodeAt(0))");
-    Ok(format!("{}\nunpacker.initSync({{ module: {bytes} }});\n", module.bindings))
+    let body = format!("unpacker.initSync({{ module: {bytes} }}); return unpacker.unpack(packed);");
+    Ok(format!("{}\nfunction unpack(packed) {{ {body} }}\n", module.bindings))
 }
 
 fn html(workspace: &Path, unpacker: &str, bindings: &str) -> Result<String> {
