@@ -4,15 +4,15 @@ mod support;
 
 use std::convert::Infallible;
 use std::time::Duration;
-use structurizer::compare::compare;
+use structurizer::debug::compare::compare;
+use structurizer::debug::run::{Compass, Dice};
+use structurizer::debug::shrink::{Property, shrink};
+use structurizer::debug::waves::{Wave, doubts};
 use structurizer::generate::Family;
 use structurizer::ir::Function;
 use structurizer::read::Source;
-use structurizer::run::{Compass, Dice};
-use structurizer::shrink::{Property, shrink};
 use structurizer::steps::Story;
 use structurizer::structure::Strategy;
-use structurizer::waves::{Wave, doubts};
 use structurizer::write::{spirv, vkd3d};
 
 const BUDGET: Duration = Duration::from_millis(100);

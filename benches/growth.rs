@@ -13,10 +13,10 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use structurizer::generate::{Family, relisted};
 use structurizer::ir::{Function, Graph};
-use structurizer::listing::{Names, Rows};
 use structurizer::read::Source;
 use structurizer::steps::Story;
 use structurizer::structure::{Strategy, structurize};
+use structurizer::view::listing::{Names, Rows};
 use structurizer::write;
 
 /// The program's allocator, with a count of its bytes.

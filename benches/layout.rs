@@ -11,12 +11,12 @@ use peak_alloc::PeakAlloc;
 use std::fs::File;
 use std::process::{Command, Stdio};
 use std::time::Duration;
-use structurizer::draw::{GraphOptions, GraphSheet, Sheets};
 use structurizer::generate::Family;
 use structurizer::ir::Function;
 use structurizer::read::Source;
 use structurizer::steps::Story;
 use structurizer::structure::Strategy;
+use structurizer::view::draw::{GraphOptions, GraphSheet, Sheets};
 
 #[global_allocator]
 static MEMORY: PeakAlloc = PeakAlloc;

@@ -1,28 +1,16 @@
 #![doc = include_str!("../docs/library.md")]
 
-pub mod aggregates;
 pub mod analysis;
-pub mod compare;
-pub mod course;
-pub mod draw;
-pub mod exercise;
+pub mod debug;
 pub mod generate;
 pub mod ir;
-pub mod layout;
-pub mod lesson;
-pub mod listing;
-pub mod prepare;
 pub mod read;
-pub mod run;
-pub mod shrink;
-#[doc(hidden)]
-pub mod sort;
-pub mod ssa;
 pub mod steps;
 pub mod structure;
-pub mod values;
+pub mod teach;
+pub mod transform;
 pub mod verify;
-pub mod waves;
+pub mod view;
 pub mod write;
 
 pub use ir::{BlockId, Diagnostic, Exit, Function, Graph, Id, Module};

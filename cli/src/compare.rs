@@ -4,7 +4,7 @@ use crate::failure::Failure;
 use crate::input::Input;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use structurizer::compare::{Comparison, ExcerptLine, compare};
+use structurizer::debug::compare::{Comparison, ExcerptLine, compare};
 use structurizer::ir::{Diagnostic, Function};
 use structurizer::steps::Story;
 use structurizer::structure::Strategy;

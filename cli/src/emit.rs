@@ -6,9 +6,9 @@ use crate::input::{Input, only_file};
 use crate::{folders, pictures};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use structurizer::ir::Function;
-use structurizer::listing::{Names, Rows};
-use structurizer::ssa;
 use structurizer::structure::structurize;
+use structurizer::transform::ssa;
+use structurizer::view::listing::{Names, Rows};
 use structurizer::write::bril::{self, Relation};
 use structurizer::write::{Printable, cfg, dot, ir, json, spirv, stats, text, vkd3d, wgsl};
 

@@ -4,9 +4,9 @@ use crate::arguments::{Emit, Form};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::io::{self, Write};
-use structurizer::draw::{Album, Drawing, GraphOptions, Light, View};
 use structurizer::ir::{Diagnostic, Function};
 use structurizer::steps::{RowOptions, Stage, Story};
+use structurizer::view::draw::{Album, Drawing, GraphOptions, Light, View};
 use structurizer::write::{handout, svg, tikz};
 
 #[derive(Args)]

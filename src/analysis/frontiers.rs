@@ -7,7 +7,6 @@
 
 use super::Dominators;
 use crate::ir::{BlockId, Edge, Graph};
-use crate::sort::Sort as _;
 
 const TAKEN: u32 = u32::MAX;
 
@@ -43,7 +42,7 @@ impl<'a> Frontiers<'a> {
     /// The frontier of `block`, in block order.
     pub fn of(&self, block: BlockId) -> Vec<BlockId> {
         let mut blocks: Vec<_> = self.edges_of(block).iter().map(|edge| edge.to).collect();
-        blocks.order();
+        blocks.sort_unstable();
         blocks.dedup();
         blocks
     }

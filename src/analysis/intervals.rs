@@ -8,7 +8,6 @@
 
 use super::{LoopId, Loops, Order};
 use crate::ir::{BlockId, Edge, Graph, Id, IdVec, Lists, id};
-use crate::sort::Sort as _;
 use crate::steps::{Event, Observer};
 use serde::{Deserialize, Serialize};
 
@@ -82,7 +81,7 @@ impl Intervals {
                 passed.push((begin, end));
             }
         }
-        all.order_by(|interval| u64::from(interval.begin) << 32 | u64::from(!interval.end));
+        all.sort_by_key(|interval| u64::from(interval.begin) << 32 | u64::from(!interval.end));
         Self::new(all.into(), loops, order)
     }
 

@@ -3,7 +3,6 @@
 use super::{
     Access, BlockId, Function, Phi, PhiSource, Text, Use, Value, Values, Variable, Variables,
 };
-use crate::sort::Sort as _;
 use foldhash::{HashMap, HashMapExt, HashSet};
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
@@ -38,7 +37,7 @@ impl Naming<'_> {
                 Some(PhiSource { from: block(from)?, operand: *operand })
             });
             let mut sources: Vec<_> = sources.collect();
-            sources.order_by(|source| source.from);
+            sources.sort_by_key(|source| source.from);
             sources.dedup_by_key(|source| source.from);
             sources
                 .retain(|source| edges.contains(&(source.from, values.definitions[value].block)));

@@ -3,7 +3,7 @@
 use super::cfg;
 use super::text::lines;
 use crate::ir::Diagnostic;
-use crate::lesson::Lesson;
+use crate::teach::lesson::Lesson;
 use memchr::memmem;
 
 const READABLE: &str =

@@ -2,8 +2,8 @@
 
 use super::Subject;
 use crate::analysis::IntervalId;
-use crate::listing::{Line, Row, Rows};
 use crate::structure::{Item, ItemId, Rewrite, Tree};
+use crate::view::listing::{Line, Row, Rows};
 
 /// The most rows in a row that an excerpt shows between those that the rewrite touches.
 const CONTEXT: usize = 2;

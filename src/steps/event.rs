@@ -3,7 +3,7 @@
 use crate::analysis::{IntervalId, LoopId, Service};
 use crate::ir::{BlockId, CopyId, Edge, ValueId};
 use crate::structure::{ItemId, Rewrite};
-use crate::values::{Hazard, Undominated};
+use crate::transform::values::{Hazard, Undominated};
 use serde::{Deserialize, Serialize};
 
 /// Hears each decision as it is made. `()` hears nothing, and compiles away.

@@ -4,9 +4,9 @@ use super::sentence::{code, count, say};
 use super::{Moment, Sentence, Story, Subject};
 use crate::analysis::IntervalId;
 use crate::ir::{BlockId, Edge, Id};
-use crate::listing::Line;
-use crate::prepare::Origin;
 use crate::structure::{Item, ItemId, Jump, JumpKind, Selector, Strategy, Structure, Tree};
+use crate::transform::prepare::Origin;
+use crate::view::listing::Line;
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {

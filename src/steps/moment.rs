@@ -3,9 +3,9 @@
 use super::{Change, Event, Sentence, Stage, Story, Subject};
 use crate::analysis::{Interval, IntervalId, LoopId, Service};
 use crate::ir::{BlockId, Edge, Id, IdVec, ValueId};
-use crate::listing::{Row, Rows};
-use crate::prepare::Origin;
 use crate::structure::{ItemId, Tree};
+use crate::transform::prepare::Origin;
+use crate::view::listing::{Row, Rows};
 
 /// What is known once a step is done.
 #[derive(Clone, Debug)]

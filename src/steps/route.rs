@@ -2,8 +2,8 @@
 
 use super::{Story, Subject};
 use crate::analysis::IntervalId;
+use crate::debug::run::Machine;
 use crate::ir::{BlockId, Edge};
-use crate::run::Machine;
 use crate::structure::{ItemId, Jump, JumpKind, Op, Strategy, Tree};
 
 impl Story {

@@ -3,8 +3,8 @@
 use super::Subject;
 use crate::analysis::IntervalId;
 use crate::ir::{BlockId, Edge, Id};
-use crate::listing::{Line, Names};
 use crate::structure::{ItemId, Jump};
+use crate::view::listing::{Line, Names};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

@@ -3,10 +3,9 @@
 use super::{Event, Stage};
 use crate::analysis::{Dominators, IntervalId};
 use crate::ir::{AggregateCopy, BlockId, Edge, Function};
-use crate::listing::Names;
-use crate::sort::Sort as _;
 use crate::structure::{Strategy, Structure, structurize};
-use crate::values::{hazards, undominated};
+use crate::transform::values::{hazards, undominated};
+use crate::view::listing::Names;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -39,7 +38,7 @@ impl Story {
             events.extend(rounds.map(|round| Event::Split { copy, round }));
             events.push(Event::Offsets { copy });
         }
-        let ssa = crate::ssa::form(&function);
+        let ssa = crate::transform::ssa::form(&function);
         let valued = ssa.as_ref().unwrap_or(&function);
         events.extend(value_events(valued, &structure));
         let mut has_steps = [false; Stage::ALL.len()];
@@ -54,7 +53,7 @@ impl Story {
         events.extend(
             Stage::ALL.into_iter().filter(|&stage| !has_steps[stage as usize]).map(Event::Idle),
         );
-        events.order_by(|event| event.stage());
+        events.sort_by_key(|event| event.stage());
         Self { function, ssa, strategy, structure, dominators, events }
     }
 

@@ -3,10 +3,10 @@
 use super::sentence::{code, say};
 use super::{Sentence, Story, Subject};
 use crate::analysis::IntervalId;
+use crate::debug::run::Machine;
 use crate::ir::{BlockId, Edge};
-use crate::prepare::Origin;
-use crate::run::Machine;
 use crate::structure::{Condition, Item, Op, Strategy};
+use crate::transform::prepare::Origin;
 
 /// The most jumps across one trampoline that are followed through lean's program.
 const FOLLOWED: usize = 64;

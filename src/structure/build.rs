@@ -3,8 +3,8 @@
 use super::{Condition, Item, Jump, JumpKind, Selector, Test, Tree};
 use crate::analysis::{IntervalId, Intervals, Order};
 use crate::ir::{BlockId, Edge};
-use crate::prepare::{Origin, Prepared};
 use crate::steps::{Event, Observer};
+use crate::transform::prepare::{Origin, Prepared};
 
 pub fn build(
     prepared: &Prepared,

@@ -3,7 +3,7 @@
 use super::{Condition, EdgeSet, Item, ItemId, Jump, JumpKind, Op, Program, Selector, Test, Tree};
 use crate::analysis::IntervalId;
 use crate::ir::{Id, Lists};
-use crate::prepare::{Origin, Prepared};
+use crate::transform::prepare::{Origin, Prepared};
 
 impl JumpKind {
     /// What a launcher stores for this kind of jump to a loop.

@@ -18,9 +18,8 @@ pub use tree::{Item, ItemId, Jump, JumpKind, Tree};
 
 use crate::analysis::{Intervals, LoopId, Loops, Order};
 use crate::ir::{Edge, Graph, Lists};
-use crate::prepare::{Prepared, prepare};
-use crate::sort::Sort as _;
 use crate::steps::{Event, Observer};
+use crate::transform::prepare::{Prepared, prepare};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,7 +107,7 @@ impl Structure {
     /// The natural loops in vkd3d's order: by latch, then by the latch's targets.
     pub fn loops_by_latch(&self) -> Vec<LoopId> {
         let mut ids: Vec<_> = self.loops.iter().map(|(id, _)| id).collect();
-        ids.order_by_cached(|&id| {
+        ids.sort_by_cached_key(|&id| {
             let Edge { from, to } = self.back_edge(id);
             (from, self.prepared.graph.targets(from).iter().position(|&target| target == to))
         });

@@ -4,7 +4,6 @@
 
 use crate::analysis::{Dominators, Frontiers};
 use crate::ir::{BlockId, Function};
-use crate::sort::Sort as _;
 use std::io::{self, Write};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +23,7 @@ pub fn write(out: &mut dyn Write, function: &Function, relation: Relation) -> io
     let name = |block| function.block_name(block);
     let mut keys: Vec<_> = graph.blocks().map(|block| (name(block), Some(block))).collect();
     keys.extend(fresh.as_deref().map(|fresh| (fresh, None)));
-    keys.order();
+    keys.sort_unstable();
     for (index, (key, block)) in keys.into_iter().enumerate() {
         let mut list: Vec<&str> = match (relation, block) {
             (_, Some(block)) if !dominators.reaches(block) => Vec::new(),
@@ -41,7 +40,7 @@ pub fn write(out: &mut dyn Write, function: &Function, relation: Relation) -> io
             }
             (Relation::Frontiers, None) => Vec::new(),
         };
-        list.order();
+        list.sort_unstable();
         quoted(out, if index == 0 { "{\n  " } else { ",\n  " }, key)?;
         for (index, name) in list.iter().enumerate() {
             quoted(out, if index == 0 { ": [\n    " } else { ",\n    " }, name)?;

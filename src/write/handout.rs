@@ -1,9 +1,9 @@
 //! One stage as an HTML page to print: each step's sentence, over the views that it changes.
 
 use super::svg::{self, Escaped};
-use crate::draw::{Album, Drawing, Light, STYLE, Scene, View, structure};
 use crate::ir::Diagnostic;
 use crate::steps::{Moment, Phrase, Stage, Story, Subject};
+use crate::view::draw::{Album, Drawing, Light, STYLE, Scene, View, structure};
 use std::io::{self, Write};
 
 const MAX_STEPS: usize = 400;

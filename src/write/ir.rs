@@ -1,10 +1,10 @@
 //! The lowered program with its instructions, after the value passes.
 
 use super::{Printable, text};
-use crate::aggregates::{Split, copy_at};
 use crate::ir::Phi;
-use crate::listing::{Line, Names, Row, Rows};
-use crate::values::{self, hazards, undominated};
+use crate::transform::aggregates::{Split, copy_at};
+use crate::transform::values::{self, hazards, undominated};
+use crate::view::listing::{Line, Names, Row, Rows};
 use std::io::{self, Write};
 
 pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {

@@ -3,9 +3,9 @@
 //! It is written piece by piece, because a serializer would recurse on the program's depth.
 
 use crate::ir::{BlockId, Function};
-use crate::listing::Names;
 use crate::structure::{Condition, Op, Program};
-use crate::values::{EdgeCopies, edges_with_copies};
+use crate::transform::values::{EdgeCopies, edges_with_copies};
+use crate::view::listing::Names;
 use std::io::{self, Write};
 use std::ops::Range;
 

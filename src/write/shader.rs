@@ -7,8 +7,8 @@
 //! A lane counts its steps in an atomic of its own. Mesa 22.3's software driver goes on counting a
 //! plain variable for lanes that have left a loop.
 
+use crate::debug::run::Compass;
 use crate::ir::{BlockId, Diagnostic, Graph};
-use crate::run::Compass;
 use crate::structure::{Op, Program, Selector};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;

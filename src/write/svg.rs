@@ -1,7 +1,7 @@
 //! Drawings as an SVG file that stands alone.
 
-use crate::draw::{Drawing, Form, PathData, STYLE, Shape};
-use crate::layout::{Rect, Size};
+use crate::view::draw::{Drawing, Form, PathData, STYLE, Shape};
+use crate::view::layout::{Rect, Size};
 use std::fmt;
 use std::io::{self, Write};
 

@@ -2,7 +2,7 @@
 
 use super::Printable;
 use crate::ir::Function;
-use crate::listing::{Line, Names, Row};
+use crate::view::listing::{Line, Names, Row};
 use std::io::{self, Write};
 
 /// Rows nested deeper than this are indented no further, so that output stays linear.

@@ -2,9 +2,9 @@
 
 use super::Printable;
 use super::svg::COLOURS;
-use crate::draw::{Drawing, Form, Outline, Shape, corner_radius};
 use crate::ir::Diagnostic;
-use crate::layout::{Point, Size};
+use crate::view::draw::{Drawing, Form, Outline, Shape, corner_radius};
+use crate::view::layout::{Point, Size};
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 

@@ -2,7 +2,6 @@
 
 use crate::analysis::{Dominators, Interval};
 use crate::ir::{BlockId, Exit, Id};
-use crate::sort::Sort as _;
 use crate::structure::{Item, Structure, Tree};
 use std::fmt;
 use std::io::{self, Write};
@@ -54,7 +53,7 @@ pub(crate) fn interval(Interval { begin, end, natural }: Interval) -> String {
 
 pub(crate) fn sorted(blocks: &[BlockId]) -> Vec<BlockId> {
     let mut blocks = blocks.to_vec();
-    blocks.order();
+    blocks.sort_unstable();
     blocks
 }
 

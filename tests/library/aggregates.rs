@@ -1,11 +1,12 @@
 //! Splitting copies of structs, arrays and matrices.
 
 use crate::read::read;
-use structurizer::aggregates::Split;
-use structurizer::listing::Names;
 use structurizer::steps::{Stage, Story};
 use structurizer::structure::{Strategy, structurize};
-use structurizer::{ssa, write};
+use structurizer::transform::aggregates::Split;
+use structurizer::transform::ssa;
+use structurizer::view::listing::Names;
+use structurizer::write;
 
 const SCENE: &str = include_str!("../../web/examples/copies.hlsl");
 

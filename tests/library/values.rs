@@ -9,10 +9,10 @@ use machine::Machine;
 use ssa::{Copying, Ssa};
 use structurizer::generate::Family;
 use structurizer::ir::Function;
-use structurizer::listing::Names;
 use structurizer::steps::{RowOptions, Stage, Story, Subject};
 use structurizer::structure::{Strategy, structurize};
-use structurizer::values::{self, Flat};
+use structurizer::transform::values::{self, Flat};
+use structurizer::view::listing::Names;
 use structurizer::write::{ir, json};
 
 fn written(

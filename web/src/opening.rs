@@ -5,7 +5,6 @@ use crate::input::File;
 use crate::state::{Action, use_store};
 use crate::widgets::{Menu, menu_item};
 use js_sys::{Array, Promise, Reflect};
-use structurizer::sort::Sort as _;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
@@ -147,7 +146,7 @@ async fn walk(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
             files.push(File::blob(entry.full_path().trim_start_matches('/').into(), blob.into()));
         }
     }
-    files.order_by_cached(|file| file.name.clone());
+    files.sort_by_cached_key(|file| file.name.clone());
     files
 }
 

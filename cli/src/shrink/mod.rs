@@ -10,8 +10,8 @@ use clap::{ArgGroup, ValueEnum};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
+use structurizer::debug::shrink::{Property, shrink};
 use structurizer::ir::{Function, Graph};
-use structurizer::shrink::{Property, shrink};
 use trial::Trial;
 
 /// Everything that is asked for must stay true.

@@ -5,7 +5,6 @@ use super::drawing::{Drawing, Edge};
 use super::jumps::jump;
 use super::label::Label;
 use crate::ir::{Diagnostic, Function, FunctionBuilder, Undefined};
-use crate::sort::Sort as _;
 use foldhash::{HashMap, HashSet};
 
 /// A drawing, with what it means. Tables are by node.
@@ -50,7 +49,7 @@ impl<'d> Flow<'d> {
         let mut blocks: Vec<_> =
             (0..nodes.len()).filter(|&node| self.dialect.is_block(&nodes[node])).collect();
 
-        blocks.order_by(|&node| self.dialect.rank(&nodes[node]));
+        blocks.sort_by_key(|&node| self.dialect.rank(&nodes[node]));
         let ignored = nodes.len() - blocks.len();
         let groups = match self.dialect {
             _ if blocks.is_empty() => Vec::new(),

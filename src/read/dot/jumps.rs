@@ -4,7 +4,6 @@ use super::dialect::{Contents, Dialect};
 use super::drawing::Edge;
 use super::label::{Label, port_number};
 use crate::ir::Exit;
-use crate::sort::Sort as _;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
@@ -39,7 +38,7 @@ pub fn jump(edges: &[&Edge], own: &Contents, all: &[Contents], dialect: Dialect)
             (role, port_number(edge.port), edge.to, caption)
         })
         .collect();
-    edges.order_by(|&(role, port, ..)| (role, port));
+    edges.sort_by_key(|&(role, port, ..)| (role, port));
     let exit = match &edges[..] {
         // This is how MIR tests a bool.
         [_, (.., case)] if dialect == Dialect::Mir && case == "0" => Exit::Branch,

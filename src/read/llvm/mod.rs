@@ -9,7 +9,6 @@ pub use syntax::is_name_byte;
 
 use super::text::{Input, first_word, is_number};
 use crate::ir::{Diagnostic, Function, FunctionBuilder, Module, Phase, Undefined};
-use crate::sort::Sort as _;
 use body::Body;
 use syntax::{find_outside, items, name, plain};
 
@@ -49,7 +48,7 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
         Ok(function)
     }));
     // vkd3d takes the control-point phase first, and DXC writes it last.
-    module.functions.order_by(|function| function.phase == Some(Phase::PatchConstant));
+    module.functions.sort_by_key(|function| function.phase == Some(Phase::PatchConstant));
     Ok(module)
 }
 

@@ -1,9 +1,9 @@
 //! The words for splitting copies.
 
-use crate::aggregates::{Part, Split};
 use crate::ir::{CopyId, Shape};
 use crate::steps::sentence::{Code, code, count, say};
 use crate::steps::{Sentence, Story};
+use crate::transform::aggregates::{Part, Split};
 
 impl Story {
     pub(super) fn split(&self, copy: CopyId, round: usize) -> Sentence {

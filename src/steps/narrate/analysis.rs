@@ -3,7 +3,6 @@
 use super::Narration;
 use crate::analysis::{LoopId, Service};
 use crate::ir::{BlockId, Edge};
-use crate::sort::Sort as _;
 use crate::steps::sentence::{code, say};
 use crate::steps::{Story, Subject};
 use crate::structure::Structure;
@@ -54,7 +53,7 @@ impl Story {
     pub(in crate::steps) fn back_edge(&self, natural: LoopId) -> Narration {
         let (names, edge) = (self.names(), self.structure.back_edge(natural));
         let mut blocks = self.structure.loops.blocks(natural).to_vec();
-        blocks.order_by(|&block| self.structure.order.position(block));
+        blocks.sort_by_key(|&block| self.structure.order.position(block));
         let sentence = if edge.from == edge.to {
             say!(
                 names,

@@ -3,10 +3,10 @@
 use super::Narration;
 use crate::analysis::IntervalId;
 use crate::ir::{BlockId, Edge, Exit};
-use crate::prepare::Origin;
 use crate::steps::sentence::{code, say};
 use crate::steps::{Event, Sentence, Stage, Story, Subject};
 use crate::structure::{Condition, Item, ItemId, JumpKind, Selector, Structure, Test};
+use crate::transform::prepare::Origin;
 
 impl Story {
     /// `None` for a step that reads the same in both strategies.

@@ -2,10 +2,9 @@
 
 use super::Narration;
 use crate::ir::{BlockId, Edge};
-use crate::prepare::Origin;
-use crate::sort::Sort as _;
 use crate::steps::sentence::{count, say};
 use crate::steps::{Sentence, Story, Subject};
+use crate::transform::prepare::Origin;
 
 impl Story {
     pub(in crate::steps) fn ladder(&self, switch: BlockId) -> Narration {
@@ -57,7 +56,7 @@ impl Story {
         let cycle = loops.headed_by(header).map_or(&[][..], |id| loops.blocks(id));
         let mut inputs: Vec<_> =
             cycle.iter().copied().filter(|&block| prepared.is_input(block)).collect();
-        inputs.order();
+        inputs.sort_unstable();
         let sentence = say!(
             self.names(),
             "The cycle through ",

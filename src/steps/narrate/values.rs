@@ -2,11 +2,11 @@
 
 use super::Narration;
 use crate::ir::{BlockId, Edge, ValueId};
-use crate::listing::Names;
 use crate::steps::sentence::{code, say};
 use crate::steps::{Phrase, Sentence, Story, Subject};
 use crate::structure::{Item, Op};
-use crate::values::{self, Flat, Hazard, Undominated, User};
+use crate::transform::values::{self, Flat, Hazard, Undominated, User};
+use crate::view::listing::Names;
 
 impl Story {
     pub(super) fn phi(&self, phi: ValueId) -> Narration {

@@ -5,7 +5,6 @@ use super::outline::Outline;
 use super::sketch::{Mark, Question, Shape, Store};
 use crate::analysis::{Interval, IntervalId, Intervals, LoopId, Order};
 use crate::ir::{BlockId, Edge, Exit, IdVec, Lists};
-use crate::sort::Sort as _;
 use crate::steps::{Event, Observer};
 use crate::structure::build::branch_condition;
 use crate::structure::{Condition, EdgeSet, Item, ItemId, Jump, JumpKind, Selector, Test, Tree};
@@ -191,7 +190,7 @@ impl<O: Observer> Writer<'_, O> {
             &[edge] => Condition::Took { block, edge },
             edges => {
                 let set = self.edge_sets.push(edges.iter().copied());
-                self.edge_sets[set].order();
+                self.edge_sets[set].sort_unstable();
                 Condition::TookAny { block, edges: set }
             }
         };

@@ -7,7 +7,6 @@ use super::flow::Flow;
 use super::outline::{Goal, Outline};
 use crate::analysis::LoopId;
 use crate::ir::{BlockId, Edge};
-use crate::sort::Sort as _;
 
 /// All of a block's edges to one target.
 pub struct Spoke {
@@ -56,7 +55,7 @@ impl Fans {
             let targets = outline.graph.targets(from);
             sorted.clear();
             sorted.extend(targets.iter().map(|&to| outline.goal(Edge { from, to })).zip(0..));
-            sorted.order();
+            sorted.sort_unstable();
             let mut previous = None;
             for &(goal, index) in &sorted {
                 if previous.replace(goal) != Some(goal) {

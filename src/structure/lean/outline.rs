@@ -3,7 +3,7 @@
 use super::{adopt, siblings};
 use crate::analysis::{LoopId, Loops, Order};
 use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
-use crate::prepare::{Origin, Prepared};
+use crate::transform::prepare::{Origin, Prepared};
 
 /// Orders the places that control can be headed for: blocks, and the ends of loop bodies.
 ///

@@ -8,7 +8,6 @@ use super::flow::{Flow, Mix, MixId, Mixes};
 use super::outline::Goal;
 use super::sketch::{Question, Store};
 use super::streams::{StreamId, Streams};
-use crate::sort::Sort as _;
 
 /// The most streams that are looked through to see whether a test for 0 saves stores.
 const ZERO_TEST_REACH: usize = 16;
@@ -80,7 +79,7 @@ impl Parting {
                 .map(|&id| streams.anchor(id))
                 .filter(|&anchor| streams.all[anchor].store.is_none()),
         );
-        resets.order();
+        resets.sort_unstable();
         resets.dedup();
         if resets.len() == near.len() {
             return false;
@@ -88,7 +87,7 @@ impl Parting {
         // All the rest must then be tagged, where one goal's streams could have been spared.
         untagged.clear();
         untagged.extend(rest.streams().filter(|&(_, id)| !streams.is_tagged(id)));
-        untagged.order();
+        untagged.sort_unstable();
         let spared = untagged.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).max().unwrap_or(0);
         let body = streams.body_of(goal, near[0]);
         let needs_reset = untagged.iter().any(|&(_, id)| streams.stale_top(id, body).is_some());

@@ -2,9 +2,9 @@
 
 use crate::analysis::{Loops, Order};
 use crate::ir::{Exit, Graph};
-use crate::prepare::{Prepared, prepare};
 use crate::steps::{Event, Observer};
 use crate::structure::{mark_trampolines, nest_as_vkd3d};
+use crate::transform::prepare::{Prepared, prepare};
 
 /// Without a switch, vkd3d starts from lean's analyses.
 pub fn is_cheaper(overhead: usize, graph: &Graph, leans: (&Prepared, &Loops, &Order)) -> bool {

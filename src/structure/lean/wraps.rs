@@ -7,7 +7,6 @@
 use super::outline::Outline;
 use super::sketch::{Meeting, Sketch};
 use crate::ir::{BlockId, IdVec, Lists};
-use crate::sort::Sort as _;
 
 /// A second sweep takes as long as the first, so it must promise to save one part in this many.
 const LEAST_SAVING: usize = 16;
@@ -19,7 +18,7 @@ pub fn choose(outline: &Outline, sketch: &mut Sketch) -> Option<IdVec<BlockId, b
     }
     let costs = Costs::new(outline, &sketch.meetings);
     let range = |last| (outline.places[outline.parent(last)].position, outline.places[last].end);
-    sketch.meetings.order_by(|meeting| (range(meeting.near).0, !range(meeting.near).1));
+    sketch.meetings.sort_by_key(|meeting| (range(meeting.near).0, !range(meeting.near).1));
     let (mut is_wrapped, mut open, mut saving) =
         (IdVec::filled(false, outline.graph.len()), Vec::new(), 0);
     for &Meeting { near, far: (goal, far), .. } in &sketch.meetings {

@@ -1,6 +1,6 @@
 use super::{data, functions};
 use crate::graphs::for_many;
-use structurizer::compare::{Comparison, Outcome, compare};
+use structurizer::debug::compare::{Comparison, Outcome, compare};
 use structurizer::read::Source;
 use structurizer::steps::{Stage, Story};
 use structurizer::structure::{Strategy, structurize};

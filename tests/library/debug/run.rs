@@ -1,10 +1,10 @@
 use super::stories;
 use crate::graphs::{for_many, parse};
+use structurizer::debug::run::{Compass, Dice, End, Walk, statements};
 use structurizer::ir::BlockId;
-use structurizer::listing::{Line, Mark};
-use structurizer::run::{Compass, Dice, End, Walk, statements};
 use structurizer::steps::Story;
 use structurizer::structure::{Op, Strategy};
+use structurizer::view::listing::{Line, Mark};
 
 fn path(story: &Story, walk: &Walk) -> Vec<BlockId> {
     let ops = walk.stops.iter().map(|stop| story.structure.program.ops[stop.at]);

@@ -1,8 +1,8 @@
 use crate::graphs::for_many;
 use std::convert::Infallible;
+use structurizer::debug::shrink::{Property, Shrunk, shrink};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Exit, Graph, Id};
-use structurizer::shrink::{Property, Shrunk, shrink};
 use structurizer::structure::Strategy;
 
 fn shrunk(graph: &Graph, property: Property, strategy: Strategy) -> Shrunk {

@@ -2,11 +2,11 @@ use super::{data, functions, stories};
 use crate::graphs::{for_many, parse};
 use std::collections::BTreeMap;
 use structurizer::analysis::Loops;
+use structurizer::debug::run::{Compass, Dice};
+use structurizer::debug::waves::{Mask, OperationKind, Reason, Wave, doubts, operations};
 use structurizer::ir::{BlockId, Function, Graph};
-use structurizer::run::{Compass, Dice};
 use structurizer::steps::Story;
 use structurizer::structure::Strategy;
-use structurizer::waves::{Mask, OperationKind, Reason, Wave, doubts, operations};
 
 fn rolled(story: &Story, lanes: usize) -> Wave {
     let (graph, exits) = (&story.function.graph, &Compass::to_return(&story.function.graph));

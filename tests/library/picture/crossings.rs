@@ -26,7 +26,7 @@ fn parts(a: [f64; 2], b: [f64; 2], c: [f64; 2], d: [f64; 2]) -> bool {
     side(c) * side(d) < 0.0
 }
 
-pub fn lines_of(layout: &structurizer::layout::GraphLayout) -> Vec<Line> {
+pub fn lines_of(layout: &structurizer::view::layout::GraphLayout) -> Vec<Line> {
     let corners = |&route| layout.points(route).iter().map(|it| [it.x, it.y].map(f64::from));
     layout.routes().iter().map(|route| corners(route).collect()).collect()
 }

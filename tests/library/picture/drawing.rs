@@ -3,14 +3,14 @@
 use crate::graphs::for_many;
 use std::collections::HashMap;
 use std::iter::repeat;
-use structurizer::draw::{
-    Album, Drawing, Form, GraphOptions, Light, Scene, Sheet, Sheets, View, Viewport,
-};
 use structurizer::generate::Family;
 use structurizer::ir::Function;
-use structurizer::layout::{Point, Rect, Size};
 use structurizer::steps::{RowOptions, Stage, Story, Subject};
 use structurizer::structure::Strategy;
+use structurizer::view::draw::{
+    Album, Drawing, Form, GraphOptions, Light, Scene, Sheet, Sheets, View, Viewport,
+};
+use structurizer::view::layout::{Point, Rect, Size};
 
 #[test]
 fn no_block_moves_once_the_graph_is_prepared() {

@@ -5,11 +5,11 @@ use crate::read::{file, read};
 use serde_json::Value;
 use std::io::Write;
 use std::process::{Command, Stdio};
-use structurizer::draw::{Album, Drawing, GraphOptions, Light, View};
 use structurizer::generate::Family;
 use structurizer::ir::{Exit, Function, FunctionBuilder, Span, Undefined};
 use structurizer::steps::{RowOptions, Stage, Story};
 use structurizer::structure::Strategy;
+use structurizer::view::draw::{Album, Drawing, GraphOptions, Light, View};
 use structurizer::write::{dot, handout, svg, tikz};
 
 const NAMES: [&str; 14] = [

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use structurizer::analysis::{Dominators, Loops};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Edge, Graph, IdVec};
-use structurizer::layout::{Folding, GraphLayout, Index, Point, Rect, Size, TreeLayout};
 use structurizer::structure::{Strategy, structurize};
+use structurizer::view::layout::{Folding, GraphLayout, Index, Point, Rect, Size, TreeLayout};
 
 /// Blocks of many widths and heights, as names and instructions make them.
 fn sizes(graph: &Graph) -> IdVec<BlockId, Size> {

@@ -2,9 +2,9 @@
 
 use crate::graphs::{for_many, parse};
 use std::collections::BTreeSet;
+use structurizer::debug::run::Machine;
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Function, Graph};
-use structurizer::run::Machine;
 use structurizer::steps::{RowOptions, Story, Subject};
 use structurizer::structure::{Counts, Op, Strategy, Structure, structurize};
 use structurizer::verify::{Verdict, check};

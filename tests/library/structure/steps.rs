@@ -3,9 +3,9 @@
 use crate::graphs::{for_many, parse};
 use std::fmt::Write;
 use structurizer::ir::Function;
-use structurizer::listing::Mark;
 use structurizer::steps::{Phrase, RowOptions, Story, Subject};
 use structurizer::structure::Strategy;
+use structurizer::view::listing::Mark;
 
 const SEARCH: &str = "entry -> outer\nouter -> inner, done\ninner -> done, next\nnext -> inner, again\nagain -> outer";
 

@@ -5,10 +5,10 @@ use crate::graphs::{for_many, parse};
 use std::fs;
 use structurizer::generate::Family;
 use structurizer::ir::Function;
-use structurizer::listing::{Names, Rows};
 use structurizer::steps::{Event, Story};
 use structurizer::structure::{Strategy, lower, mark_trampolines, structurize};
 use structurizer::verify::{Verdict, check};
+use structurizer::view::listing::{Names, Rows};
 use structurizer::write;
 
 /// The traces were logged by vkd3d 1.17.

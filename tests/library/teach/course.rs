@@ -4,11 +4,11 @@ use super::{story, story_of};
 use crate::graphs::{for_many, parse};
 use std::collections::BTreeMap;
 use structurizer::analysis::{Dominators, Frontiers, Loops, Paths};
-use structurizer::course::{Frame, MAX_TEXTBOOK_BLOCKS, Topic};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Graph};
 use structurizer::steps::{Story, Subject};
 use structurizer::structure::Strategy;
+use structurizer::teach::course::{Frame, MAX_TEXTBOOK_BLOCKS, Topic};
 use structurizer::write::bril::{self, Relation};
 
 fn frames(story: &Story, topic: Topic) -> Vec<Frame> {

@@ -3,9 +3,9 @@
 use super::{story, story_of};
 use crate::graphs::for_many;
 use structurizer::analysis::Loops;
-use structurizer::exercise::{Difficulty, Kind, Question, Task, round};
 use structurizer::ir::BlockId;
 use structurizer::steps::{RowOptions, Stage, Story, Subject};
+use structurizer::teach::exercise::{Difficulty, Kind, Question, Task, round};
 
 const SEARCH: &str = include_str!("../../../web/examples/search.cfg");
 

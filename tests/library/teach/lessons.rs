@@ -1,10 +1,10 @@
 //! Lesson files: the page's own, one of each version, and faulty ones.
 
 use super::story;
-use structurizer::course::Topic;
-use structurizer::exercise::Question;
-use structurizer::lesson::{Lesson, prose};
 use structurizer::steps::{Event, Phrase, Stage, Subject};
+use structurizer::teach::course::Topic;
+use structurizer::teach::exercise::Question;
+use structurizer::teach::lesson::{Lesson, prose};
 
 const VERSION_1: &str = include_str!("../../data/lessons/version-1.lesson");
 

@@ -3,9 +3,9 @@
 use serde::Serialize;
 use std::borrow::Cow;
 use structurizer::ir::{BlockId, Diagnostic};
-use structurizer::listing::{self, Mark, Names};
 use structurizer::steps::{Moment, RowOptions, Story};
 use structurizer::verify;
+use structurizer::view::listing::{self, Mark, Names};
 
 #[derive(Serialize)]
 pub struct Problem {

@@ -60,7 +60,7 @@ fn html(workspace: &Path, unpacker: &str, bindings: &str) -> Result<String> {
     ensure!(bindings.contains(IMPORTS), "wasm-bindgen gathers its imports in a new way");
     let bindings = bindings.replace(IMPORTS, "= withTools(__wbg_get_imports(), () => wasm);");
     let source = |path| read(&workspace.join(path));
-    let styles = styles(&workspace.join("web/styles"))? + &source("src/draw/style.css")?;
+    let styles = styles(&workspace.join("web/styles"))? + &source("src/view/draw/style.css")?;
     Ok(source("index.html")?
         .replacen("/* styles */", &trimmed(&styles), 1)
         .replacen("/* start */", &trimmed(&source("web/start.js")?), 1)

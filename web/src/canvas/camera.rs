@@ -1,7 +1,7 @@
 //! Which part of a sheet is in sight. Nothing here touches the DOM.
 
-use structurizer::draw::Viewport;
-use structurizer::layout::{Point, Rect};
+use structurizer::view::draw::Viewport;
+use structurizer::view::layout::{Point, Rect};
 
 /// A point or a size in the pane's pixels.
 pub type Pair = [f64; 2];
@@ -166,7 +166,7 @@ impl Camera {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use structurizer::layout::Size;
+    use structurizer::view::layout::Size;
 
     const PANE: Camera = Camera { centre: [0.0; 2], scale: 1.0, size: [400.0, 600.0] };
     const TALL: Rect = Rect::new(-150, 0, Size::new(300, 90_000));

@@ -2,8 +2,8 @@
 
 use crate::state::Same;
 use std::collections::HashMap;
-use structurizer::draw::{Drawing, Figure, Form, PathData, Shape};
-use structurizer::layout::Point;
+use structurizer::view::draw::{Drawing, Figure, Form, PathData, Shape};
+use structurizer::view::layout::Point;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]

@@ -3,8 +3,8 @@
 use super::camera::{Pair, number};
 use super::figures::Figures;
 use crate::state::Same;
-use structurizer::draw::Drawing;
-use structurizer::layout::Rect;
+use structurizer::view::draw::Drawing;
+use structurizer::view::layout::Rect;
 use web_sys::Element;
 use yew::prelude::*;
 

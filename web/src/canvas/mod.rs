@@ -17,7 +17,7 @@ use crate::shell::frame;
 use crate::state::{Action, Pane, Same, Store, use_store};
 use picture::Picture;
 use std::rc::Rc;
-use structurizer::draw::{GraphOptions, GraphSheet};
+use structurizer::view::draw::{GraphOptions, GraphSheet};
 use view::View;
 use yew::prelude::*;
 

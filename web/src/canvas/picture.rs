@@ -2,11 +2,10 @@
 
 use crate::state::{Pane, Same};
 use crate::worker::Analysis;
-use structurizer::draw::{GraphSheet, Light, Overlay, Scene, Sheet};
 use structurizer::ir::{BlockId, Edge};
-use structurizer::layout::Rect;
-use structurizer::sort::Sort as _;
 use structurizer::steps::{Moment, Stage, Story, Subject};
+use structurizer::view::draw::{GraphSheet, Light, Overlay, Scene, Sheet};
+use structurizer::view::layout::Rect;
 
 /// The most subjects that a view tries to have in sight at once.
 const FOLLOWED: usize = 12;
@@ -104,7 +103,7 @@ impl Picture {
         };
         self.locate(Subject::Block(from))?;
         let mut targets = graph.targets(from).to_vec();
-        targets.order();
+        targets.sort_unstable();
         let later = targets.iter().find(|&&to| Some(to) > last);
         later.or(targets.first()).map(|&to| Edge { from, to })
     }

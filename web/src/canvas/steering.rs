@@ -5,9 +5,8 @@ use super::glide::Glide;
 use super::picture::Picture;
 use crate::state::Pane;
 use structurizer::ir::{BlockId, Edge};
-use structurizer::layout::Rect;
-use structurizer::sort::Sort as _;
 use structurizer::steps::Subject;
+use structurizer::view::layout::Rect;
 
 const QUICK: f64 = 180.0;
 const JOURNEY: f64 = 550.0;
@@ -114,7 +113,7 @@ impl Steering {
             .iter()
             .filter_map(|&it| picture.locate(Subject::Block(it)))
             .collect();
-        ends.order_by(|&end| self.camera.sight().holds(end));
+        ends.sort_by_key(|&end| self.camera.sight().holds(end));
         self.go(self.camera.showing(&ends, picture.sheet().bounds()), JOURNEY);
     }
 }

@@ -11,10 +11,10 @@ use crate::input::Choice;
 use crate::state::Same;
 use crate::widgets::{Icon, icon_button};
 use std::rc::Rc;
-use structurizer::draw::{Drawing, Figure, Viewport};
 use structurizer::ir::BlockId;
-use structurizer::layout::Point;
 use structurizer::steps::Subject;
+use structurizer::view::draw::{Drawing, Figure, Viewport};
+use structurizer::view::layout::Point;
 use web_sys::Element;
 use yew::prelude::*;
 

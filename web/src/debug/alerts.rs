@@ -6,8 +6,8 @@ use super::{enter, entrance};
 use crate::input::Choice;
 use crate::state::{Action, Same, Store, use_store};
 use crate::widgets::{Icon, counted, icon_button};
+use structurizer::debug::waves::{doubts, operations};
 use structurizer::steps::Story;
-use structurizer::waves::{doubts, operations};
 use yew::prelude::*;
 
 #[component]

@@ -6,8 +6,8 @@ mod png;
 use crate::state::{Action, Store, use_store};
 use crate::widgets::{Menu, menu_item};
 use files::Export;
-use structurizer::draw::View;
 use structurizer::steps::Stage;
+use structurizer::view::draw::View;
 use yew::prelude::*;
 
 #[component]

@@ -2,8 +2,8 @@
 
 use crate::browser;
 use js_sys::{Array, Promise, Uint8Array};
-use structurizer::draw::Drawing;
 use structurizer::ir::Diagnostic;
+use structurizer::view::draw::Drawing;
 use structurizer::write::svg;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};

@@ -2,7 +2,6 @@
 
 use crate::browser;
 use crate::input::File;
-use structurizer::sort::Sort as _;
 use web_sys::Storage;
 
 const PREFIX: &str = "structurizer:";
@@ -43,7 +42,7 @@ impl Draft {
             (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
         let parse = |key: String| key.strip_prefix(PREFIX)?.strip_prefix(DRAFT)?.parse().ok();
         let mut drafts: Vec<_> = keys.filter_map(parse).map(Self).collect();
-        drafts.order_by(|&draft| std::cmp::Reverse(draft));
+        drafts.sort_by_key(|&draft| std::cmp::Reverse(draft));
         drafts
     }
 

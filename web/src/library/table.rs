@@ -7,7 +7,6 @@ use crate::widgets::{counted, grouped, query_field, use_window};
 use crate::worker::{Entry, MEASURES};
 use std::cmp::Reverse;
 use std::rc::Rc;
-use structurizer::sort::Sort as _;
 use yew::prelude::*;
 
 const ROW: u32 = 30;
@@ -65,7 +64,7 @@ fn arrange(store: &Store, entries: &[Rc<Entry>], query: &str, sort: Sort) -> Vec
     };
     let mut rows: Vec<_> = entries.iter().filter(matches).cloned().collect();
     if let Some(measure) = sort.measure {
-        rows.order_by(|entry| Reverse(entry.measures.as_ref().ok().map(|all| all[measure])));
+        rows.sort_by_key(|entry| Reverse(entry.measures.as_ref().ok().map(|all| all[measure])));
     }
     if sort.is_reversed {
         rows.reverse();

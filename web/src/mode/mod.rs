@@ -17,7 +17,7 @@
 mod frame;
 
 pub use frame::{Band, panel};
-pub use structurizer::draw::Overlay;
+pub use structurizer::view::draw::Overlay;
 
 use crate::state::{Action, State, Store};
 use crate::worker::Handler;

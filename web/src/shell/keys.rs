@@ -4,7 +4,7 @@ use crate::browser::{self, use_window_event};
 use crate::opening;
 use crate::state::{Action, Dialog, Direction, Pane, Store, Tour, use_store};
 use Direction::{Back, Forward};
-use structurizer::listing::Mark;
+use structurizer::view::listing::Mark;
 use yew::prelude::*;
 
 pub struct Binding {

@@ -4,7 +4,6 @@ use crate::browser::{self, lowercase};
 use crate::state::{Action, use_store};
 use crate::widgets::{counted, query_field};
 use structurizer::ir::BlockId;
-use structurizer::sort::Sort as _;
 use structurizer::steps::{Story, Subject};
 use yew::prelude::*;
 
@@ -58,6 +57,6 @@ fn find<'a>(story: &'a Story, query: &str) -> Vec<(BlockId, &'a str)> {
         Some((2, block, texts.map(|text| function.text(text)).find(|text| matches(text))?))
     };
     let mut found: Vec<_> = story.structure.prepared.graph.blocks().filter_map(rank).collect();
-    found.order();
+    found.sort_unstable();
     found.into_iter().map(|(_, block, text)| (block, text)).collect()
 }

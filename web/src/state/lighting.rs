@@ -1,8 +1,8 @@
 //! What the drawings light, worked out once for all of them.
 
 use super::{Same, State};
-use structurizer::draw::{Light, Overlay};
 use structurizer::steps::{Moment, Subject};
+use structurizer::view::draw::{Light, Overlay};
 
 pub(super) type Causes = (Option<Same<Moment>>, Option<Subject>, Option<Same<Overlay>>);
 

@@ -25,11 +25,11 @@ use crate::teach::Presenting;
 use crate::worker::{Analysis, Event, Finding, Listing};
 use loading::{Cause, Notice, Request};
 use std::rc::Rc;
-use structurizer::draw::{GraphOptions, Light};
 use structurizer::ir::{BlockId, Diagnostic};
 use structurizer::steps::{Explanation, Moment, Stage, Story, Subject};
 use structurizer::structure::Strategy;
 use structurizer::verify::Verdict;
+use structurizer::view::draw::{GraphOptions, Light};
 
 /// Cheap to clone: whatever is big is shared.
 #[derive(Clone, Default)]

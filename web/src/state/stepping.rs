@@ -1,8 +1,8 @@
 //! Moving through the steps, and through the things that can be selected.
 
 use super::State;
-use structurizer::listing::Mark;
 use structurizer::steps::{RowOptions, Stage, Subject};
+use structurizer::view::listing::Mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {

@@ -1,9 +1,9 @@
 use super::*;
 use crate::examples::GROUPS;
 use Direction::{Back, Forward};
-use structurizer::listing::Mark;
 use structurizer::read::{Format, Source};
 use structurizer::structure::Strategy;
+use structurizer::view::listing::Mark;
 
 const GUARDED: &str = "guard -> body, done\nbody -> body, done\ndone -> return\n";
 

@@ -4,8 +4,8 @@ use super::ROW;
 use super::outline::Outline;
 use crate::shell::Kind;
 use std::ops::Range;
-use structurizer::listing::{Line, Row};
 use structurizer::steps::Story;
+use structurizer::view::listing::{Line, Row};
 use yew::prelude::*;
 
 /// Room at the left for a route, in pixels.

@@ -2,8 +2,8 @@
 
 use super::row::words;
 use structurizer::ir::Id;
-use structurizer::listing::Row;
 use structurizer::steps::{Change, Story};
+use structurizer::view::listing::Row;
 use yew::prelude::*;
 
 pub fn view(story: &Story, change: &Change) -> Html {

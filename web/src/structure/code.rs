@@ -8,9 +8,9 @@ use crate::mode::Overlay;
 use crate::state::{Direction, Same};
 use crate::widgets::{Window, counted, use_window};
 use std::rc::Rc;
-use structurizer::listing::{Line, Mark, Row};
 use structurizer::steps::{Explanation, Moment, RowOptions, Story, Subject};
 use structurizer::structure::ItemId;
+use structurizer::view::listing::{Line, Mark, Row};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]

@@ -2,8 +2,8 @@
 
 use crate::mode::Overlay;
 use foldhash::HashSet;
-use structurizer::listing::Row;
 use structurizer::steps::{Explanation, Moment, Subject};
+use structurizer::view::listing::Row;
 
 #[derive(Default)]
 pub struct Lighting {

@@ -20,8 +20,8 @@ use crate::shell::{Kind, frame};
 use crate::state::{Action, Direction, Pane, Same, Store, Tour, use_store};
 use crate::widgets::segments;
 use std::rc::Rc;
-use structurizer::listing::Mark;
 use structurizer::steps::{RowOptions, Stage};
+use structurizer::view::listing::Mark;
 use yew::prelude::*;
 
 /// The height of a row, in pixels.

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 use std::rc::Rc;
-use structurizer::listing::{Line, Row};
 use structurizer::steps::Subject;
 use structurizer::structure::ItemId;
+use structurizer::view::listing::{Line, Row};
 
 /// The loops and arms that are folded, by their opening items.
 pub type Folds = HashSet<ItemId>;

@@ -1,8 +1,8 @@
 //! One row of code.
 
 use crate::shell::Kind;
-use structurizer::listing::{Line, Mark, Row, Style, Token};
 use structurizer::steps::Story;
+use structurizer::view::listing::{Line, Mark, Row, Style, Token};
 use yew::prelude::*;
 
 pub fn kind_of(mark: Mark) -> Kind {

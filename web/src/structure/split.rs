@@ -1,8 +1,8 @@
 //! A copy of an aggregate, as far as a step has split it.
 
 use crate::widgets::counted;
-use structurizer::aggregates::{Part, Split};
 use structurizer::steps::{Event, Story};
+use structurizer::transform::aggregates::{Part, Split};
 use yew::prelude::*;
 
 /// The most parts that are listed.

@@ -1,10 +1,9 @@
 //! The instructions that a step of a value stage is about.
 
 use structurizer::ir::{BlockId, Function, ValueId};
-use structurizer::listing::{Line, Names};
-use structurizer::sort::Sort as _;
 use structurizer::steps::{Event, Story};
-use structurizer::values::{self, Copy, Hazard, Undominated, User};
+use structurizer::transform::values::{self, Copy, Hazard, Undominated, User};
+use structurizer::view::listing::{Line, Names};
 use yew::prelude::*;
 
 /// The most lines in a part.
@@ -71,7 +70,7 @@ fn copies(names: Names, hazard: Hazard) -> [(String, Lines); 2] {
     };
     let edges = || values::edges_with_copies(function, block);
     let mut theirs: Vec<_> = edges().flat_map(|edge| edge.copies(function)).collect();
-    theirs.order_by(|copy| copy.phi);
+    theirs.sort_by_key(|copy| copy.phi);
     theirs.dedup_by_key(|copy| copy.phi);
     let theirs = theirs.iter().map(|&copy| (assignment(function, copy), copy.phi == hazard.phi()));
     let ours = values::saved(function, block).map(Line::Save).chain(edges().map(Line::Copies));

@@ -9,8 +9,8 @@ use crate::shell::{Controls, Move, fault, sentence};
 use crate::source::located;
 use crate::state::{Action, Pane, Setting, State, Store};
 use std::rc::Rc;
-use structurizer::course::Topic;
 use structurizer::ir::Diagnostic;
+use structurizer::teach::course::Topic;
 use structurizer::write::bril::{self, Relation};
 use yew::prelude::*;
 

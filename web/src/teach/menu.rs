@@ -6,8 +6,8 @@ use super::{analysis, present};
 use crate::state::{Action, Dialog, use_store};
 use crate::widgets::{Menu, menu_item};
 use crate::{examples, opening};
-use structurizer::course::Topic;
-use structurizer::exercise::Difficulty;
+use structurizer::teach::course::Topic;
+use structurizer::teach::exercise::Difficulty;
 use yew::prelude::*;
 
 #[component]

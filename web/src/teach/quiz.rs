@@ -7,8 +7,8 @@ use crate::shell::sentence;
 use crate::state::{Action, Pane, Same, State, Store};
 use crate::widgets::grouped;
 use std::rc::Rc;
-use structurizer::exercise::{Kind, Question, Task, Verdict};
 use structurizer::steps::{Phrase, Sentence, Story, Subject};
+use structurizer::teach::exercise::{Kind, Question, Task, Verdict};
 use web_sys::Element;
 use yew::prelude::*;
 

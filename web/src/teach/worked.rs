@@ -4,9 +4,9 @@ use crate::mode::panel;
 use crate::state::{Action, Store};
 use crate::widgets::grouped;
 use std::rc::Rc;
-use structurizer::course::{Cell, Course, Frame, Row, Table, Topic};
 use structurizer::ir::Diagnostic;
 use structurizer::steps::Story;
+use structurizer::teach::course::{Cell, Course, Frame, Row, Table, Topic};
 use web_sys::Element;
 use yew::prelude::*;
 

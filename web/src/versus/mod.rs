@@ -8,7 +8,7 @@ use crate::state::{Action, Pane, State, Store, Views};
 use crate::worker::handler;
 use panel::{Panel, Rival};
 use std::rc::Rc;
-use structurizer::run::Machine;
+use structurizer::debug::run::Machine;
 use structurizer::steps::{Fate, Stage, Story, Subject};
 use structurizer::structure::Strategy;
 use yew::prelude::*;

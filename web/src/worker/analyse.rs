@@ -4,12 +4,12 @@ use super::{Files, Job};
 use crate::input::Choice;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use structurizer::draw::Sheets;
 use structurizer::ir::{Diagnostic, Function};
 use structurizer::read::Format;
 use structurizer::steps::Story;
 use structurizer::structure::Strategy;
 use structurizer::verify::{Verdict, check};
+use structurizer::view::draw::Sheets;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Analyse {

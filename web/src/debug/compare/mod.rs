@@ -7,7 +7,7 @@ pub use report::{Checker, CompareAll, Report};
 
 use crate::mode::{Mode, Reducer};
 use crate::state::{Action, State, Store};
-use structurizer::compare::Difference;
+use structurizer::debug::compare::Difference;
 use structurizer::ir::Span;
 use structurizer::steps::Stage;
 use structurizer::structure::Strategy;

@@ -5,7 +5,7 @@ use crate::mode::Reducer;
 use crate::state::{Action, State, use_store};
 use crate::worker::{Event, Files, Job, use_job};
 use serde::{Deserialize, Serialize};
-use structurizer::compare::{Comparison, compare};
+use structurizer::debug::compare::{Comparison, compare};
 use structurizer::read::Format;
 use yew::prelude::*;
 

@@ -8,7 +8,7 @@ use crate::opening;
 use crate::shell::Stepper;
 use crate::state::{Action, Store};
 use crate::widgets::{counted, grouped};
-use structurizer::compare::{Comparison, ExcerptLine, Outcome, STAGES};
+use structurizer::debug::compare::{Comparison, ExcerptLine, Outcome, STAGES};
 use structurizer::ir::Span;
 use structurizer::read::Format;
 use yew::prelude::*;

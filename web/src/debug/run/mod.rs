@@ -7,11 +7,11 @@ use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
 use crate::shell::Move;
 use crate::state::{Action, State, Store};
 use std::rc::Rc;
+use structurizer::debug::run::{Compass, Dice, End, Walk, statements};
 use structurizer::ir::{BlockId, Edge};
-use structurizer::listing::Row;
-use structurizer::run::{Compass, Dice, End, Walk, statements};
 use structurizer::steps::{Story, Subject};
 use structurizer::structure::Op;
+use structurizer::view::listing::Row;
 use yew::Html;
 
 /// A link keeps no more choices than this.

@@ -7,10 +7,10 @@ use crate::shell::{Kind, Move, sentence};
 use crate::state::Store;
 use crate::structure::words;
 use crate::widgets::grouped;
+use structurizer::debug::run::{End, Stored};
 use structurizer::ir::{BlockId, Exit, Id};
-use structurizer::listing::{Line, Mark, Row};
-use structurizer::run::{End, Stored};
 use structurizer::structure::Op;
+use structurizer::view::listing::{Line, Mark, Row};
 use yew::prelude::*;
 
 /// The most edges or trampolines that get a button. The others can be clicked where they are drawn.

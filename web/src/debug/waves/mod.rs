@@ -7,12 +7,12 @@ use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
 use crate::shell::Move;
 use crate::state::{Action, State, Store};
 use std::rc::Rc;
-use structurizer::ir::{BlockId, Id, IdVec};
-use structurizer::run::{Compass, Dice};
-use structurizer::steps::{Story, Subject};
-use structurizer::waves::{
+use structurizer::debug::run::{Compass, Dice};
+use structurizer::debug::waves::{
     Doubt, MAX_LANES, Mask, Operation, Visit, Wave, doubts, operations, without_dxc_edges,
 };
+use structurizer::ir::{BlockId, Id, IdVec};
+use structurizer::steps::{Story, Subject};
 use yew::Html;
 
 #[derive(Clone)]

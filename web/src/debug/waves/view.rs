@@ -6,9 +6,9 @@ use crate::mode::{self, Reducer};
 use crate::shell::{Move, mention, sentence};
 use crate::state::Store;
 use crate::widgets::{counted, grouped};
+use structurizer::debug::waves::{MAX_LANES, Mask, Operation, Reason};
 use structurizer::ir::{BlockId, Exit};
 use structurizer::steps::Subject;
-use structurizer::waves::{MAX_LANES, Mask, Operation, Reason};
 use yew::prelude::*;
 
 /// The most operations that are listed.

@@ -8,9 +8,9 @@ use crate::input::File;
 use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
 use crate::state::{Action, Pane, Setting, State, Store};
 use std::rc::Rc;
-use structurizer::exercise::{Difficulty, Kind, Question, round};
 use structurizer::steps::Subject;
 use structurizer::structure::Strategy;
+use structurizer::teach::exercise::{Difficulty, Kind, Question, round};
 use yew::Html;
 
 /// All that it takes to set the same round again.

@@ -5,8 +5,8 @@ use crate::mode::{self, Reducer};
 use crate::state::{Action, Store};
 use crate::teach::quiz::Outcome;
 use crate::widgets::{counted, segments};
-use structurizer::exercise::{Difficulty, Kind};
 use structurizer::structure::Strategy;
+use structurizer::teach::exercise::{Difficulty, Kind};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

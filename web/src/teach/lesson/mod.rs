@@ -11,8 +11,8 @@ use super::worked::Worked;
 use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
 use crate::state::{Action, Direction, Pane, State, Store};
 use std::rc::Rc;
-use structurizer::lesson::{Page, Setting};
 use structurizer::steps::Subject;
+use structurizer::teach::lesson::{Page, Setting};
 use yew::Html;
 
 pub fn restore(page: &str, source: &str) -> Option<Action> {

@@ -4,8 +4,8 @@ use crate::input::File;
 use crate::keep::{pack, unpack};
 use crate::state::{Action, Setting};
 use structurizer::ir::Diagnostic;
-use structurizer::lesson::Lesson;
 use structurizer::structure::Strategy;
+use structurizer::teach::lesson::Lesson;
 
 macro_rules! shelf {
     ($($name:literal),*) => {

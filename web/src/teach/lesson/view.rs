@@ -8,8 +8,8 @@ use crate::state::{Action, Direction, Store};
 use crate::teach::exercise::Plan;
 use crate::teach::quiz::Attempt;
 use crate::widgets::{Icon, icon_button};
-use structurizer::exercise::Difficulty;
-use structurizer::lesson::{Page, prose};
+use structurizer::teach::exercise::Difficulty;
+use structurizer::teach::lesson::{Page, prose};
 use yew::prelude::*;
 
 pub fn band(reading: &Reading, store: &Store) -> Html {

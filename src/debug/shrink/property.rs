@@ -1,0 +1,47 @@
+//! What a graph can be shrunk for, short of running a command on it.
+
+use crate::ir::Graph;
+use crate::structure::{Strategy, structurize};
+use crate::transform::prepare::prepare;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Property {
+    Trampoline,
+    Unreachable,
+    Irreducible,
+    Latches,
+    DeeperThan(usize),
+    /// Not all strategies have the same overhead.
+    StrategiesDiffer,
+}
+
+impl Property {
+    pub fn holds(self, graph: &Graph, strategy: Strategy) -> bool {
+        let counts = |strategy| structurize(graph, strategy, &mut ()).counts();
+        let repairs = || prepare(graph, &mut ()).0.repairs;
+        match self {
+            Self::Trampoline => counts(strategy).trampolines > 0,
+            Self::Unreachable => repairs().unreachable_blocks > 0,
+            Self::Irreducible => repairs().dispatchers > 0,
+            Self::Latches => repairs().merged_latches > 0,
+            Self::DeeperThan(depth) => counts(strategy).depth > depth,
+            Self::StrategiesDiffer => {
+                let overheads = Strategy::ALL.map(|strategy| counts(strategy).overhead());
+                overheads.iter().any(|&overhead| overhead != overheads[0])
+            }
+        }
+    }
+
+    /// What is said of a graph that has it.
+    pub fn predicate(self) -> String {
+        match self {
+            Self::Trampoline => "has a trampoline".into(),
+            Self::Unreachable => "has an unreachable block".into(),
+            Self::Irreducible => "has a cycle with several entries".into(),
+            Self::Latches => "has a header with several latches".into(),
+            Self::DeeperThan(depth) => format!("nests deeper than {depth}"),
+            Self::StrategiesDiffer => "has different overheads by strategy".into(),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The blocks whose lanes depend on structure that the graph does not record.
+//!
+//! Lanes run a block together when they are in the same round of each loop around it. So what
+//! matters is which loops a block is in, and programs that differ in that can have one graph.
+
+use super::dxc::{is_dxc_break, without_dxc_edges};
+use crate::analysis::{LoopId, Loops};
+use crate::ir::{BlockId, IdVec, Lists};
+use crate::steps::Story;
+use crate::transform::prepare::Origin;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Doubt {
+    pub natural: LoopId,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// Only the loop leads to the block, so it may have stood inside, before a `break`.
+    OnTheWayOut,
+    /// The input declares that it stands inside, but it lies outside the natural loop.
+    MovedOut,
+    /// It lies in the loop only thanks to an edge that DXC adds and that is never taken.
+    HeldIn,
+    /// The loop has several back edges, so it may have been nested loops with one header.
+    SharedHeader,
+    /// The cycle has several entries, and is a loop only thanks to its dispatcher.
+    SeveralEntries,
+}
+
+type Doubts = IdVec<BlockId, Option<Doubt>>;
+
+/// By block of the prepared graph. The surest reason wins.
+pub fn doubts(story: &Story) -> Doubts {
+    let mut doubts = IdVec::filled(None, story.structure.prepared.graph.len());
+    for (block, doubt) in [moved_out, held_in, on_the_way_out, in_repaired_loops]
+        .into_iter()
+        .flat_map(|find| find(story))
+    {
+        doubts[block].get_or_insert(doubt);
+    }
+    doubts
+}
+
+/// Where the input says that a loop ends, as SPIR-V and source code do.
+fn declared_merge(story: &Story, natural: LoopId) -> Option<BlockId> {
+    let header = story.function.blocks.get(story.structure.loops[natural].header)?;
+    header.continue_target.and(header.merge_target)
+}
+
+fn moved_out(story: &Story) -> Vec<(BlockId, Doubt)> {
+    let (loops, dominators) = (&story.structure.loops, &story.dominators);
+    // The innermost declared loop around each block, and the one that the block has left.
+    let mut homes = IdVec::<BlockId, _>::filled((None, None), story.structure.prepared.graph.len());
+    let mut outside = IdVec::<LoopId, _>::filled((None, None), loops.len());
+    let mut found = Vec::new();
+    for &block in dominators.preorder() {
+        let (mut home, _) = dominators.parent(block).map_or((None, None), |parent| homes[parent]);
+        while let Some(ended) = home.filter(|&id| declared_merge(story, id) == Some(block)) {
+            home = outside[ended].0;
+        }
+        let left =
+            home.and_then(|id| if loops.holds(id, block) { outside[id].1 } else { Some(id) });
+        found.extend(left.map(|natural| (block, Doubt { natural, reason: Reason::MovedOut })));
+        if let Some(id) = loops.headed_by(block).filter(|&id| declared_merge(story, id).is_some()) {
+            (outside[id], home) = ((home, left), Some(id));
+        }
+        homes[block] = (home, left);
+    }
+    found
+}
+
+fn held_in(story: &Story) -> Vec<(BlockId, Doubt)> {
+    let (loops, function) = (&story.structure.loops, &story.function);
+    let without = Loops::find(&without_dxc_edges(function, &story.structure.prepared.graph));
+    let held = function.graph.blocks().filter_map(|block| {
+        let natural = loops.innermost(block)?;
+        let stays =
+            without.headed_by(loops[natural].header).is_none_or(|id| without.holds(id, block));
+        (!stays).then_some((block, Doubt { natural, reason: Reason::HeldIn }))
+    });
+    held.collect()
+}
+
+/// Any exit that only its loop leads to could have stood inside, with all that it dominates. But
+/// one exit is most likely the code after the loop, so of that only the first block is in doubt.
+fn on_the_way_out(story: &Story) -> Vec<(BlockId, Doubt)> {
+    let (graph, loops) = (&story.structure.prepared.graph, &story.structure.loops);
+    let (dominators, predecessors) = (&story.dominators, graph.predecessors());
+    let edges = graph.edges().filter_map(|edge| Some((loops.innermost(edge.from)?, edge)));
+    let edges: Vec<_> = edges.filter(|&(id, edge)| !loops.holds(id, edge.to)).collect();
+    let exits = Lists::grouped(loops.len(), edges.iter().copied());
+    // For each block, the loop that alone leads to it, and whether that is so for all below it too.
+    let mut arms = IdVec::filled(None, graph.len());
+    for (natural, _) in loops.iter().filter(|&(id, _)| declared_merge(story, id).is_none()) {
+        let is_private = |to: BlockId| {
+            let is_inside = |&from: &BlockId| {
+                loops.holds(natural, from) || !loops.reaches(from) || dominators.dominates(to, from)
+            };
+            !loops.headed_by(to).is_some_and(|outer| loops.holds(outer, loops[natural].header))
+                && predecessors[to].iter().all(is_inside)
+        };
+        let mut targets: Vec<_> = exits[natural]
+            .iter()
+            .map(|edge| (edge.to, is_dxc_break(&story.function, edge.from)))
+            .collect();
+        targets.dedup();
+        let weigh = |&(to, is_break): &(BlockId, bool)| {
+            (to, (is_break || !is_private(to), dominators.dominated(to).len()))
+        };
+        let weighed: Vec<_> = targets.iter().map(weigh).collect();
+        let main = weighed.iter().max_by_key(|(_, weight)| weight).map(|&(to, _)| to);
+        for (to, _) in weighed.into_iter().filter(|(_, (is_after, _))| !is_after) {
+            if Some(to) != main || loops.headed_by(to).is_none() {
+                arms[to] = Some((natural, Some(to) != main));
+            }
+        }
+    }
+    let in_doubt = dominators.preorder().iter().filter_map(|&block| {
+        let above = dominators.parent(block).and_then(|parent| arms[parent]);
+        arms[block] = above.filter(|&(_, spreads)| spreads).or(arms[block]);
+        Some((block, Doubt { natural: arms[block]?.0, reason: Reason::OnTheWayOut }))
+    });
+    in_doubt.collect()
+}
+
+fn in_repaired_loops(story: &Story) -> Vec<(BlockId, Doubt)> {
+    let (prepared, loops) = (&story.structure.prepared, &story.structure.loops);
+    let mut doubts = IdVec::filled(None, loops.len());
+    for (natural, own) in loops.iter().rev() {
+        let latch = prepared.origins[loops.latches(natural)[0]];
+        let reason = match (prepared.origins[own.header], latch) {
+            (Origin::Dispatch { .. }, _) => Some(Reason::SeveralEntries),
+            _ if declared_merge(story, natural).is_some() => None,
+            (_, Origin::Latch { .. }) => Some(Reason::SharedHeader),
+            _ => None,
+        };
+        let inherited = own.parent.and_then(|parent| doubts[parent]);
+        doubts[natural] = reason.map(|reason| Doubt { natural, reason }).or(inherited);
+    }
+    let blocks = prepared.graph.blocks();
+    blocks.filter_map(|block| Some((block, doubts[loops.innermost(block)?]?))).collect()
+}

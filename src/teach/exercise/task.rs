@@ -1,0 +1,177 @@
+//! A question, made ready to ask.
+
+use super::{Kind, Question, back_edges, edges};
+use crate::analysis::Dominators;
+use crate::ir::{BlockId, Edge, IdVec};
+use crate::steps::sentence::{code, say};
+use crate::steps::{Phrase, Sentence, Stage, Story, Subject};
+use crate::structure::Item;
+use crate::view::draw::Overlay;
+
+pub struct Task {
+    pub question: Question,
+    /// The step at which the graph and the structure show all that is needed, but not the answer.
+    pub step: usize,
+    pub prompt: Sentence,
+    /// What the question points at.
+    pub given: Overlay,
+    /// All that can be picked, in an order that says nothing.
+    pub choices: Vec<Subject>,
+    pub answer: Vec<Subject>,
+    /// Those of the graph as read.
+    pub(super) dominators: Dominators,
+}
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub is_right: bool,
+    /// The pick that is wrong. If there is none and the answer is not right, something is missing.
+    pub mistake: Option<Subject>,
+    pub reason: Sentence,
+    pub witnesses: Vec<Subject>,
+}
+
+impl Task {
+    /// `question` must be one that the story [has](Kind::asks).
+    pub fn new(story: &Story, question: Question) -> Self {
+        let (names, graph, structure) = (story.names(), &story.function.graph, &story.structure);
+        let (dominators, mut given) = (Dominators::find(graph), Overlay::default());
+        let blocks =
+            || graph.blocks().filter(|&it| dominators.reaches(it)).map(Subject::Block).collect();
+        let name = |block| code(names.block(block));
+        let marked = |is_jump: bool| {
+            let (mut choices, mut answer) = (Vec::new(), Vec::new());
+            for (id, &item) in structure.tree.items() {
+                let (subject, is_marked) = match item {
+                    Item::Loop(id) if !is_jump => {
+                        (Subject::Loop(id), structure.tree.has_trampoline(id))
+                    }
+                    Item::Jump(jump) if is_jump => (Subject::Item(id), jump.has_launcher),
+                    _ => continue,
+                };
+                choices.push(subject);
+                answer.extend(is_marked.then_some(subject));
+            }
+            (choices, answer)
+        };
+        let (step, prompt, (choices, answer)) = match question {
+            Question::Dominator(block) => {
+                given.focus.push(Subject::Block(block));
+                let answer = Vec::from_iter(dominators.parent(block).map(Subject::Block));
+                (
+                    0,
+                    say!(names, "Click the immediate dominator of ", name(block), "."),
+                    (blocks(), answer),
+                )
+            }
+            Question::BackEdges => {
+                let subjects = |edges: Vec<Edge>| edges.into_iter().map(Subject::Edge).collect();
+                let lists = (subjects(edges(story)), subjects(back_edges(story, &dominators)));
+                (0, say!(names, "Click every back edge, if there is any."), lists)
+            }
+            Question::LoopBlocks(edge) => {
+                given.focus.push(Subject::Edge(edge));
+                let prompt = say!(
+                    names,
+                    "The edge from ",
+                    name(edge.from),
+                    " to ",
+                    name(edge.to),
+                    " is a back edge. Click every block of its natural loop."
+                );
+                (0, prompt, (blocks(), natural_loop(story, edge)))
+            }
+            Question::NextBlock(block) => {
+                let position = structure.order.position(block);
+                let placed = &structure.order.blocks()[..position as usize];
+                for (&block, position) in placed.iter().zip(0u32..) {
+                    given.badges.insert(Subject::Block(block), position.to_string());
+                }
+                given.witnesses.extend(placed.iter().rev().copied().map(Subject::Block));
+                let all =
+                    structure.prepared.graph.blocks().filter(|&it| structure.loops.reaches(it));
+                let choices =
+                    all.filter(|&it| structure.order.position(it) >= position).map(Subject::Block);
+                let prompt = say!(
+                    names,
+                    "The numbered blocks have their places in the order. Click the block that takes position ",
+                    position,
+                    ".",
+                    (structure.prepared.invented().len() > 0)
+                        .then_some(" Blocks in italics were added to prepare the graph.")
+                );
+                let step = story.steps_of(Stage::Order).start + position as usize - 1;
+                (step, prompt, (choices.collect(), vec![Subject::Block(block)]))
+            }
+            Question::Trampolines => {
+                let prompt = say!(
+                    names,
+                    "In the structure, click every loop that needs a trampoline, if any does."
+                );
+                (story.steps_of(Stage::Trampolines).start - 1, prompt, marked(false))
+            }
+            Question::Launchers => {
+                let prompt = say!(
+                    names,
+                    "The trampolines are in place. In the structure, click every jump that gets a launcher."
+                );
+                (story.steps_of(Stage::Launchers).start - 1, prompt, marked(true))
+            }
+        };
+        Self { question, step, prompt, given, choices, answer, dominators }
+    }
+
+    /// Whether the answer is one thing, so that a pick settles it.
+    pub fn is_single(&self) -> bool {
+        matches!(self.question.kind(), Kind::Dominator | Kind::NextBlock)
+    }
+
+    /// Explains the first pick that is wrong, or else the first thing that is missing.
+    pub fn judge(&self, story: &Story, picked: &[Subject]) -> Verdict {
+        let mistake = first_not_among(picked, &self.answer);
+        let fault = mistake.or(first_not_among(&self.answer, picked));
+        let (reason, witnesses) =
+            match fault.or(picked.first().copied().filter(|_| self.is_single())) {
+                Some(subject) => self.reason(story, subject),
+                None => (self.summary(story), Vec::new()),
+            };
+        Verdict { is_right: fault.is_none(), mistake, reason, witnesses }
+    }
+
+    /// What a choice is called, in words that tell it from the others.
+    pub fn label(story: &Story, choice: Subject) -> String {
+        let names = story.names();
+        let sentence = match choice {
+            Subject::Block(block) => say!(names, block),
+            Subject::Edge(edge) => say!(names, edge),
+            Subject::Loop(id) | Subject::Trampoline(id) => say!(names, id),
+            Subject::Item(id) => match story.structure.tree[id] {
+                Item::Jump(jump) => say!(names, (id, jump), " (", jump.edge, ")"),
+                _ => Sentence::default(),
+            },
+        };
+        let words = sentence.0.into_iter();
+        words
+            .map(|(Phrase::Text(text) | Phrase::Code(text) | Phrase::Subject(text, _))| text)
+            .collect()
+    }
+}
+
+fn first_not_among(subjects: &[Subject], others: &[Subject]) -> Option<Subject> {
+    let others: foldhash::HashSet<_> = others.iter().copied().collect();
+    subjects.iter().copied().find(|subject| !others.contains(subject))
+}
+
+fn natural_loop(story: &Story, edge: Edge) -> Vec<Subject> {
+    let graph = &story.function.graph;
+    let (predecessors, mut is_inside) =
+        (graph.predecessors(), IdVec::<BlockId, _>::filled(false, graph.len()));
+    is_inside[edge.to] = true;
+    let mut todo = vec![edge.from];
+    while let Some(block) = todo.pop() {
+        if story.structure.loops.reaches(block) && !std::mem::replace(&mut is_inside[block], true) {
+            todo.extend(&predecessors[block]);
+        }
+    }
+    graph.blocks().filter(|&block| is_inside[block]).map(Subject::Block).collect()
+}

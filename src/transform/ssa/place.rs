@@ -1,0 +1,69 @@
+//! Places each variable's phis on the iterated dominance frontier of its assignments.
+//!
+//! A variable is dead outside its [scope](Ssa::scopes), so no phi goes there. Without that, each
+//! counter in a nest of loops would get a phi in every header around it.
+
+use super::{Definition, Ssa, places};
+use crate::analysis::{Dominators, Frontiers};
+use crate::ir::{BlockId, Function, IdVec, Lists, VariableId};
+
+pub fn phis(function: &Function) -> Ssa {
+    let dominators = Dominators::find(&function.graph);
+    let (assigned_in, scopes) = survey(function, &dominators);
+    let mut frontiers = Frontiers::new(&function.graph, &dominators);
+    let mut definitions = IdVec::default();
+    let mut latest_phi = IdVec::<BlockId, _>::filled(None, function.graph.len());
+    let shallowest =
+        |variable: VariableId| scopes[variable].map_or(0, |it| dominators.depth(it) + 1);
+    let mut assigned: Vec<_> = scopes.ids().filter(|&it| !assigned_in[it].is_empty()).collect();
+    // In this order, an edge that leaves one variable's scope is of no use to those after it.
+    assigned.sort_by_key(|&variable| shallowest(variable));
+    for &variable in &assigned {
+        let mut todo = std::collections::VecDeque::from(assigned_in[variable].to_vec());
+        while let Some(cause) = todo.pop_front() {
+            for edge in frontiers.take(cause, shallowest(variable)) {
+                if latest_phi[edge.to].replace(variable) != Some(variable) {
+                    let (block, cause) = (edge.to, Some(cause));
+                    definitions.push(Definition { variable, block, cause, version: None });
+                    todo.push_back(block);
+                }
+            }
+        }
+        frontiers.put_back();
+    }
+    let homes: Vec<_> = definitions.iter().map(|(id, phi)| (phi.block, id)).collect();
+    Ssa {
+        placed: Lists::grouped(function.graph.len(), homes.iter().copied()),
+        sources: Lists::default(),
+        held: vec![None; function.variables.accesses.len()],
+        dominators,
+        definitions,
+        assigned,
+        assigned_in,
+        scopes,
+    }
+}
+
+/// Each variable's assigning blocks and its scope.
+fn survey(
+    function: &Function,
+    dominators: &Dominators,
+) -> (Lists<VariableId, BlockId>, IdVec<VariableId, Option<BlockId>>) {
+    let count = function.variables.declared.len();
+    let mut is_met = IdVec::<VariableId, _>::filled(false, count);
+    let mut scopes = IdVec::<VariableId, _>::filled(None, count);
+    let (mut latest, mut assignments) = (scopes.clone(), Vec::new());
+    for &block in dominators.preorder() {
+        for access in places(function, block).map(|place| function.variables.accesses[place]) {
+            let (variable, scope) = (access.variable, &mut scopes[access.variable]);
+            if !std::mem::replace(&mut is_met[variable], true) && access.is_assignment {
+                *scope = Some(block);
+            }
+            scope.take_if(|&mut scope| !dominators.dominates(scope, block));
+            if access.is_assignment && latest[variable].replace(block) != Some(block) {
+                assignments.push((variable, block));
+            }
+        }
+    }
+    (Lists::grouped(count, assignments.iter().copied()), scopes)
+}

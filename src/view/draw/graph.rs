@@ -1,0 +1,172 @@
+//! Draws the control-flow graph.
+
+use super::figure::{Figure, Kind};
+use super::lettering::{self, Font, INSTRUCTION_HEIGHT, NAME_HEIGHT};
+use super::pen::Pen;
+use super::{Emphasis, GraphSheet, Scene};
+use crate::ir::{BlockId, Edge, Exit};
+use crate::steps::{Stage, Subject};
+use crate::view::layout::{Point, Rect, Region, Route};
+use foldhash::HashMap;
+
+/// A switch with more cases than this has no room to label them.
+const LABELLED_CASES: usize = 256;
+/// Tints add up, so loops nested deeper than this have only an outline.
+const TINTED_LOOPS: u32 = 4;
+
+pub fn draw(scene: Scene, sheet: &GraphSheet, pen: &mut Pen) {
+    let painter = Painter { scene, sheet, lit_folds: lit_folds(scene, sheet) };
+    let mut regions: Vec<Region> = pen.sees(&sheet.layout.region_index).collect();
+    regions.sort_by_key(|region| region.depth);
+    regions.into_iter().for_each(|region| painter.region(region, pen));
+    pen.sees(&sheet.layout.route_index).for_each(|route| painter.edge(route, pen));
+    pen.sees(&sheet.layout.block_index).for_each(|node| painter.block(node, pen));
+}
+
+/// A fold is as bright as the brightest thing in it.
+fn lit_folds(scene: Scene, sheet: &GraphSheet) -> HashMap<BlockId, Emphasis> {
+    let mut lit = HashMap::default();
+    for subject in scene.light.brightest().take_while(|_| sheet.has_folds()) {
+        let (Subject::Block(block) | Subject::Edge(Edge { from: block, .. })) = subject else {
+            continue;
+        };
+        if let Some(node) = sheet.node(block).filter(|&node| sheet.head(node).1 > 0) {
+            lit.entry(node).or_insert(scene.light.on(subject));
+        }
+    }
+    lit
+}
+
+struct Painter<'a> {
+    scene: Scene<'a>,
+    sheet: &'a GraphSheet,
+    lit_folds: HashMap<BlockId, Emphasis>,
+}
+
+impl Painter<'_> {
+    fn exists(&self, block: BlockId) -> bool {
+        self.scene.moment.has_block(self.scene.story, block)
+    }
+
+    fn is_set_aside(&self, block: BlockId) -> bool {
+        self.scene.moment.stage() > Stage::Read && !self.scene.story.structure.loops.reaches(block)
+    }
+
+    /// The loop that a block heads, once it is found.
+    fn found_loop(&self, header: BlockId) -> Option<Subject> {
+        let structure = &self.scene.story.structure;
+        let natural =
+            structure.loops.headed_by(header).filter(|&id| self.scene.moment.has_loop(id));
+        natural.map(|id| Subject::Loop(structure.intervals.of_loop(id)))
+    }
+
+    fn region(&self, region: Region, pen: &mut Pen) {
+        let Some(subject) = self.found_loop(self.sheet.head(region.header).0) else { return };
+        let mut figure = self.scene.figure(Kind::Region, subject);
+        figure.class_if("deep", region.depth >= TINTED_LOOPS);
+        figure.shapes.push(pen.rect("tint", region.rect, 10));
+        pen.add(figure);
+        if pen.is_close() && region.rect.height() > 3 * NAME_HEIGHT {
+            let shapes = vec![
+                pen.rect("disc", Rect::at(region.climb).grown(8, 8), 8),
+                pen.text("sign", Font::Chip, region.climb, lettering::NATURAL),
+            ];
+            let figure = self.scene.figure(Kind::Badge, subject);
+            pen.add(Figure { shapes, classes: vec!["natural"], ..figure });
+        }
+    }
+
+    fn block(&self, node: BlockId, pen: &mut Pen) {
+        let ((block, hidden), rect) = (self.sheet.head(node), self.sheet.layout.blocks[node]);
+        if !self.exists(block) {
+            return pen.ghost(pen.rect("plate", rect, 6));
+        }
+        let mut figure = self.scene.block(block);
+        figure.class_if("dead", self.is_set_aside(block));
+        if hidden > 0 {
+            figure.classes.push("folded");
+            figure.emphasis = self.lit_folds.get(&node).copied().unwrap_or(Emphasis::Plain);
+            let behind = rect.moved(3, 3);
+            figure.shapes.push(pen.rect("plate", behind, 6));
+        }
+        let returns = self.sheet.graph(self.scene.story).exit(block) == Exit::Return;
+        figure.shapes.push(pen.rect("plate", rect, if returns { NAME_HEIGHT / 2 } else { 6 }));
+        let (title, lines) = self.sheet.caption(self.scene.story, node);
+        let middle = Point::new(rect.centre().x, rect.top + NAME_HEIGHT / 2);
+        figure.shapes.push(pen.text("name", Font::Name, middle, &title));
+        for (line, index) in lines.iter().zip(0..).filter(|_| pen.is_close()) {
+            let y = rect.top + NAME_HEIGHT + index * INSTRUCTION_HEIGHT + 6;
+            figure.shapes.push(pen.text(
+                "instruction",
+                Font::Small,
+                Point::new(rect.left + 10, y),
+                line,
+            ));
+        }
+        pen.add(figure);
+    }
+
+    fn edge(&self, route: Route, pen: &mut Pen) {
+        let (edge, points) = (self.sheet.original(route.edge), self.sheet.layout.points(route));
+        if !self.exists(edge.from) || !self.exists(edge.to) {
+            return pen.ghost(pen.line("wire", points));
+        }
+        let mut figure = self.scene.figure(Kind::Edge, Subject::Edge(edge));
+        let is_back = self.scene.story.structure.loops.is_back_edge(edge);
+        figure.class_if("natural", is_back && self.found_loop(edge.to).is_some());
+        figure.class_if("dead", self.is_set_aside(edge.from));
+        figure.shapes = pen.arrow(points);
+        if pen.is_close() && self.sheet.head(route.edge.from).1 == 0 {
+            self.label(edge, points, pen, &mut figure);
+        }
+        pen.add(figure);
+    }
+
+    /// Says which of its block's choices an edge is.
+    fn label(&self, edge: Edge, points: &[Point], pen: &Pen, figure: &mut Figure) {
+        let graph = self.sheet.graph(self.scene.story);
+        let targets = graph.targets(edge.from);
+        match (graph.exit(edge.from), targets) {
+            (Exit::Branch, &[yes, no]) if yes != no => {
+                let (class, letter) = if edge.to == yes { ("yes", "T") } else { ("no", "F") };
+                figure.classes.push(class);
+                let at = self.beside_start(edge, points);
+                figure.shapes.push(pen.text("choice", Font::Small, at, letter));
+            }
+            (Exit::Switch, _) if targets.len() <= LABELLED_CASES => {
+                let mut own = (0..targets.len()).filter(|&index| targets[index] == edge.to);
+                let first = own.next().and_then(|index| index.checked_sub(1));
+                let value = |case| self.scene.story.function.case(edge.from, case);
+                let more = if own.next().is_some() { "…" } else { "" };
+                let text = first.map_or("else".into(), value) + more;
+                let text = lettering::short_name(&text);
+                // The cases share their start, so each is named where it has left the others.
+                let at = match *points {
+                    [start, turn, ..] if start.y == turn.y => {
+                        let width = if turn.x < start.x { Font::Small.width(&text) } else { -3 };
+                        Point::new(start.x - width - 2, start.y + 9)
+                    }
+                    [_, turn, end, next, ..] if next.y < end.y => turn.moved(6, -7),
+                    [_, _, corner, ..] => corner.moved(7, 8),
+                    _ => points[1].moved(7, -7),
+                };
+                figure.shapes.push(pen.text("case", Font::Small, at, &text));
+            }
+            _ => {}
+        }
+    }
+
+    /// A place for one letter, on the side of an edge's start that its block's other edge leaves free.
+    fn beside_start(&self, edge: Edge, points: &[Point]) -> Point {
+        let (start, next) = (points[0], points[1]);
+        let block = self.sheet.node(edge.from).map(|it| self.sheet.layout.blocks[it]);
+        let near = start.towards(next, 8);
+        match (start.y == next.y, next.x < block.unwrap_or_default().centre().x) {
+            // An edge that climbs comes back above its start, at once if its block loops alone.
+            (true, _) if points[2].y < start.y => near.moved(0, 8),
+            (true, _) => near.moved(0, -7),
+            (false, true) => near.moved(-7, 0),
+            (false, false) => near.moved(7, 0),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What a tool lays over the views, in place of the step's own subjects.
+
+use super::figure::{Figure, Kind};
+use super::lettering::Font;
+use super::pen::Pen;
+use super::{Scene, Sheet};
+use crate::steps::Subject;
+use crate::view::layout::{Point, Rect};
+use foldhash::HashMap;
+
+/// A *statement* is a row of the program as shown that is not
+/// [inside a block](crate::view::listing::Line::is_inside_block), counted from 0.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overlay {
+    /// The main subject first. The views keep it in sight.
+    pub focus: Vec<Subject>,
+    pub witnesses: Vec<Subject>,
+    /// A few characters on a block wherever it is drawn, on an edge of the graph, and on any subject's first row.
+    pub badges: HashMap<Subject, String>,
+    /// The one statement in focus, where the subject's rows would be too many.
+    pub statement: Option<usize>,
+    pub statement_badges: HashMap<usize, String>,
+}
+
+/// Draws the badges in sight: a block's over its upper right corner, and an edge's on its longest
+/// stretch.
+pub fn draw_badges(scene: Scene, sheet: Sheet, pen: &mut Pen) {
+    if let Sheet::Graph(sheet) = sheet {
+        for route in pen.sees(&sheet.layout.route_index) {
+            let subject = Subject::Edge(sheet.original(route.edge));
+            let Some(text) = scene.light.badge(subject) else { continue };
+            let length =
+                |pair: &&[Point]| (pair[0].x - pair[1].x).abs() + (pair[0].y - pair[1].y).abs();
+            let Some(longest) = sheet.layout.points(route).windows(2).max_by_key(length) else {
+                continue;
+            };
+            badge(scene, subject, text, Rect::through(longest).centre(), pen);
+        }
+    }
+    for node in pen.sees(sheet.blocks()) {
+        let block = if let Sheet::Graph(sheet) = sheet { sheet.head(node).0 } else { node };
+        let subject = Subject::Block(block);
+        let Some(text) = scene.light.badge(subject) else { continue };
+        let Some(rect) = sheet.locate(scene.story, subject) else { continue };
+        let at = Point::new(rect.right + Font::Small.width(text) / 2 - 6, rect.top - 3);
+        badge(scene, subject, text, at, pen);
+    }
+}
+
+fn badge(scene: Scene, subject: Subject, text: &str, at: Point, pen: &mut Pen) {
+    let shapes = vec![
+        pen.rect("pill", Rect::at(at).grown(Font::Small.width(text) / 2 + 4, 7), 7),
+        pen.text("remark", Font::Small, at, text),
+    ];
+    pen.add(Figure { shapes, ..scene.figure(Kind::Badge, subject) });
+}

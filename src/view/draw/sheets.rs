@@ -1,0 +1,263 @@
+//! A run's geometry, view by view, and where each subject lies in it.
+
+use super::lettering;
+use super::pen::Pen;
+use super::{Drawing, Viewport};
+use crate::ir::{BlockId, Edge, Graph, IdVec};
+use crate::steps::{Moment, Stage, Story, Subject};
+use crate::view::layout::{
+    Folding, GraphLayout, Index, IntervalsLayout, Point, Rect, Region, TreeLayout, needed_by,
+};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+const TREE_BLOCK_HEIGHT: i32 = 22;
+/// Around a sheet's contents, for labels and badges.
+const MARGIN: i32 = 10;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sheets {
+    /// The graph as read, if preparing changes it.
+    read: Option<GraphSheet>,
+    prepared: GraphSheet,
+    pub tree: TreeLayout,
+    pub intervals: IntervalsLayout,
+}
+
+impl Sheets {
+    pub fn new(story: &Story) -> Self {
+        let graph = |is_prepared| GraphSheet::new(story, is_prepared, &GraphOptions::default());
+        let widths = chip_widths(story);
+        Self {
+            read: is_changed(story).then(|| graph(false)),
+            prepared: graph(true),
+            tree: tree_layout(story, &widths),
+            intervals: intervals_layout(story, &widths),
+        }
+    }
+
+    /// The graph as it is at a moment.
+    pub fn graph(&self, moment: &Moment) -> &GraphSheet {
+        self.read.as_ref().filter(|_| moment.stage() == Stage::Read).unwrap_or(&self.prepared)
+    }
+}
+
+/// Whether preparing changes the graph.
+pub(super) fn is_changed(story: &Story) -> bool {
+    story.function.graph != story.structure.prepared.graph
+}
+
+pub(super) fn chip_widths(story: &Story) -> IdVec<BlockId, i32> {
+    let blocks = story.structure.prepared.graph.blocks();
+    blocks.map(|block| lettering::chip_width(&story.names().block(block))).collect()
+}
+
+pub(super) fn tree_layout(story: &Story, widths: &IdVec<BlockId, i32>) -> TreeLayout {
+    TreeLayout::new(&story.dominators, widths, TREE_BLOCK_HEIGHT)
+}
+
+pub(super) fn intervals_layout(story: &Story, widths: &IdVec<BlockId, i32>) -> IntervalsLayout {
+    let widest = story.structure.order.blocks().iter().map(|&block| widths[block]).max();
+    IntervalsLayout::new(&story.structure, widest.unwrap_or_default().max(48))
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct GraphOptions {
+    pub has_instructions: bool,
+    /// The blocks whose loop, or else whose arm, is shown as one block.
+    pub folds: BTreeSet<BlockId>,
+}
+
+/// The layout of the graph as read or as prepared. Its blocks are called nodes, as some are folds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GraphSheet {
+    pub is_prepared: bool,
+    pub layout: GraphLayout,
+    has_instructions: bool,
+    folding: Option<Folding>,
+}
+
+impl GraphSheet {
+    pub fn new(story: &Story, is_prepared: bool, options: &GraphOptions) -> Self {
+        let whole = whole_graph(story, is_prepared);
+        let folding = (!options.folds.is_empty()).then(|| Folding::new(whole, &options.folds));
+        let graph = folding.as_ref().map_or(whole, |folding| &folding.graph);
+        let size = |node| {
+            let (title, lines) = caption(story, head(&folding, node), options.has_instructions);
+            lettering::block_size(&title, &lines)
+        };
+        let layout = GraphLayout::new(graph, &graph.blocks().map(size).collect());
+        Self { is_prepared, layout, has_instructions: options.has_instructions, folding }
+    }
+
+    /// The graph, without any folds.
+    pub fn graph<'a>(&self, story: &'a Story) -> &'a Graph {
+        whole_graph(story, self.is_prepared)
+    }
+
+    /// A node's first block, and the number of others that it hides.
+    pub fn head(&self, node: BlockId) -> (BlockId, u32) {
+        head(&self.folding, node)
+    }
+
+    /// The node that shows a block, unless this graph has no such block.
+    pub fn node(&self, block: BlockId) -> Option<BlockId> {
+        match &self.folding {
+            Some(folding) => folding.nodes.get(block).copied(),
+            None => self.layout.blocks.get(block).map(|_| block),
+        }
+    }
+
+    /// The edge that an edge between nodes stands for.
+    pub fn original(&self, shown: Edge) -> Edge {
+        self.folding.as_ref().map_or(shown, |folding| folding.original(shown))
+    }
+
+    pub(super) fn has_folds(&self) -> bool {
+        self.folding.is_some()
+    }
+
+    /// A node's title, and the lines below it.
+    pub fn caption<'a>(&self, story: &'a Story, node: BlockId) -> (String, Vec<Cow<'a, str>>) {
+        caption(story, self.head(node), self.has_instructions)
+    }
+
+    fn line(&self, edge: Edge) -> Option<&[Point]> {
+        let shown = Edge { from: self.node(edge.from)?, to: self.node(edge.to)? };
+        Some(self.layout.points(self.layout.route(shown)?))
+    }
+}
+
+fn whole_graph(story: &Story, is_prepared: bool) -> &Graph {
+    if is_prepared { &story.structure.prepared.graph } else { &story.function.graph }
+}
+
+fn head(folding: &Option<Folding>, node: BlockId) -> (BlockId, u32) {
+    folding.as_ref().map_or((node, 0), |folding| folding.heads[node])
+}
+
+fn caption(
+    story: &Story,
+    (block, hidden): (BlockId, u32),
+    has_instructions: bool,
+) -> (String, Vec<Cow<'_, str>>) {
+    let name = lettering::short_name(&story.names().block(block)).into_owned();
+    match (hidden, has_instructions) {
+        (0, true) => (name, lettering::instructions(&story.function, block)),
+        (0, false) => (name, Vec::new()),
+        _ => (format!("{name} +{hidden}"), Vec::new()),
+    }
+}
+
+/// The geometry of one view.
+#[derive(Clone, Copy)]
+pub enum Sheet<'a> {
+    Graph(&'a GraphSheet),
+    Tree(&'a TreeLayout),
+    Intervals(&'a IntervalsLayout),
+}
+
+impl<'a> Sheet<'a> {
+    pub fn bounds(self) -> Rect {
+        let contents = match self {
+            Self::Graph(sheet) => sheet.layout.bounds(),
+            Self::Tree(layout) => layout.block_index.bounds().unwrap_or_default(),
+            Self::Intervals(layout) => layout.bounds,
+        };
+        contents.grown(MARGIN, MARGIN)
+    }
+
+    /// The box around a subject, if this view shows it.
+    pub fn locate(self, story: &Story, subject: Subject) -> Option<Rect> {
+        let structure = &story.structure;
+        match (self, subject) {
+            (_, Subject::Edge(edge)) => self.line(story, edge).map(|line| Rect::through(&line)),
+            (Self::Graph(sheet), Subject::Block(block)) => {
+                Some(sheet.layout.blocks[sheet.node(block)?])
+            }
+            (Self::Graph(sheet), Subject::Loop(id)) => {
+                let node = sheet.node(structure.loops[structure.intervals[id].natural?].header)?;
+                Some(sheet.layout.region(node).map_or(sheet.layout.blocks[node], |it| it.rect))
+            }
+            (Self::Tree(layout), Subject::Block(block)) => layout.blocks[block],
+            (Self::Intervals(layout), Subject::Block(block)) => structure
+                .loops
+                .reaches(block)
+                .then(|| layout.block(structure.order.position(block))),
+            (Self::Intervals(layout), Subject::Loop(id)) => {
+                Some(layout.bar(id, structure.intervals[id]))
+            }
+            (Self::Intervals(layout), Subject::Trampoline(id)) => {
+                let bar = layout.bar(id, structure.intervals[id]);
+                Some(Rect { top: bar.bottom, ..bar })
+            }
+            _ => None,
+        }
+    }
+
+    /// Where a subject starts. An edge or a loop may be too long to see whole.
+    pub fn locate_start(self, story: &Story, subject: Subject) -> Option<Rect> {
+        match subject {
+            Subject::Edge(edge) => self.locate(story, Subject::Block(edge.from)),
+            _ => (self.locate(story, subject))
+                .map(|rect| Rect { bottom: rect.bottom.min(rect.top + 40), ..rect }),
+        }
+    }
+
+    /// The corners of an edge, if this view shows it.
+    pub fn line(self, story: &Story, edge: Edge) -> Option<Vec<Point>> {
+        let structure = &story.structure;
+        match self {
+            Self::Graph(sheet) => sheet.line(edge).map(Vec::from),
+            Self::Intervals(layout) => {
+                Some(layout.arc(structure, edge, needed_by(structure, edge)?).into())
+            }
+            Self::Tree(_) => None,
+        }
+    }
+
+    /// Some block that lies in an area.
+    pub fn block_in(self, area: Rect) -> Option<BlockId> {
+        let found = self.blocks().within(area).next()?;
+        Some(if let Self::Graph(sheet) = self { sheet.head(found).0 } else { found })
+    }
+
+    /// The whole sheet in rough, for a minimap.
+    pub fn overview(self, story: &Story) -> Drawing {
+        let mut pen = Pen::new(Viewport::Window { area: self.bounds(), scale: 1.0 });
+        self.sketch(story, &mut pen);
+        pen.finish()
+    }
+
+    pub(super) fn blocks(self) -> &'a Index<BlockId> {
+        match self {
+            Self::Graph(sheet) => &sheet.layout.block_index,
+            Self::Tree(layout) => &layout.block_index,
+            Self::Intervals(layout) => &layout.block_index,
+        }
+    }
+
+    /// Draws the outlines of what is in sight, as they are at the last step.
+    pub(super) fn sketch(self, story: &Story, pen: &mut Pen) {
+        let structure = &story.structure;
+        match self {
+            Self::Graph(GraphSheet { layout, .. }) => {
+                pen.sketch_boxes("loops", &layout.region_index, |region: Region| region.rect);
+                pen.sketch_lines(&layout.route_index, |route| layout.points(route));
+            }
+            Self::Tree(layout) => {
+                pen.sketch_lines(&layout.line_index, |it| layout.line(&story.dominators, it));
+            }
+            Self::Intervals(layout) => {
+                let bar = |id| layout.bar(id, structure.intervals[id]);
+                pen.sketch_boxes("loops", &layout.bar_index, bar);
+                pen.sketch_lines(&layout.edge_index, |(edge, id)| layout.arc(structure, edge, id));
+            }
+        }
+        pen.sketch_boxes("blocks", self.blocks(), |block| match self {
+            Self::Graph(sheet) => sheet.layout.blocks[block],
+            _ => self.locate(story, Subject::Block(block)).unwrap_or_default(),
+        });
+    }
+}
