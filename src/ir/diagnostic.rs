@@ -27,12 +27,10 @@ impl Span {
         Self { start: self.start, end: last.end }
     }
 
-    /// The line and column of the start, both from 1. Columns count characters.
+    /// The line and column of the start, both from 1. Columns count characters. For many spans,
+    /// use a [`LineIndex`](super::LineIndex).
     pub fn line_and_column(self, text: &str) -> (usize, usize) {
-        let before = &text[..self.start as usize];
-        let line_start = before.rfind(['\n', '\r']).map_or(0, |newline| newline + 1);
-        let line_ends = Self { start: 0, end: self.start }.line_ends(text);
-        (line_ends + 1, before[line_start..].chars().count() + 1)
+        super::lines::advance((1, 1), Self { start: 0, end: self.start }, text)
     }
 
     /// How many lines end in this span, whichever way they end.

@@ -9,6 +9,7 @@ mod dot;
 mod foreign;
 mod llvm;
 mod log;
+mod preprocessing;
 mod source;
 mod spirv;
 mod text;
@@ -17,6 +18,8 @@ use crate::ir::{Diagnostic, Function, Module};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+
+pub use preprocessing::{Define, Dependencies, Header, Include, Parsed};
 
 /// The largest input, in bytes.
 pub const MAX_INPUT: usize = 256 << 20;
@@ -69,7 +72,7 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// Text is UTF-8, unless a byte-order mark says UTF-16.
     pub fn decode(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
-        Self::decode_with(bytes, || Ok(encoding_rs::UTF_8.decode(bytes).0))
+        Self::decode_with(bytes, || Ok(text::decode(bytes)))
     }
 
     pub fn of_text(text: &'a str) -> Result<Self, Diagnostic> {
@@ -102,20 +105,34 @@ impl<'a> Source<'a> {
         Ok(Self { format, text: if is_pasted { text.replace('\u{a0}', " ").into() } else { text } })
     }
 
-    /// Reads the functions. On success there is at least one, and each has a block.
+    /// Reads the functions. On success there is at least one, and each has a block. Source code is
+    /// read with no macro set and no header found.
     pub fn parse(&self) -> Result<Module, Diagnostic> {
+        self.parse_with(&[], |_| None).module
+    }
+
+    /// The same, with macros set as by a compiler's `-D`, and with `find` to look for each
+    /// `#include`. Only source code has a use for either.
+    pub fn parse_with(
+        &self,
+        defines: &[Define],
+        mut find: impl FnMut(Include) -> Option<Header>,
+    ) -> Parsed {
+        let Parsed { module, dependencies } = self.read(defines, &mut find);
+        let module = module.and_then(|module| self.finish(module, &dependencies));
         // Text of no known format ends up with the reader of one that people type.
         let is_typed = matches!(self.format, Format::Cfg | Format::Code | Format::Bril);
         let foreign = || is_typed.then(|| foreign::text(&self.text)).flatten();
-        match self.functions() {
+        let module = match module {
             Ok(module) if module.problems.is_empty() => Ok(module),
             outcome => foreign().map_or(outcome, Err),
-        }
+        };
+        Parsed { module, dependencies }
     }
 
-    fn functions(&self) -> Result<Module, Diagnostic> {
+    fn read(&self, defines: &[Define], find: &mut dyn FnMut(Include) -> Option<Header>) -> Parsed {
         let text = &*self.text;
-        let mut module = match self.format {
+        let module = match self.format {
             Format::Cfg => cfg::read(text),
             Format::Log => log::read(text),
             Format::Dot => dot::read(text),
@@ -124,13 +141,24 @@ impl<'a> Source<'a> {
             Format::Bril => bril::text::read(text),
             Format::BrilJson => bril::json::read(text),
             Format::Branches => branches::read(text),
-            Format::Code => source::read(text),
-        }?;
+            Format::Code => return source::read(text, defines, find),
+        };
+        Parsed { module, dependencies: Dependencies::default() }
+    }
+
+    fn finish(
+        &self,
+        mut module: Module,
+        dependencies: &Dependencies,
+    ) -> Result<Module, Diagnostic> {
+        module.problems.iter_mut().for_each(|problem| dependencies.explain(problem));
         if module.functions.is_empty() {
-            let message =
-                format!("this file of {} holds no function with a body", self.format.name());
-            let none = Diagnostic::new(message, "open a file that defines one");
-            return Err(module.problems.into_iter().next().unwrap_or(none));
+            let cause = module.problems.into_iter().next().or_else(|| dependencies.no_function());
+            return Err(cause.unwrap_or_else(|| {
+                let format = self.format.name();
+                let message = format!("this file of {format} holds no function with a body");
+                Diagnostic::new(message, "open a file that defines one")
+            }));
         }
         tell_apart(&mut module.functions);
         Ok(module)

@@ -3,6 +3,11 @@
 use crate::ir::{Diagnostic, Span};
 use std::borrow::Cow;
 
+/// Text is UTF-8, unless a byte-order mark says UTF-16.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 /// Drops the colour codes of text that was meant for a terminal, as from `spirv-dis --color`.
 pub fn without_colours(text: Cow<'_, str>) -> Cow<'_, str> {
     if memchr::memchr(0x1b, text.as_bytes()).is_none() {

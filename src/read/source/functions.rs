@@ -46,8 +46,11 @@ impl Reader<'_> {
 
     pub fn function(&mut self, parameters: usize, brace: usize) -> Result<(), Diagnostic> {
         let end = self.tokens.group_end(brace).map_err(|_| self.unclosed_brace(brace))?;
-        // The method of a struct inside a function is passed over.
-        if !self.is_in_function {
+        // A function of a header is only declared. The method of a local struct is passed over.
+        let header = self.tokens.letters.header(self.tokens[brace]);
+        if header.is_some() && !self.reads_headers {
+            self.parameters(self.function_name(parameters).1, parameters, false);
+        } else if !self.is_in_function {
             let (name, at) = self.function_name(parameters);
             self.at = brace;
             let function = self.definition(name, at, Some(parameters));

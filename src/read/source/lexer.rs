@@ -40,9 +40,13 @@ impl<'a> Lexer<'a> {
                     has_line_end = true;
                     1
                 }
-                [b'\\', b'\r', b'\n', ..] | [0xef, 0xbb, 0xbf, ..] => 3,
-                // The second is a no-break space, as in code copied from a web page.
-                [b'\\', b'\n' | b'\r', ..] | [0xc2, 0xa0, ..] => 2,
+                [0xef, 0xbb, 0xbf, ..] => 3,
+                // A no-break space, as in code copied from a web page.
+                [0xc2, 0xa0, ..] => 2,
+                [b'\\', after @ ..] => match blank_line_end(after) {
+                    Some(length) => 1 + length,
+                    None => return has_line_end,
+                },
                 [b'/', b'/', ..] => line_length(rest),
                 [b'/', b'*', inside @ ..] => match memchr::memmem::find(inside, b"*/") {
                     Some(length) => length + 4,
@@ -51,6 +55,16 @@ impl<'a> Lexer<'a> {
                 _ => return has_line_end,
             };
         }
+    }
+}
+
+/// The length of what is left of a line, if that is blank. Compilers allow blanks after a `\`.
+fn blank_line_end(bytes: &[u8]) -> Option<usize> {
+    let blanks = bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    match bytes[blanks..] {
+        [b'\r', b'\n', ..] => Some(blanks + 2),
+        [b'\r' | b'\n', ..] => Some(blanks + 1),
+        _ => None,
     }
 }
 

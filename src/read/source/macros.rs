@@ -1,13 +1,26 @@
 //! Defines macros and expands them, as C does.
 
 use super::MAX_NESTING;
+use super::letters::Letters;
 use super::lexer::measure;
-use super::tokens::{Expansion, Kind, Letters, Role, Token};
+use super::tokens::{Expansion, Kind, Role, Token};
 use crate::ir::{Diagnostic, IdVec, id};
 use crate::read::text::quote;
 use foldhash::HashMap;
 
 id!(MacroId);
+
+/// A token counts against the budget once, and once more for each so many of its bytes.
+const BYTES_PER_TOKEN: usize = 16;
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Defined(MacroId),
+    /// `__LINE__`.
+    Line,
+    /// `__COUNTER__`.
+    Counter,
+}
 
 struct Macro {
     /// How many parameters it has, if it takes arguments.
@@ -20,10 +33,13 @@ struct Macro {
 
 pub struct Macros<'a> {
     pub letters: Letters<'a>,
-    names: HashMap<&'a str, MacroId>,
+    names: HashMap<Box<str>, Meaning>,
     macros: IdVec<MacroId, Macro>,
     /// How many more tokens and pasted bytes may be made. A few lines can ask for billions.
     budget: usize,
+    /// What `#line` adds to `__LINE__`.
+    pub line_shift: i64,
+    counter: i64,
 }
 
 /// The tokens still to scan: those of expansions first, then the text's.
@@ -35,29 +51,41 @@ struct Queue<'a> {
 
 impl<'a> Macros<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self {
-            letters: Letters { source, made: String::new(), sites: IdVec::default() },
-            names: HashMap::default(),
+        let computed = [("__LINE__", Meaning::Line), ("__COUNTER__", Meaning::Counter)];
+        let mut macros = Self {
+            letters: Letters::new(source),
+            names: computed.into_iter().map(|(name, meaning)| (name.into(), meaning)).collect(),
             macros: IdVec::default(),
-            budget: 4_000_000 + source.len() / 4,
-        }
+            budget: 4_000_000,
+            line_shift: 0,
+            counter: 0,
+        };
+        macros.allow_for(source);
+        macros
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.names.is_empty()
+    /// A longer input may make more.
+    pub fn allow_for(&mut self, input: &str) {
+        self.budget += input.len() / 4;
     }
 
-    pub fn is_defined(&self, name: &str) -> bool {
-        self.names.contains_key(name)
+    #[inline]
+    pub fn is_macro(&self, token: Token) -> bool {
+        self.meaning(token).is_some()
     }
 
-    pub fn undefine(&mut self, name: Token) {
-        self.names.remove(self.letters.of(name));
+    #[inline]
+    fn meaning(&self, token: Token) -> Option<Meaning> {
+        let is_word = matches!(token.kind, Kind::Name | Kind::Keyword);
+        is_word.then(|| self.names.get(self.letters.of(token)).copied())?
+    }
+
+    pub fn undefine(&mut self, name: &str) {
+        self.names.remove(name);
     }
 
     pub fn define(&mut self, name: Token, mut body: &[Token]) -> Result<(), Diagnostic> {
-        let source = self.letters.source;
-        let text = |token: Token| &source[token.span.range()];
+        let text = |token: Token| self.letters.of(token);
         let (mut indexes, mut parameters, mut is_variadic) = (HashMap::default(), None, false);
         if let [open @ Token { kind: Kind::OpenParen, is_spaced: false, .. }, rest @ ..] = body {
             let end = rest.iter().position(|token| token.kind == Kind::CloseParen);
@@ -77,7 +105,7 @@ impl<'a> Macros<'a> {
         }
         let body = body.iter().map(|&token| (token, indexes.get(text(token)).copied())).collect();
         let id = self.macros.push(Macro { parameters, is_variadic, body, is_expanding: false });
-        self.names.insert(text(name), id);
+        self.names.insert(text(name).into(), Meaning::Defined(id));
         Ok(())
     }
 
@@ -90,20 +118,34 @@ impl<'a> Macros<'a> {
     ) -> Result<(), Diagnostic> {
         let mut queue = Queue { expanded: Vec::new(), text };
         while let Some(mut token) = self.take(&mut queue) {
-            let is_word = matches!(token.kind, Kind::Name | Kind::Keyword);
-            if is_word
-                && token.role != Role::Spent
-                && let Some(&id) = self.names.get(self.letters.of(token))
-            {
-                if self.macros[id].is_expanding {
+            match self.meaning(token).filter(|_| token.role != Role::Spent) {
+                None => {}
+                Some(Meaning::Defined(id)) if self.macros[id].is_expanding => {
                     token.role = Role::Spent;
-                } else if self.replace(id, token, &mut queue, depth)? {
-                    continue;
+                }
+                Some(Meaning::Defined(id)) => {
+                    if self.replace(id, token, &mut queue, depth)? {
+                        continue;
+                    }
+                }
+                Some(Meaning::Line) => {
+                    let line = self.line_shift.saturating_add(self.letters.line(token) as i64);
+                    token = self.number(line.max(0), token)?;
+                }
+                Some(Meaning::Counter) => {
+                    token = self.number(self.counter, token)?;
+                    self.counter += 1;
                 }
             }
             out.push(token);
         }
         Ok(())
+    }
+
+    /// A number that stands in the place of `name`.
+    pub fn number(&mut self, value: i64, name: Token) -> Result<Token, Diagnostic> {
+        let Token { kind, span, .. } = self.make(&value.to_string(), name)?;
+        Ok(Token { kind, span, expansion: Some(self.letters.expansion(name)), ..name })
     }
 
     #[inline]
@@ -132,7 +174,8 @@ impl<'a> Macros<'a> {
                 return Ok(false);
             }
         }
-        let expansion = *name.expansion.get_or_insert_with(|| self.letters.sites.push(name.span));
+        let expansion = self.letters.expansion(name);
+        name.expansion = Some(expansion);
         if depth == MAX_NESTING {
             let message =
                 format!("macros nest more than {MAX_NESTING} deep here, which is the limit");
@@ -170,9 +213,7 @@ impl<'a> Macros<'a> {
             self.spend(1, name)?;
             match token.kind {
                 Kind::CloseParen if depth == 0 => {
-                    let end = self.letters.site(token).end;
-                    let site = &mut self.letters.sites[expansion];
-                    site.end = site.end.max(end);
+                    self.letters.stretch(expansion, token);
                     break;
                 }
                 Kind::Comma if depth == 0 && !(is_variadic && arguments.len() + 1 == count) => {
@@ -223,11 +264,11 @@ impl<'a> Macros<'a> {
                     out.extend(argument);
                 }
                 (_, Some(argument)) => {
-                    self.spend(argument.len(), name)?;
+                    self.spend(weight(argument), name)?;
                     self.expand(argument, &mut out, depth + 1)?;
                 }
             }
-            self.spend(1 + out.len() - start, name)?;
+            self.spend(1 + weight(&out[start..]), name)?;
             if let Some(first) = out.get_mut(start) {
                 first.is_spaced = token.is_spaced;
             }
@@ -272,16 +313,19 @@ impl<'a> Macros<'a> {
 
     fn make(&mut self, text: &str, name: Token) -> Result<Token, Diagnostic> {
         self.spend(text.len(), name)?;
-        let start = self.letters.source.len() + self.letters.made.len();
-        self.letters.made.push_str(text);
-        Ok(Token::new(measure(text, 0).0, (start..start + text.len()).into()))
+        Ok(Token::new(measure(text, 0).0, self.letters.add(text)))
     }
 
     fn spend(&mut self, amount: usize, name: Token) -> Result<(), Diagnostic> {
         self.budget = self.budget.checked_sub(amount).ok_or_else(|| {
-            let message = "by here, macros have made millions of tokens, which is past the limit";
+            let message =
+                "by here, macros have made millions of tokens or bytes, which is past the limit";
             self.letters.error(name, message, "preprocess the file with `cc -E` or `dxc -P` first")
         })?;
         Ok(())
     }
+}
+
+fn weight(tokens: &[Token]) -> usize {
+    tokens.iter().map(|token| 1 + token.span.range().len() / BYTES_PER_TOKEN).sum()
 }

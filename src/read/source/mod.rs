@@ -4,6 +4,7 @@
 //! Statements and conditions stay as the user wrote them.
 
 mod builtin;
+mod conditionals;
 mod conditions;
 mod constant;
 mod copies;
@@ -12,10 +13,13 @@ mod directives;
 mod expression;
 mod flow;
 mod functions;
+mod includes;
 mod items;
 mod jumps;
+mod letters;
 mod lexer;
 mod macros;
+mod predefined;
 mod records;
 mod recovery;
 mod scopes;
@@ -26,13 +30,17 @@ mod tokens;
 mod typing;
 mod variables;
 
+use super::{Define, Header, Include, Parsed};
 use crate::ir::{Diagnostic, Module, Span, TypeId, Types};
+use directives::Preprocessed;
 use foldhash::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
-use tokens::{Kind, Tokens};
+use tokens::{Kind, Token, Tokens};
 
-/// The limit on what is read by recursion: macro arguments, structs and constant expressions.
+pub use predefined::is_definition;
+
+/// The limit on what is read by recursion: headers, macro arguments, structs and constant expressions.
 const MAX_NESTING: usize = 64;
 
 /// Whether `line` is a directive that no comment of another format looks like.
@@ -62,11 +70,40 @@ pub fn is_code_line(line: &str) -> bool {
         && (!line.contains(" -> ") || is_head)
 }
 
-pub fn read(text: &str) -> Result<Module, Diagnostic> {
-    let directives::Preprocessed { letters, tokens, notes, matrix_orders } =
-        directives::preprocess(text)?;
+/// Reads the file's own functions. One that has none only chooses a variant of its headers', so
+/// those are read instead.
+pub fn read(
+    text: &str,
+    defines: &[Define],
+    find: &mut dyn FnMut(Include) -> Option<Header>,
+) -> Parsed {
+    let (preprocessed, dependencies) = directives::preprocess(text, defines, find);
+    let module = preprocessed.map(|mut file| {
+        let (tokens, notes) = (std::mem::take(&mut file.tokens), dependencies.notes());
+        let spare = (!dependencies.included.is_empty()).then(|| tokens.clone());
+        let own = functions(&file, tokens, notes.clone(), false);
+        match spare.filter(|_| own.functions.is_empty() && own.problems.is_empty()) {
+            Some(tokens) => {
+                functions(&file, tokens, [vec![OF_HEADERS.into()], notes].concat(), true)
+            }
+            None => own,
+        }
+    });
+    Parsed { module, dependencies }
+}
+
+const OF_HEADERS: &str = "The file has no function of its own, so those of its headers are shown, \
+                          at the line that includes them.";
+
+fn functions(
+    file: &Preprocessed,
+    tokens: Vec<Token>,
+    notes: Vec<String>,
+    reads_headers: bool,
+) -> Module {
     let mut reader = Reader {
-        tokens: Tokens::new(&letters, tokens),
+        tokens: Tokens::new(&file.letters, tokens),
+        reads_headers,
         at: 0,
         module: Module::default(),
         notes,
@@ -75,7 +112,7 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
         numerics: Default::default(),
         tags: HashMap::default(),
         outputs: HashMap::default(),
-        matrix_orders,
+        matrix_orders: &file.matrix_orders,
         block_order: None,
         records: Vec::new(),
         item_start: 0,
@@ -94,11 +131,13 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
             function.aggregates.types = types.clone();
         }
     }
-    Ok(module)
+    module
 }
 
 struct Reader<'a> {
     tokens: Tokens<'a>,
+    /// Whether the functions of headers get graphs too.
+    reads_headers: bool,
     /// The index of the current token.
     at: usize,
     module: Module,
@@ -113,7 +152,7 @@ struct Reader<'a> {
     tags: HashMap<&'a str, TypeId>,
     /// For each function, a bit for each parameter that it writes.
     outputs: HashMap<&'a str, u64>,
-    matrix_orders: Vec<(u32, bool)>,
+    matrix_orders: &'a [(usize, bool)],
     /// Whether the matrices of the interface block being read are row-major.
     block_order: Option<bool>,
     records: Vec<records::Record<'a>>,

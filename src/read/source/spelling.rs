@@ -200,13 +200,16 @@ impl Reader<'_> {
         target: Option<usize>,
         out: &mut Spelling,
     ) -> Option<usize> {
-        let (expansion, site) = (self.tokens[rest.start].expansion, self.tokens.site(rest.start));
+        let (expansion, site) = (
+            self.tokens[rest.start].expansion,
+            self.tokens.letters.written(self.tokens[rest.start]),
+        );
         let is_inside = |at: usize| self.tokens[at].expansion == expansion;
         if is_inside(rest.start.wrapping_sub(1)) {
             return None;
         }
         let end = (rest.start..=rest.end).find(|&at| !is_inside(at))?;
-        let written = &self.tokens.letters.source[site.range()];
+        let written = self.tokens.letters.text(site);
         if written.contains(['\n', '\r'])
             || target.is_some_and(|at| (rest.start..end).contains(&at))
         {

@@ -1,7 +1,8 @@
 //! A file's tokens once it is preprocessed, with their brackets paired.
 
+use super::letters::Letters;
 use super::variables::LocalId;
-use crate::ir::{Diagnostic, IdVec, Span, id};
+use crate::ir::{Diagnostic, Span, id};
 use crate::read::text::quote;
 use std::ops::{Index, IndexMut, Range};
 
@@ -90,36 +91,6 @@ impl Token {
             is_spaced: false,
             starts_line: false,
         }
-    }
-}
-
-/// The source text, and after it the text that macros made by pasting and quoting.
-pub struct Letters<'a> {
-    pub source: &'a str,
-    pub made: String,
-    /// Where each expansion's macro is used.
-    pub sites: IdVec<Expansion, Span>,
-}
-
-impl Letters<'_> {
-    #[inline]
-    pub fn of(&self, token: Token) -> &str {
-        self.source.get(token.span.range()).unwrap_or_else(|| self.made(token.span))
-    }
-
-    #[cold]
-    fn made(&self, span: Span) -> &str {
-        &self.made[span.start as usize - self.source.len()..][..span.range().len()]
-    }
-
-    /// Where the user sees a token.
-    #[inline]
-    pub fn site(&self, token: Token) -> Span {
-        token.expansion.map_or(token.span, |expansion| self.sites[expansion])
-    }
-
-    pub fn error(&self, token: Token, message: impl Into<String>, help: &str) -> Diagnostic {
-        Diagnostic::new(message, help).at(self.site(token))
     }
 }
 
@@ -246,7 +217,7 @@ impl<'a> Tokens<'a> {
 
     /// The blanks before a token that starts its line, or all before it on its line.
     pub fn column(&self, at: usize) -> usize {
-        let before = &self.letters.source.as_bytes()[..self.site(at).start as usize];
+        let before = self.letters.before(self[at]).as_bytes();
         before.len() - memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)
     }
 }

@@ -67,14 +67,14 @@ impl Reader<'_> {
 
     /// What some words say of their matrices, or else what holds around them.
     pub fn is_row_major(&self, words: Range<usize>) -> bool {
-        let place = self.tokens.site(words.start).start;
+        let place = words.start;
         let mut said = words.filter_map(|at| match self.tokens.text(at) {
             "row_major" => Some(true),
             "column_major" => Some(false),
             _ => None,
         });
         let pragmas =
-            &self.matrix_orders[..self.matrix_orders.partition_point(|order| order.0 < place)];
+            &self.matrix_orders[..self.matrix_orders.partition_point(|order| order.0 <= place)];
         said.next_back()
             .or(self.block_order)
             .or(pragmas.last().map(|order| order.1))

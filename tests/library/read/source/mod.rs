@@ -2,6 +2,7 @@
 
 mod compiled;
 mod errors;
+mod preprocessed;
 mod preprocessor;
 
 use super::{accesses, conditions, graph, instructions, names, outline, read, text_file};
