@@ -72,18 +72,6 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// Text is UTF-8, unless a byte-order mark says UTF-16.
     pub fn decode(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
-        Self::decode_with(bytes, || Ok(text::decode(bytes)))
-    }
-
-    pub fn of_text(text: &'a str) -> Result<Self, Diagnostic> {
-        Self::decode_with(text.as_bytes(), || Ok(text.trim_start_matches('\u{feff}').into()))
-    }
-
-    /// For a host that decodes text itself, as a browser does. That saves it 135 kB of tables.
-    pub fn decode_with(
-        bytes: &[u8],
-        as_text: impl FnOnce() -> Result<Cow<'a, str>, Diagnostic>,
-    ) -> Result<Self, Diagnostic> {
         check_size(bytes.len() as u64)?;
         if spirv::is_spirv(bytes) {
             return Ok(Self { format: Format::Spirv, text: spirv::disassemble(bytes)?.into() });
@@ -94,7 +82,7 @@ impl<'a> Source<'a> {
             return Ok(Self { format: Format::Dxil, text: bitcode::disassemble(bytes)?.into() });
         }
         foreign::by_magic_number(bytes).map_or(Ok(()), Err)?;
-        let text = text::without_colours(as_text()?);
+        let text = text::without_colours(text::decode(bytes));
         if detect::is_binary(text.as_bytes()) && !log::has_prefixed_graph(&text) {
             return Err(foreign::binary(bytes));
         }
@@ -103,6 +91,11 @@ impl<'a> Source<'a> {
         let is_pasted = format == Format::Log
             && memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes()).is_some();
         Ok(Self { format, text: if is_pasted { text.replace('\u{a0}', " ").into() } else { text } })
+    }
+
+    /// The same, for text that is decoded already.
+    pub fn of_text(text: &'a str) -> Result<Self, Diagnostic> {
+        Self::decode(text.as_bytes())
     }
 
     /// Reads the functions. On success there is at least one, and each has a block. Source code is

@@ -46,21 +46,18 @@ impl Files {
 
 fn read(contents: &Array, file: usize) -> Result<Read, Diagnostic> {
     let content = contents.get(file as u32);
-    let text = content.as_string();
-    let source = match &text {
-        Some(text) => Source::of_text(text)?,
+    let bytes = match content.as_string() {
+        Some(text) => text.into_bytes(),
         None => load(content.unchecked_ref())?,
     };
+    let source = Source::decode(&bytes)?;
     Ok(Read { module: source.parse(), format: source.format, text: source.text.into_owned() })
 }
 
-fn load(blob: &Blob) -> Result<Source<'static>, Diagnostic> {
+fn load(blob: &Blob) -> Result<Vec<u8>, Diagnostic> {
     check_size(blob.size() as u64)?;
     let help = "it may have changed or moved: open it again";
     let unreadable = |_| Diagnostic::new("the browser cannot read this file", help);
     let reader = FileReaderSync::new().map_err(unreadable)?;
-    let bytes = Uint8Array::new(&reader.read_as_array_buffer(blob).map_err(unreadable)?.into());
-    // A byte-order mark overrides the encoding.
-    let text = || reader.read_as_text_with_encoding(blob, "utf-8").map_err(unreadable);
-    Source::decode_with(&bytes.to_vec(), || text().map(Into::into))
+    Ok(Uint8Array::new(&reader.read_as_array_buffer(blob).map_err(unreadable)?.into()).to_vec())
 }
