@@ -1,12 +1,12 @@
-// The built page in headless Chromium: layout beside its peers, opening, frames and size.
+// The built page in headless Chromium: layout beside its peers, opening, frames and loading.
 // `SEED` picks the graphs; without it they are new on each run.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { App, dist, launch, root, serve } from "../tests/browser/harness.js";
 import { PEERS, timePeer } from "./peers.js";
-import { timeFrames, timeLayouts, timeOpening } from "./probes.js";
+import { timeFirstStep, timeFrames, timeLayouts, timeOpening } from "./probes.js";
 
 const seed = Number(process.env.SEED ?? Date.now() % 100_000);
 /** iongraph is no package, so its figures are quoted: see docs/speed.md. */
@@ -127,16 +127,43 @@ async function frames() {
   });
 }
 
-function size() {
-  const files = ["index.html", "structurizer.wasm"].map((it) => readFileSync(path.join(dist, it)));
-  const bytes = files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
-  table("First load", ["gzipped", "goal"]);
-  row([`${Math.round(bytes / 1000)} kB`, "600 kB"]);
+/** @param {string} name */
+function gzipped(name) {
+  const file = gzipSync(readFileSync(path.join(dist, name)));
+  /** @type {import("../tests/browser/harness.js").Sender} */
+  const send = (response) => response.setHeader("content-encoding", "gzip").end(file);
+  return { name, send, bytes: file.length };
+}
+
+async function loading() {
+  const title = "From the address to a working first step, at 10 Mbit/s and 40 ms, nothing cached";
+  table(title, ["host", "sent", "median of 5", "goal"]);
+  const files = ["index.html", "structurizer.wasm"].map(gzipped);
+  const plain = files.map(({ name }) => ({ bytes: statSync(path.join(dist, name)).size }));
+  const compressing = await serve(Object.fromEntries(files.map((it) => [it.name, it.send])));
+  for (const { host, url, sent } of [
+    { host: "with gzip", url: compressing, sent: files },
+    { host: "without", url: site, sent: plain },
+  ]) {
+    const times = [];
+    for (let run = 0; run < 5; run++) {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+      const session = await page.context().newCDPSession(page);
+      const line = { latency: 40, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
+      await session.send("Network.enable");
+      await session.send("Network.emulateNetworkConditions", { offline: false, ...line });
+      await page.goto(url);
+      times.push(await page.evaluate(timeFirstStep));
+      await page.close();
+    }
+    const bytes = sent.reduce((sum, file) => sum + file.bytes, 0);
+    row([host, `${Math.round(bytes / 1000)} kB`, ms(quantile(times, 0.5)), "1,500 ms"]);
+  }
 }
 
 console.log(`\nThe page in Chromium ${browser.version()}, with SEED=${seed}`);
 const chosen = process.argv.slice(2);
-for (const part of [layout, opening, frames, size]) {
+for (const part of [layout, opening, frames, loading]) {
   if (chosen.length === 0 || chosen.includes(part.name)) await part();
 }
 await browser.close();

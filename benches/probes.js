@@ -86,3 +86,14 @@ export async function timeFrames(action) {
   }
   return times;
 }
+
+/** Steps back as soon as there is a step, and gives the time since navigation once that shows. */
+export async function timeFirstStep() {
+  const narration = () => document.querySelector("[data-narration]")?.textContent;
+  while (!narration()) await new Promise(requestAnimationFrame);
+  const first = narration();
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft", bubbles: true }));
+  while (narration() === first) await new Promise(requestAnimationFrame);
+  await new Promise((painted) => setTimeout(painted));
+  return performance.now();
+}

@@ -1,35 +1,50 @@
-// Compiles the modules once and starts the page, which hands them on to its workers.
-(async () => {
-  /** @param {string} url */
-  async function load(url) {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`${response.url} answered ${response.status}.`);
-    return WebAssembly.compile(unpack(new Uint8Array(await response.arrayBuffer())));
-  }
+// Compiles the module while it downloads, then starts the page, which hands it on to its workers.
+{
+  /** @param {string} id */
+  const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const [status, retry] = ["status", "retry"].map(element);
+  const progress = /** @type {HTMLProgressElement} */ (element("progress"));
+  const loading = status.textContent;
 
-  async function loadTools() {
-    const tools = await load(modules.toolsUrl);
-    modules.tools ??= tools;
-  }
+  /** @param {RequestCache} cache */
+  const compile = async (cache) => {
+    const response = await fetch(document.body.dataset.module ?? "", { cache });
+    if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+    const counter = new TransformStream({
+      transform(chunk, controller) {
+        progress.value += chunk.length;
+        controller.enqueue(chunk);
+      },
+    });
+    // Streaming insists on this media type, which not every host gives.
+    const headers = { "Content-Type": "application/wasm" };
+    return WebAssembly.compileStreaming(
+      new Response(response.body?.pipeThrough(counter), { headers }),
+    );
+  };
 
-  try {
-    const { page = "", tools = "" } = document.body.dataset;
-    modules.toolsUrl = new URL(tools, location.href).href;
-    const areToolsDue = tools.startsWith("data:") || /&(mode|strategy)=/.test(location.hash);
-    [modules.page] = await Promise.all([load(page), areToolsDue && loadTools()]);
-    await wasm_bindgen({ module_or_path: modules.page });
-    wasm_bindgen.start(modules, document.getElementById("bindings")?.textContent ?? "");
-    if (areToolsDue) return;
-    // Whoever only looks never needs the tools, and whoever reaches for a menu soon will.
-    const kinds = ["pointermove", "pointerdown", "keydown", "dragenter"];
-    Promise.race(
-      kinds.map((kind) => new Promise((go) => addEventListener(kind, go, { once: true }))),
-    )
-      .then(loadTools)
-      .catch(console.warn);
-  } catch (error) {
-    const advice = location.protocol === "file:" ? " From disk, open structurizer.html." : "";
-    const message = `Structurizer could not start. ${error}${advice}`;
-    document.querySelector(".splash")?.replaceChildren(message);
-  }
-})();
+  /** @param {string} message @param {boolean} hasFailed */
+  const show = (message, hasFailed) => {
+    status.textContent = message;
+    Object.assign(progress, { value: 0, hidden: hasFailed });
+    retry.hidden = !hasFailed;
+  };
+
+  /** @param {RequestCache} cache */
+  const start = async (cache) => {
+    show(loading, false);
+    try {
+      const module = await compile(cache);
+      await wasm_bindgen({ module_or_path: module });
+      wasm_bindgen.start(module, element("bindings").textContent);
+    } catch (error) {
+      const advice = location.protocol === "file:" ? " From disk, open structurizer.html." : "";
+      show(`Structurizer could not load (${error}).${advice}`, true);
+      retry.focus();
+    }
+  };
+
+  // What failed may be a damaged or outdated copy in the browser's cache.
+  retry.addEventListener("click", () => start("reload"));
+  start("default");
+}

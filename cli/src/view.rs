@@ -7,7 +7,6 @@ use tiny_http::{Header, Request, Response, ResponseBox, Server};
 
 const INDEX: &str = include_str!(concat!(env!("OUT_DIR"), "/index.html"));
 const PAGE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/structurizer.wasm"));
-const TOOLS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/tools.wasm"));
 const ONE_FILE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/structurizer.html"));
 
 /// A file for the page to open.
@@ -21,7 +20,6 @@ pub fn write_site(folder: &Path) -> io::Result<()> {
     std::fs::create_dir_all(folder)?;
     std::fs::write(folder.join("index.html"), INDEX)?;
     std::fs::write(folder.join("structurizer.wasm"), PAGE)?;
-    std::fs::write(folder.join("tools.wasm"), TOOLS)?;
     std::fs::write(folder.join("structurizer.html"), ONE_FILE)
 }
 
@@ -39,7 +37,6 @@ pub fn serve(input: Option<Input>, port: u16) -> io::Result<()> {
             _ if !is_for_loopback(&request) => Response::empty(403).boxed(),
             (Some("/" | "/index.html"), _) => file(index.as_bytes(), "text/html; charset=utf-8"),
             (Some("/structurizer.wasm"), _) => file(PAGE, "application/wasm"),
-            (Some("/tools.wasm"), _) => file(TOOLS, "application/wasm"),
             (Some("/input"), Some(input)) => file(&input.bytes, "application/octet-stream"),
             _ => Response::empty(404).boxed(),
         };

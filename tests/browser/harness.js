@@ -19,14 +19,20 @@ export function onPath(...names) {
   return found;
 }
 
-/** A plain static host, which knows no media type but HTML's. */
-export async function serve() {
+/** @typedef {(response: import("node:http").ServerResponse, file: Buffer) => unknown} Sender */
+
+/**
+ * A plain static host, which knows no media type but HTML's.
+ * @param {Record<string, Sender>} senders What sends a file, where it is not to go out as it is.
+ */
+export async function serve(senders = {}) {
   const server = createServer(async (request, response) => {
     const name = request.url?.replace(MOUNT, "") || "index.html";
-    if (!/^(index\.html|structurizer\.wasm|tools\.wasm)$/.test(name))
-      return response.writeHead(404).end();
+    if (!["index.html", "structurizer.wasm"].includes(name)) return response.writeHead(404).end();
+    const file = await readFile(path.join(dist, name));
     const type = name.endsWith(".html") ? "text/html" : "application/octet-stream";
-    response.writeHead(200, { "content-type": type }).end(await readFile(path.join(dist, name)));
+    response.setHeader("content-type", type);
+    return senders[name] ? senders[name](response, file) : response.end(file);
   });
   await new Promise((done) => server.listen(0, "127.0.0.1", () => done(null)));
   server.unref();

@@ -2,7 +2,7 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
-use js_sys::{Array, JsString, Uint8Array};
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, Document, Element, Event, HtmlAnchorElement, HtmlElement, Url, Window};
 use yew::prelude::*;
@@ -13,15 +13,6 @@ pub fn window() -> Window {
 
 pub fn document() -> Document {
     window().document().expect("the page has a document")
-}
-
-/// The browser has Unicode's tables already, and they would add 5 kB to the first load.
-pub fn lowercase(text: &str) -> String {
-    if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        JsString::from(text).to_lower_case().into()
-    }
 }
 
 pub fn focus(element: &Element) {

@@ -28,10 +28,10 @@ use wasm_bindgen::prelude::*;
 
 /// Starts the page, given what a worker needs to run this module too.
 #[wasm_bindgen]
-pub fn start(modules: JsValue, bindings: &str) -> Result<(), JsValue> {
+pub fn start(module: JsValue, bindings: &str) -> Result<(), JsValue> {
     crash::install();
     shell::restore_theme();
-    worker::Program::install(modules, bindings)?;
+    worker::Program::install(module, bindings)?;
     yew::Renderer::<app::App>::new().render();
     Ok(())
 }

@@ -1,13 +1,14 @@
 //! One crate of the workspace to a WebAssembly module and its JavaScript bindings.
 
 use anyhow::{Context, Result, ensure};
+use std::env;
 use std::path::PathBuf;
 use std::process::Command;
-use std::{env, fs};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
+/// Where and how to compile.
 pub struct Build {
     pub workspace: PathBuf,
     /// Cargo's target directory. A build script cannot use the profile that is building it.
@@ -16,7 +17,7 @@ pub struct Build {
     pub release: bool,
 }
 
-pub struct Module {
+pub(crate) struct Module {
     pub wasm: Vec<u8>,
     pub bindings: String,
     pub types: String,
@@ -32,14 +33,11 @@ impl Build {
         flavour(&mut bindgen)?
             .input_path(self.compile(package)?)
             .out_name("structurizer")
+            .remove_name_section(self.release)
             .remove_producers_section(true);
         let mut output = bindgen.generate_output()?;
-        let mut bindings = output.js().to_owned();
-        if self.release {
-            shorten_imports(output.wasm_mut(), &mut bindings);
-        }
-        let wasm = output.wasm_mut().emit_wasm();
-        Ok(Module { wasm, bindings, types: output.ts().unwrap_or_default().into() })
+        let (bindings, types) = (output.js().into(), output.ts().unwrap_or_default().into());
+        Ok(Module { wasm: output.wasm_mut().emit_wasm(), bindings, types })
     }
 
     fn compile(&self, package: &str) -> Result<PathBuf> {
@@ -60,37 +58,13 @@ impl Build {
         let file = format!("{}.wasm", package.replace('-', "_"));
         Ok(self.target_dir.join(TARGET).join(folder).join(file))
     }
-
-    /// Runs Binaryen's optimiser where a recent one is installed, which saves about 2%.
-    pub(crate) fn shrink(&self, wasm: Vec<u8>) -> Result<Vec<u8>> {
-        if !self.release {
-            return Ok(wasm);
-        }
-        let path = self.target_dir.join("shrunk.wasm");
-        fs::write(&path, &wasm)?;
-        let features = ["bulk-memory", "multivalue", "nontrapping-float-to-int", "reference-types"];
-        let mut optimiser = Command::new("wasm-opt");
-        optimiser.args(features.map(|feature| format!("--enable-{feature}")));
-        // Inlining a function that has one caller makes it compress worse.
-        optimiser.args(["-Oz", "--one-caller-inline-max-function-size=20"]);
-        let status = optimiser.arg(&path).arg("-o").arg(&path).status();
-        Ok(if status.is_ok_and(|status| status.success()) { fs::read(path)? } else { wasm })
-    }
 }
 
-/// Each import's name ends in a hash, and those do not compress.
-fn shorten_imports(module: &mut walrus::Module, bindings: &mut String) {
-    for import in module.imports.iter_mut().filter(|import| import.name.starts_with("__wbg_")) {
-        let short = format!("_{}", import.id().index());
-        *bindings = bindings.replace(&std::mem::replace(&mut import.name, short), &import.name);
-    }
-}
-
+/// Hides the builder's folders: a panic's message names its file, and the page is published.
 fn flags() -> Vec<String> {
-    // Names then say which types generic code is for, which is how the page is split.
-    let mangling = "-Csymbol-mangling-version=v0".to_owned();
-    // A panic's message names its file, and the page is published.
-    let private = [env::home_dir(), env::var_os("CARGO_HOME").map(PathBuf::from)];
-    let hide = |folder: PathBuf| format!("--remap-path-prefix={}=~", folder.display());
-    private.into_iter().flatten().map(hide).chain([mangling]).collect()
+    let mut private: Vec<_> =
+        env::home_dir().into_iter().chain(env::var_os("CARGO_HOME").map(PathBuf::from)).collect();
+    // Otherwise the flags depend on how the build was started, and a change rebuilds every crate.
+    private.dedup_by(|inner, outer| inner.starts_with(outer));
+    private.iter().map(|folder| format!("--remap-path-prefix={}=~", folder.display())).collect()
 }

@@ -34,11 +34,6 @@ pub fn pair(point: Point) -> Pair {
     [point.x, point.y].map(f64::from)
 }
 
-/// A number for SVG or CSS, without the many kilobytes that it takes to format a float.
-pub fn number(value: f64) -> String {
-    format!("{}e-9", (value * 1e9) as i64)
-}
-
 /// A rectangle's two ends along each axis.
 fn spans(rect: Rect) -> [Pair; 2] {
     [[rect.left, rect.right], [rect.top, rect.bottom]].map(|span| span.map(f64::from))

@@ -1,6 +1,6 @@
 //! The whole sheet in small, with what is in sight and what is lit. Dragging on it moves the view.
 
-use super::camera::{Pair, number};
+use super::camera::Pair;
 use super::figures::Figures;
 use crate::state::Same;
 use structurizer::view::draw::Drawing;
@@ -51,8 +51,8 @@ pub fn Minimap(props: &Props) -> Html {
     });
     let place = |rect: Rect| {
         let centre = rect.centre().moved(-bounds.left, -bounds.top);
-        let [x, across] = [centre.x, rect.width()].map(|it| number(f64::from(it) / width * 100.0));
-        let [y, down] = [centre.y, rect.height()].map(|it| number(f64::from(it) / height * 100.0));
+        let [x, across] = [centre.x, rect.width()].map(|it| f64::from(it) / width * 100.0);
+        let [y, down] = [centre.y, rect.height()].map(|it| f64::from(it) / height * 100.0);
         format!("left:{x}%;top:{y}%;width:{across}%;height:{down}%")
     };
     let origin = props.overview.origin;

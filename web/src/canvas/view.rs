@@ -1,6 +1,6 @@
 //! A drawing that can be moved, zoomed and pointed at.
 
-use super::camera::{Camera, Pair, number, pair};
+use super::camera::{Camera, Pair, pair};
 use super::figures::{self, Figures};
 use super::input::{self, Input, Listeners, ZOOM_STEP};
 use super::minimap::Minimap;
@@ -102,8 +102,8 @@ impl Component for View {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let (picture, camera) = (&context.props().picture, self.steering.camera);
-        let [x, y] = camera.over(pair(self.drawing.origin)).map(number);
-        let transform = format!("translate({x} {y}) scale({})", number(camera.scale));
+        let [x, y] = camera.over(pair(self.drawing.origin));
+        let transform = format!("translate({x} {y}) scale({})", camera.scale);
         let hovered = self.hovered.and_then(|subject| {
             self.drawing.figures.iter().find(|figure| figure.subject == Some(subject))
         });

@@ -1,7 +1,7 @@
 //! The list as a table.
 
 use super::survey::Surveyed;
-use crate::browser::{self, lowercase};
+use crate::browser;
 use crate::state::{Action, Store, use_store};
 use crate::widgets::{counted, grouped, query_field, use_window};
 use crate::worker::{Entry, MEASURES};
@@ -58,9 +58,11 @@ pub fn Functions(Props { survey }: &Props) -> Html {
 }
 
 fn arrange(store: &Store, entries: &[Rc<Entry>], query: &str, sort: Sort) -> Vec<Rc<Entry>> {
-    let query = lowercase(query);
+    let query = query.to_lowercase();
     let matches = |entry: &&Rc<Entry>| {
-        [&entry.name, file_name(store, entry)].iter().any(|name| lowercase(name).contains(&query))
+        [&entry.name, file_name(store, entry)]
+            .iter()
+            .any(|name| name.to_lowercase().contains(&query))
     };
     let mut rows: Vec<_> = entries.iter().filter(matches).cloned().collect();
     if let Some(measure) = sort.measure {

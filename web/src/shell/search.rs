@@ -1,6 +1,6 @@
 //! Finds blocks by their name or by the text of an instruction.
 
-use crate::browser::{self, lowercase};
+use crate::browser;
 use crate::state::{Action, use_store};
 use crate::widgets::{counted, query_field};
 use structurizer::ir::BlockId;
@@ -45,8 +45,8 @@ pub fn Search() -> Html {
 /// The blocks that match whatever the case: whole names, then parts of names, then instructions.
 fn find<'a>(story: &'a Story, query: &str) -> Vec<(BlockId, &'a str)> {
     let (function, names) = (&story.function, story.names());
-    let query = lowercase(query);
-    let matches = |text: &str| lowercase(text).contains(&query);
+    let query = query.to_lowercase();
+    let matches = |text: &str| text.to_lowercase().contains(&query);
     let rank = |block| {
         let name = names.block(block);
         if matches(&name) {

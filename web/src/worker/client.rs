@@ -14,15 +14,15 @@ use yew::prelude::*;
 /// How long a job that is no longer wanted may go on. Ending its worker loses the file it has read.
 const GRACE_MS: u32 = 150;
 
-/// A message is the page's modules as `web/modules.js` keeps them, and the arguments of `work`.
-const WORKER_MAIN: &str = "onmessage = ({ data: [loaded, job] }) => {
-    wasm_bindgen.initSync({ module: Object.assign(modules, loaded).page });
+/// A message is the page's compiled module, and the arguments of `work`.
+const WORKER_MAIN: &str = "onmessage = ({ data: [module, job] }) => {
+    wasm_bindgen.initSync({ module });
     wasm_bindgen.work(...job);
 };";
 
-/// What a worker runs: the page's own modules. A script in a blob also starts from a page on disk.
+/// What a worker runs: the page's own module. A script in a blob also starts from a page on disk.
 pub struct Program {
-    modules: JsValue,
+    module: JsValue,
     script_url: String,
 }
 
@@ -31,13 +31,13 @@ thread_local! {
 }
 
 impl Program {
-    pub fn install(modules: JsValue, bindings: &str) -> Result<(), JsValue> {
+    pub fn install(module: JsValue, bindings: &str) -> Result<(), JsValue> {
         let options = BlobPropertyBag::new();
         options.set_type("text/javascript");
         let parts = Array::of2(&bindings.into(), &WORKER_MAIN.into());
         let script = Blob::new_with_str_sequence_and_options(&parts, &options)?;
         let script_url = Url::create_object_url_with_blob(&script)?;
-        PROGRAM.with(|program| program.set(Self { modules, script_url }).ok());
+        PROGRAM.with(|program| program.set(Self { module, script_url }).ok());
         Ok(())
     }
 
@@ -142,7 +142,7 @@ impl Worker {
         (queue.running, queue.grace) = (None, None);
         let Some((message, listener)) = queue.next.take() else { return };
         let thread = queue.thread.get_or_insert_with(|| self.spawn());
-        Program::with(|it| thread.worker.post_message(&Array::of2(&it.modules, &message)));
+        Program::with(|it| thread.worker.post_message(&Array::of2(&it.module, &message)));
         queue.running = Some(listener);
     }
 
