@@ -25,7 +25,8 @@ fn exit(words: &[&str]) -> Result<Option<Exit>, ()> {
 
 pub fn is_branch_line(line: &str) -> bool {
     let words = words(line);
-    exit(&words).is_ok() && words.iter().all(|word| word.contains(|c: char| c.is_alphanumeric()))
+    let is_name = |word: &&str| word.contains(char::is_alphanumeric) && !word.contains(['(', ';']);
+    exit(&words).is_ok() && words.iter().all(is_name)
 }
 
 pub fn read(text: &str) -> Result<Module, Diagnostic> {

@@ -1,36 +1,52 @@
 //! Tells a text's format from its content.
+//!
+//! DOT, JSON and Bril must open in a way of their own, and a log may hold anything after its first
+//! line, so an opening settles those. In the other formats, each line outside a comment votes for
+//! the one whose grammar it fits, and the majority wins. So no single odd line decides.
 
-use super::text::lines;
+use super::text::{first_word, is_number, lines};
 use super::{Format, branches, bril, cfg, dot, llvm, log, source, spirv};
 
-/// Whether `bytes` start as no text does.
+/// The count stops after so many votes.
+const VOTES: usize = 1000;
+
+/// A tie goes to the first. Text with no vote at all is thus the notation that people type.
+const CANDIDATES: [Format; 6] =
+    [Format::Cfg, Format::Log, Format::Llvm, Format::SpirvText, Format::Code, Format::Branches];
+
+/// Whether `bytes` start with more control characters than a text has by accident.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    bytes.iter().take(256).any(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31))
+    let start = &bytes[..bytes.len().min(1024)];
+    let controls = start.iter().filter(|byte| matches!(byte, 0..=6 | 14..=25 | 28..=31)).count();
+    encoding_rs::Encoding::for_bom(bytes).is_none() && controls > (start.len() / 32).max(2)
 }
 
-/// The first line that only one format could hold decides. Text with no such line is taken for
-/// the graph notation, which is what people type.
 pub fn text_format(text: &str) -> Format {
+    // A log's graph may lie anywhere among other programs' lines.
     if log::has_prefixed_graph(text) || log::is_bare_trace(text) {
         return Format::Log;
     }
-    if text
-        .trim_start()
-        .strip_prefix(['{', '['])
-        .is_some_and(|rest| rest.trim_start().starts_with(['"', '{', '}', '[']))
-    {
+    if opens_json(text) {
         return Format::BrilJson;
     }
-    let mut code = code_lines(text);
-    match code.find_map(line_format) {
-        // `b c d` may be a line of the graph notation that has lost its arrow.
-        Some(Format::Branches) if code.any(cfg::is_block_line) => Format::Cfg,
-        format => format.unwrap_or(Format::Cfg),
+    let mut votes = Vec::new();
+    for line in outside_block_comments(text).filter(|line| !is_comment(line)) {
+        if votes.is_empty()
+            && let Some(format) = opening(line)
+        {
+            return format;
+        }
+        votes.extend(vote(line));
+        if votes.len() == VOTES {
+            break;
+        }
     }
+    let count = |format: &Format| votes.iter().filter(|&vote| vote == format).count();
+    CANDIDATES.into_iter().rev().max_by_key(count).expect("there are candidates")
 }
 
-/// The lines outside `#`, `//` and `/* */` comments.
-fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+/// The lines that hold something outside the `/* */` comments that start a line, trimmed.
+pub fn outside_block_comments(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut is_in_comment = false;
     let lines = lines(text).map(str::trim).filter_map(move |mut line| {
         while is_in_comment || line.starts_with("/*") {
@@ -40,23 +56,85 @@ fn code_lines(text: &str) -> impl Iterator<Item = &str> {
         }
         Some(line)
     });
-    let is_comment =
-        |line: &str| line.starts_with('#') && !source::is_directive(line) || line.starts_with("//");
-    lines.filter(move |line| !line.is_empty() && !is_comment(line))
+    lines.filter(|line| !line.is_empty())
 }
 
-fn line_format(line: &str) -> Option<Format> {
+/// In any of the formats. Some tools sign their output in a comment, and that counts.
+fn is_comment(line: &str) -> bool {
+    line.starts_with("//")
+        || line.starts_with('#') && !source::is_directive(line)
+        || line.starts_with(';') && !llvm::is_llvm_line(line) && !spirv::is_spirv_line(line)
+}
+
+/// An object, or an array of objects or strings. HLSL's attributes open with `[` too.
+fn opens_json(text: &str) -> bool {
+    let text = text.trim_start();
+    let inside = text.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
+    match inside.strip_prefix('{') {
+        Some(object) => object.trim_start().starts_with(['"', '}']),
+        None => text.starts_with('[') && inside.starts_with('"'),
+    }
+}
+
+fn opening(line: &str) -> Option<Format> {
+    let before_body = line.split(['{', '"', '/']).next().unwrap_or(line);
+    let is_bril_struct = line.starts_with("struct ")
+        && line.split_once('=').is_some_and(|(head, _)| head.split_whitespace().count() == 2);
+    if is_graph_line(line) {
+        None
+    } else if dot::is_heading(line) && !before_body.contains(['(', '=', ';']) {
+        Some(Format::Dot)
+    } else if bril::text::is_heading(line) || is_bril_struct {
+        Some(Format::Bril)
+    } else {
+        log::is_log_line(line).then_some(Format::Log)
+    }
+}
+
+/// From the strictest grammar to the loosest.
+fn vote(line: &str) -> Option<Format> {
     type Test = fn(&str) -> bool;
-    let tests: [(Test, _); 9] = [
+    let tests: [(Test, _); 7] = [
         (source::is_directive, Format::Code),
-        (cfg::is_block_line, Format::Cfg),
-        (dot::is_heading, Format::Dot),
-        (llvm::is_llvm_line, Format::Llvm),
-        (spirv::is_spirv_line, Format::SpirvText),
-        (bril::text::is_heading, Format::Bril),
+        (is_graph_line, Format::Cfg),
+        (is_spirv_instruction, Format::SpirvText),
+        (is_llvm_statement, Format::Llvm),
         (branches::is_branch_line, Format::Branches),
         (log::is_log_line, Format::Log),
         (source::is_code_line, Format::Code),
     ];
     tests.into_iter().find(|(test, _)| test(line)).map(|(_, format)| format)
+}
+
+/// `a -> b`, but not C's `a->b = c;` or `a->b,`.
+pub fn is_graph_line(line: &str) -> bool {
+    let line = line.split('#').next().unwrap_or(line).trim_end();
+    let targets = line.split_once("->").filter(|_| cfg::is_block_line(line));
+    targets.is_some_and(|(_, targets)| {
+        !targets.contains(['=', '(', ')', '{', '&', '|'])
+            && (targets.starts_with([' ', '\t']) || !targets.ends_with([';', ',']))
+    })
+}
+
+/// The name that a line assigns, and what follows its `=`.
+fn assignment(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.split_once('=')?;
+    Some((name.trim_end(), value.trim_start())).filter(|(name, _)| name.len() > 1)
+}
+
+fn is_spirv_instruction(line: &str) -> bool {
+    let result = assignment(line).filter(|(name, _)| name.starts_with('%'));
+    let (opcode, operands) = first_word(result.map_or(line, |(_, operation)| operation));
+    let is_opcode = matches!(opcode.as_bytes(), [b'O', b'p', b'A'..=b'Z', ..])
+        && opcode.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    spirv::is_spirv_line(line) || is_opcode && !operands.starts_with('=') && !line.ends_with(';')
+}
+
+/// Its own keywords, or the definition of a value, a global, a comdat or metadata.
+fn is_llvm_statement(line: &str) -> bool {
+    let defines = assignment(line).is_some_and(|(name, _)| match name.split_at_checked(1) {
+        Some(("%" | "@" | "!" | "$", rest)) => rest.starts_with('"') || !rest.contains([' ', '(']),
+        _ => name.strip_prefix("attributes #").is_some_and(is_number),
+    });
+    llvm::is_llvm_line(line) || defines && !line.ends_with(';')
 }

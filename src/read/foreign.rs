@@ -1,7 +1,8 @@
 //! Files that people may well try, but that no reader takes: what each is, and what to do.
 
-use super::cfg;
-use super::text::lines;
+use super::detect::{is_graph_line, outside_block_comments};
+use super::pasted::has_margin;
+use super::text::first_word;
 use crate::ir::Diagnostic;
 use crate::teach::lesson::Lesson;
 use memchr::memmem;
@@ -9,6 +10,7 @@ use memchr::memmem;
 const READABLE: &str =
     "open source code, a vkd3d log, DXIL, LLVM text, SPIR-V, DOT, Bril or the graph notation";
 const UNPACK: &str = "unpack it, and open the files inside";
+const COMPILE: &str = "open the source, or what `clang -S -emit-llvm` makes of it";
 const NO_PICTURES: &str = "open the DOT file or the shader that it was made from";
 
 const MAGIC_NUMBERS: [(&[u8], &str, &str); 16] = [
@@ -24,11 +26,7 @@ const MAGIC_NUMBERS: [(&[u8], &str, &str); 16] = [
     (b"GIF87a", "a GIF picture", NO_PICTURES),
     (b"GIF89a", "a GIF picture", NO_PICTURES),
     (b"%PDF-", "a PDF document", NO_PICTURES),
-    (
-        b"\x7fELF",
-        "machine code",
-        "compile the source with `clang -S -emit-llvm`, and open the result",
-    ),
+    (b"\x7fELF", "machine code", COMPILE),
     (b"\0asm", "WebAssembly, whose control flow is already structured", READABLE),
     (
         b"Microsoft C/C++ MSF",
@@ -64,50 +62,97 @@ pub fn binary(bytes: &[u8]) -> Diagnostic {
     }
 }
 
-/// What a line near the top of other text starts with.
-const LINE_STARTS: [(&[&str], &str, &str); 9] = [
-    (&["```"], "Markdown", "keep only the code between its fences"),
-    (&["version https://git-lfs"], "a Git LFS pointer", "fetch the file with `git lfs pull`"),
+/// Whether a line is one that only some kind of text has.
+type Sign = fn(&str) -> bool;
+
+/// The kinds of text that no reader takes: the sign of each, what it is, and what to do.
+const TEXTS: [(Sign, &str, &str); 10] = [
+    (|line| starts(line, &["```"]), "Markdown", "keep only the code between its fences"),
     (
-        &["<?xml", "<svg", "<!DOCTYPE", "<!doctype", "<html"],
+        |line| starts(line, &["version https://git-lfs"]),
+        "a Git LFS pointer",
+        "fetch the file with `git lfs pull`",
+    ),
+    (
+        |line| starts(line, &["<?xml", "<svg", "<!DOCTYPE", "<!doctype", "<html"]),
         "a web page or an SVG picture",
         NO_PICTURES,
     ),
     (
-        &["dcl_globalFlags", "dcl_temps ", "dcl_input", "dcl_output", "dcl_constantbuffer"],
+        |line| {
+            starts(
+                line,
+                &["dcl_globalFlags", "dcl_temps ", "dcl_input", "dcl_output", "dcl_constantbuffer"],
+            )
+        },
         "shader model 4 or 5 assembly, whose control flow is already structured",
         "open the HLSL source, or compile it with `dxc`",
     ),
-    (&["// Module Version "], "glslang's own listing of SPIR-V", "open the `.spv` file"),
-    (&["0x07230203,"], "SPIR-V written out as numbers", "open the `.spv` file"),
     (
-        &[";; Function "],
+        |line| starts(line, &["// Module Version "]),
+        "glslang's own listing of SPIR-V",
+        "open the `.spv` file",
+    ),
+    (
+        |line| starts(line, &["0x07230203,"]),
+        "SPIR-V written out as numbers",
+        "open the `.spv` file",
+    ),
+    (
+        |line| starts(line, &[";; Function "]),
         "one of gcc's dumps as text",
         "add `-graph` to the option, as in `-fdump-tree-cfg-graph`, and open the DOT file",
     ),
     (
-        &["bb0: {", "let mut _0: "],
+        |line| starts(line, &["bb0: {", "let mut _0: "]),
         "rustc's MIR as text",
         "open what `rustc -Z unpretty=mir-cfg` prints",
     ),
     (
-        &["fn ", "pub fn ", "@compute", "@fragment", "@vertex"],
+        is_rust_or_wgsl,
         "Rust or WGSL",
         "compile it with `rustc --emit llvm-ir` or to SPIR-V, and open the result",
     ),
+    (is_assembly, "assembly for a processor", COMPILE),
 ];
+
+fn starts(line: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| line.starts_with(start))
+}
+
+fn is_rust_or_wgsl(line: &str) -> bool {
+    let name = line.trim_start_matches("pub ").strip_prefix("fn ");
+    let after = name.map(|name| name.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_'));
+    after.is_some_and(|after| after.starts_with(['(', '<']))
+        || starts(line, &["@compute", "@fragment", "@vertex"])
+}
+
+/// By an assembler's directives, or by instructions that every function for x86, Arm or AMD's
+/// GPUs is likely to have.
+fn is_assembly(line: &str) -> bool {
+    let (word, operands) = first_word(line);
+    let is_among = |words: &str| words.split(' ').any(|known| known == word);
+    is_among(".text .globl .global .section .intel_syntax .p2align .cfi_startproc retq s_endpgm")
+        || is_among("mov movl movq push pushq cmp cmpl jne ldr stp")
+            && operands.starts_with(|c: char| c.is_ascii_alphabetic() || "%$.".contains(c))
+            && !line.ends_with(';')
+        || line.starts_with("Disassembly of section")
+}
 
 /// Says what a text is that its reader refuses, if it is plainly something else.
 pub fn text(text: &str) -> Option<Diagnostic> {
-    let is_graph = |line: &&str| cfg::is_block_line(line);
-    let lines = lines(text).map(str::trim).filter(|line| !line.is_empty()).take(200);
-    if Lesson::is_one(lines.clone().next()?) {
+    let lines = Vec::from_iter(outside_block_comments(text).take(200));
+    if Lesson::is_one(lines.first()?) {
         let help = "open it as a file in the page, or with `structurize view FILE`";
         return Some(Diagnostic::new("this file is a lesson", help));
     }
-    let (_, what, help) = LINE_STARTS.iter().find(|(starts, ..)| {
-        let mut lines = lines.clone().filter(|line| !is_graph(line));
-        lines.any(|line| starts.iter().any(|start| line.starts_with(start)))
-    })?;
-    Some(Diagnostic::new(format!("this file is {what}"), *help))
+    let others = || lines.iter().copied().filter(|line| !is_graph_line(line));
+    if let Some((_, what, help)) = TEXTS.iter().find(|(sign, ..)| others().any(sign)) {
+        return Some(Diagnostic::new(format!("this file is {what}"), *help));
+    }
+    let with_margin = others().filter(|line| has_margin(line) && !line.contains('→')).count();
+    (with_margin > (lines.len() / 2).max(2)).then(|| {
+        let message = "these lines seem to start with line numbers or timestamps";
+        Diagnostic::new(message, "copy the text again without them")
+    })
 }

@@ -9,6 +9,7 @@ mod dot;
 mod foreign;
 mod llvm;
 mod log;
+mod pasted;
 mod preprocessing;
 mod source;
 mod spirv;
@@ -70,27 +71,24 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Text is UTF-8, unless a byte-order mark says UTF-16.
+    /// Text is UTF-8, unless a byte-order mark says UTF-16. It loses any colour codes, no-break
+    /// spaces, timestamps and line numbers.
     pub fn decode(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         check_size(bytes.len() as u64)?;
         if spirv::is_spirv(bytes) {
             return Ok(Self { format: Format::Spirv, text: spirv::disassemble(bytes)?.into() });
         }
-        let is_text =
-            str::from_utf8(&bytes[..bytes.len().min(16)]).is_ok() && !detect::is_binary(bytes);
-        if bitcode::is_wrapped_or_bare(bytes) && !is_text {
+        let is_binary = detect::is_binary(bytes);
+        if bitcode::is_wrapped_or_bare(bytes) && (is_binary || str::from_utf8(bytes).is_err()) {
             return Ok(Self { format: Format::Dxil, text: bitcode::disassemble(bytes)?.into() });
         }
         foreign::by_magic_number(bytes).map_or(Ok(()), Err)?;
-        let text = text::without_colours(text::decode(bytes));
-        if detect::is_binary(text.as_bytes()) && !log::has_prefixed_graph(&text) {
-            return Err(foreign::binary(bytes));
+        let text = pasted::restore(text::decode(bytes));
+        match detect::text_format(&text) {
+            // Other programs may write anything at all into a log.
+            format if is_binary && format != Format::Log => Err(foreign::binary(bytes)),
+            format => Ok(Self { format, text }),
         }
-        let format = detect::text_format(&text);
-        // A log is read by its words, and one copied from a web page has no-break spaces among them.
-        let is_pasted = format == Format::Log
-            && memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes()).is_some();
-        Ok(Self { format, text: if is_pasted { text.replace('\u{a0}', " ").into() } else { text } })
     }
 
     /// The same, for text that is decoded already.
@@ -115,11 +113,10 @@ impl<'a> Source<'a> {
         let module = module.and_then(|module| self.finish(module, &dependencies));
         // Text of no known format ends up with the reader of one that people type.
         let is_typed = matches!(self.format, Format::Cfg | Format::Code | Format::Bril);
-        let foreign = || is_typed.then(|| foreign::text(&self.text)).flatten();
-        let module = match module {
-            Ok(module) if module.problems.is_empty() => Ok(module),
-            outcome => foreign().map_or(outcome, Err),
-        };
+        let is_mostly_read =
+            module.as_ref().is_ok_and(|it| it.problems.len() <= it.functions.len());
+        let foreign = (is_typed && !is_mostly_read).then(|| foreign::text(&self.text)).flatten();
+        let module = foreign.map_or(module, Err);
         Parsed { module, dependencies }
     }
 

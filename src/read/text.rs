@@ -8,24 +8,6 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// Drops the colour codes of text that was meant for a terminal, as from `spirv-dis --color`.
-pub fn without_colours(text: Cow<'_, str>) -> Cow<'_, str> {
-    if memchr::memchr(0x1b, text.as_bytes()).is_none() {
-        return text;
-    }
-    let mut pieces = text.split('\x1b');
-    let mut plain = String::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        let is_in_code = |c: char| c.is_ascii_digit() || c == ';';
-        let rest = piece.strip_prefix('[').map(|code| code.trim_start_matches(is_in_code));
-        match rest.and_then(|rest| rest.strip_prefix(['m', 'K'])) {
-            Some(rest) => plain.push_str(rest),
-            None => plain.extend(["\x1b", piece]),
-        }
-    }
-    plain.into()
-}
-
 /// The lines of `text`, whichever way they end. A CRLF gives an empty line too.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut start = 0;

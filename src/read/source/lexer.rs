@@ -41,7 +41,7 @@ impl<'a> Lexer<'a> {
                     1
                 }
                 [0xef, 0xbb, 0xbf, ..] => 3,
-                // A no-break space, as in code copied from a web page.
+                // A no-break space, which a header may still have.
                 [0xc2, 0xa0, ..] => 2,
                 [b'\\', after @ ..] => match blank_line_end(after) {
                     Some(length) => 1 + length,

@@ -45,8 +45,16 @@ const MAX_NESTING: usize = 64;
 
 /// Whether `line` is a directive that no comment of another format looks like.
 pub fn is_directive(line: &str) -> bool {
-    let starts =
-        ["#include <", "#include \"", "#define ", "#version ", "#pragma ", "#ifdef ", "#ifndef "];
+    let starts = [
+        "#include <",
+        "#include \"",
+        "#define ",
+        "#version ",
+        "#pragma ",
+        "#ifdef ",
+        "#ifndef ",
+        "#endif",
+    ];
     starts.iter().any(|start| line.starts_with(start))
 }
 
@@ -63,11 +71,8 @@ pub fn is_code_line(line: &str) -> bool {
                 && head.split_whitespace().count() <= 4
                 && !line.ends_with(['.', ':'])
     });
-    let is_bril_struct = line.starts_with("struct") && line.split_whitespace().nth(2) == Some("=");
-    line.starts_with(|c| is_in_word(c) || c == '[')
+    line.starts_with(|c| is_in_word(c) || "[{}*(".contains(c))
         && (line.ends_with([';', '{', '}']) || is_head)
-        && !is_bril_struct
-        && (!line.contains(" -> ") || is_head)
 }
 
 /// Reads the file's own functions. One that has none only chooses a variant of its headers', so

@@ -1,6 +1,6 @@
 //! Files as they are really saved, files of other kinds, and damaged files.
 
-use super::{file, instructions, outline, phis, read, sound, text_file, try_read};
+use super::{file, graph, instructions, outline, phis, read, sound, text_file, try_read};
 
 const BINARIES: [&str; 3] = ["terrain.dxil", "bytecode.dxil", "loop.spv"];
 const FILES: [&str; 10] = [
@@ -27,14 +27,12 @@ fn texts() -> impl Iterator<Item = String> {
     FILES.into_iter().map(text_file).chain(typed.map(String::from))
 }
 
+fn summary(bytes: &[u8]) -> Vec<(String, Vec<String>, String)> {
+    read(bytes).iter().map(|it| (outline(it), phis(it), instructions(it).join("\n"))).collect()
+}
+
 #[test]
 fn text_reads_the_same_however_it_is_saved() {
-    let summary =
-        |bytes: &[u8]| {
-            Vec::from_iter(read(bytes).iter().map(|function| {
-                (outline(function), phis(function), instructions(function).join("\n"))
-            }))
-        };
     for text in texts() {
         let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let indented =
@@ -57,14 +55,41 @@ fn text_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
-fn logs_and_source_code_may_come_from_a_web_page() {
-    for text in ["swap.log", "terrain.hs.hlsl"].map(text_file) {
-        let outlines = |text: &str| Vec::from_iter(read(text).iter().map(outline));
-        assert_eq!(
-            outlines(&text.replace(" un", "\u{a0}un").replace("  ", " \u{a0}")),
-            outlines(&text)
-        );
+fn text_reads_the_same_however_it_is_pasted() {
+    let margins: [fn(usize, &str) -> String; 11] = [
+        |_, line| line.replace(' ', "\u{a0}"),
+        |n, line| format!("{n:6}\t{line}"),
+        |n, line| format!("{n:4}  {line}").replace(' ', "\u{a0}"),
+        |n, line| format!("{}:{line}", n + 97),
+        |n, line| format!("{n:3} | {line}").trim_end().into(),
+        |n, line| if n == 1 { line.into() } else { format!("{n}. {line}") },
+        |n, line| format!("2027-01-02T08:38:05.{n:07}Z {line}"),
+        |_, line| format!("[8:38:05 AM] {line}"),
+        |n, line| format!("Jan  2 08:38:05 {n:4} {line}"),
+        |n, line| format!("[{n:5}.123456] {line}"),
+        |_, line| format!("2027-01-02 08:38:05,123 {line}"),
+    ];
+    for text in texts().filter(|text| text.lines().count() > 2) {
+        for (index, margin) in margins.iter().enumerate() {
+            // In a log, a number after the time is a thread's.
+            if index == 8 && text.contains("vsir_") {
+                continue;
+            }
+            let pasted: String =
+                (1..).zip(text.lines()).map(|(n, it)| margin(n, it) + "\n").collect();
+            assert_eq!(summary(pasted.as_bytes()), summary(text.as_bytes()), "{pasted}");
+        }
     }
+}
+
+#[test]
+fn only_what_pasting_adds_is_taken_out() {
+    assert_eq!(graph("1 -> 2\n2 -> 3, 1\n3 -> 4"), "1>2 2>3,1 3>4 4>");
+    assert_eq!(graph("1.1 -> 1.2\n1.2 -> 1.1"), "1.1>1.2 1.2>1.1");
+    assert_eq!(graph("7 1 -> 2\n8 2 -> 1"), "1>2 2>1");
+    assert_eq!(graph("1\na -> b\n2\nb -> c\n3\nc -> a"), "a>b b>c c>a");
+    assert_eq!(graph("1:\n br label %2\n2:\n br label %1\n"), "1>2 2>1");
+    assert_eq!(instructions(&read("void f() { g(\"\u{a0}\"); }")[0]), ["g(\"\u{a0}\")"]);
 }
 
 #[test]
@@ -89,6 +114,12 @@ fn other_files_are_told_what_they_are() {
         (b";; Function f (f)\nint f ()\n{\n  <bb 2> :\n}", "gcc's dumps as text"),
         (b"const uint32_t code[] = {\n\t0x07230203,0x00010000\n};", "SPIR-V written out"),
         (b"@fragment\nfn main() { loop { break; } }", "Rust or WGSL"),
+        (b"\t.text\ndown:\n\tdecl\t%edi\n\tjne\tdown", "assembly for a processor"),
+        (b"f(int):\n  push rbp\n  mov rbp, rsp\n  ret", "assembly for a processor"),
+        (b"1void f() {\n2  g();\n3}", "line numbers or timestamps"),
+        (b"a.ll:1:define void @f() {\na.ll:2:  ret void\na.ll:3:}", "line numbers or timestamps"),
+        (b"#if DIGITS == 53\ndouble f() {\nfn = 1;\n}\n#endif", "`DIGITS` is not set"),
+        (b"; data alone\n@limit = global i32 7", "no function with a body"),
         (b"declare void @f()", "no function with a body"),
     ] {
         let error = try_read(bytes).unwrap_err();

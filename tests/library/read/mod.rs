@@ -4,6 +4,7 @@ mod branches;
 mod bril;
 mod bytes;
 mod cfg;
+mod detect;
 mod dot;
 mod llvm;
 mod log;
