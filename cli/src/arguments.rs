@@ -22,16 +22,8 @@ pub enum Command {
     /// Reduce a graph while something stays true of it, to one that can be published
     Shrink(Box<crate::shrink::Options>),
     /// Serve the page on 127.0.0.1 and print its address
-    #[cfg(feature = "page")]
-    View {
-        /// A file to open in it
-        file: Option<PathBuf>,
-        /// The port; 0 takes any free one
-        #[arg(long, default_value_t = 0)]
-        port: u16,
-    },
+    View(crate::page::view::Options),
     /// Write the page as a static site
-    #[cfg(feature = "page")]
     Site { folder: PathBuf },
 }
 
@@ -46,6 +38,8 @@ pub struct Emit {
     /// How to structurize
     #[arg(long, default_value = "vkd3d", value_parser = strategies())]
     pub strategy: Strategy,
+    #[command(flatten)]
+    pub preprocessor: crate::headers::Preprocessor,
     /// What to write
     #[arg(long = "emit", value_enum, default_value_t = Form::Text)]
     pub form: Form,

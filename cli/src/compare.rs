@@ -1,6 +1,7 @@
 //! `structurize compare`: holds each function of a vkd3d log against our own results.
 
 use crate::failure::Failure;
+use crate::headers::Preprocessor;
 use crate::input::Input;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use structurizer::ir::{Diagnostic, Function};
 use structurizer::steps::Story;
 use structurizer::structure::Strategy;
 use structurizer::write::Printable;
+use structurizer::write::diagnostic::Reporter;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(clap::Args)]
@@ -18,22 +20,26 @@ pub struct Options {
     /// Only the function of this name
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
+    #[command(flatten)]
+    preprocessor: Preprocessor,
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     let input = Input::load(&options.log)?;
-    let chosen = input.choose(options.function.as_deref())?;
+    let chosen = input.choose(options.function.as_deref(), &options.preprocessor)?;
     let (mut out, mut agrees) = (BufWriter::new(io::stdout().lock()), true);
-    let mut lines = Lines { text: &chosen.text, offset: 0, number: 1 };
+    let reporter = chosen.reporter();
     let mut written = Ok(());
     for function in &chosen.functions {
         let Some(comparison) = compare(function) else {
             let help = "compare takes what vkd3d prints with VKD3D_SHADER_DEBUG=trace";
-            return Err(input.refuse(&Diagnostic::new("this is not a vkd3d log", help), ""));
+            return Err(Failure::refusal(
+                &Diagnostic::new("this is not a vkd3d log", help),
+                &reporter,
+            ));
         };
         agrees &= comparison.agrees();
-        let mut place = |offset| format!("{}:{}", Printable(&input.name), lines.number_at(offset));
-        written = written.and_then(|()| write(&mut out, function, &comparison, &mut place));
+        written = written.and_then(|()| write(&mut out, function, &comparison, &reporter));
     }
     // The verdict stands even if nobody reads the report to its end.
     let written = written.and_then(|()| out.flush());
@@ -43,38 +49,21 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     chosen.outcome.and(Ok(written?))
 }
 
-/// Numbers lines by counting from the last one asked for, as a log can have many differences.
-struct Lines<'a> {
-    text: &'a str,
-    offset: usize,
-    number: usize,
-}
-
-impl Lines<'_> {
-    fn number_at(&mut self, offset: u32) -> usize {
-        let (from, to) = (self.offset, offset as usize);
-        let between = self.text[from.min(to)..from.max(to)].matches('\n').count();
-        self.number = if to < from { self.number - between } else { self.number + between };
-        self.offset = to;
-        self.number
-    }
-}
-
 fn write(
     out: &mut impl Write,
     function: &Function,
     comparison: &Comparison,
-    place: &mut impl FnMut(u32) -> String,
+    reporter: &Reporter,
 ) -> io::Result<()> {
     writeln!(out, "{}: {}", Printable(&function.name), Printable(&comparison.summary()))?;
     let mut differences = comparison.differences();
     let Some((stage, difference)) = differences.next() else {
         return match &comparison.refusal {
-            Some(refusal) => writeln!(out, "  {}", place(refusal.span.start)),
+            Some(refusal) => writeln!(out, "  {}", reporter.file_and_line(refusal.span)),
             None => Ok(()),
         };
     };
-    writeln!(out, "  {}", place(difference.span.start))?;
+    writeln!(out, "  {}", reporter.file_and_line(difference.span))?;
     write_side(out, "the log", &difference.logged)?;
     write_side(out, "ours", &difference.ours)?;
     let story = Story::record(function.clone(), Strategy::Vkd3d);

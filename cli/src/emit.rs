@@ -3,7 +3,7 @@
 use crate::arguments::{Emit, Form};
 use crate::failure::Failure;
 use crate::input::{Input, only_file};
-use crate::{folders, pictures};
+use crate::{console, folders, pictures, remarks};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use structurizer::ir::Function;
 use structurizer::structure::structurize;
@@ -20,16 +20,16 @@ pub fn run(options: &Emit) -> Result<(), Failure> {
         path => path?,
     };
     let input = Input::load(path)?;
-    let chosen = input.choose(options.function.as_deref())?;
+    let chosen = input.choose(options.function.as_deref(), &options.preprocessor)?;
     if options.form.takes_one_function() {
         chosen.only()?;
     }
     check_terminal(options.form)?;
+    let reporter = chosen.reporter();
+    remarks::report(&chosen.functions, options.strategy, &reporter);
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    write_all(&mut out, &chosen.functions, options).map_err(|error| match error.downcast() {
-        Ok(problem) => input.refuse(&problem, &chosen.text),
-        Err(error) => Failure::Io(error),
-    })?;
+    write_all(&mut out, &chosen.functions, options)
+        .map_err(|error| Failure::of_writing(error, &reporter))?;
     out.flush()?;
     chosen.outcome
 }
@@ -39,7 +39,7 @@ fn run_on_many(options: &Emit) -> Result<(), Failure> {
     let [start, separator, end] = brackets(options.form);
     let (mut out, mut before) = (BufWriter::with_capacity(1 << 16, io::stdout().lock()), "");
     out.write_all(start.as_bytes())?;
-    let outcome = folders::each_function(&options.files, options.function.as_deref(), |function| {
+    let outcome = folders::each_function(options, |function| {
         out.write_all(std::mem::replace(&mut before, separator).as_bytes())?;
         write(&mut out, function, options)
     });
@@ -90,7 +90,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
     if matches!(options.form, Form::Text | Form::Json | Form::Stats | Form::Ir)
         && let Some(warning) = structure.counts().depth_warning()
     {
-        eprintln!("warning: `{}` {warning}", Printable(&function.name));
+        console::say(&format!("warning: `{}` {warning}", Printable(&function.name)));
     }
     match options.form {
         Form::Text => {

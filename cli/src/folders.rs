@@ -1,54 +1,80 @@
 //! Several files, or whole folders, in one run.
 
-use crate::failure::Failure;
+use crate::arguments::Emit;
+use crate::failure::{Failure, contain_panic};
 use crate::input::Input;
+use crate::remarks;
 use std::io;
 use std::path::{Path, PathBuf};
 use structurizer::ir::Function;
 
-/// Visits all functions, or those of one name, each renamed to `path:name`. A file that cannot be
-/// read is reported, and the others go on.
+/// Visits all functions, or those of one name, each renamed to `path:name`. What cannot be read or
+/// written in the chosen form is reported, and the rest goes on.
 pub fn each_function(
-    paths: &[PathBuf],
-    wanted: Option<&str>,
+    options: &Emit,
     mut visit: impl FnMut(&Function) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    let (mut todo, mut outcome) = (Vec::from_iter(paths.iter().rev().cloned()), Ok(()));
-    let mut count = 0;
+    let mut todo = Vec::from_iter(options.files.iter().rev().cloned());
+    let mut run = Run { options, visited: 0, is_refused: false };
     while let Some(path) = todo.pop() {
-        let mut functions = Vec::new();
-        let read = match path.is_dir() {
-            true => entries(&path).map(|entries| todo.extend(entries.into_iter().rev())),
-            false => read_into(&mut functions, &path),
-        };
-        if let Err(failure) = read {
-            failure.report();
-            outcome = Err(Failure::Refused);
-        }
-        for mut function in functions {
-            let name = format!("{}:{}", path.display(), function.name);
-            if wanted.is_none_or(|wanted| wanted == name || wanted == function.name) {
-                function.name = name;
-                count += 1;
-                visit(&function)?;
-            }
+        if path.is_dir() {
+            todo.extend(run.survive(entries(&path)).into_iter().flatten().rev());
+        } else if let Some(input) = run.survive(Input::load(&path)) {
+            run.file(&input, &mut visit)?;
         }
     }
-    match (count, wanted) {
-        (0, Some(name)) => {
-            outcome.and(Err(Failure::Usage(format!("no file has a function {name:?}"))))
-        }
-        (0, None) => outcome.and(Err(io::Error::other("there is no file to read").into())),
-        _ => outcome,
+    match (run.visited, &options.function) {
+        _ if run.is_refused => Err(Failure::Refused),
+        (0, Some(name)) => Err(Failure::Usage(format!("no file has a function {name:?}"))),
+        (0, None) => Err(io::Error::other("there is no file to read").into()),
+        _ => Ok(()),
     }
 }
 
-/// Gives the functions that can be read, even if it fails for others.
-fn read_into(functions: &mut Vec<Function>, path: &Path) -> Result<(), Failure> {
-    let input = Input::load(path)?;
-    let chosen = input.choose(None)?;
-    *functions = chosen.functions;
-    chosen.outcome
+struct Run<'a> {
+    options: &'a Emit,
+    visited: usize,
+    is_refused: bool,
+}
+
+impl Run<'_> {
+    /// Fails only if the output does.
+    fn file(
+        &mut self,
+        input: &Input,
+        visit: &mut impl FnMut(&Function) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let options = self.options;
+        let Some(mut chosen) = self.survive(input.choose(None, &options.preprocessor)) else {
+            return Ok(());
+        };
+        self.is_refused |= chosen.outcome.is_err();
+        let in_full = |function: &Function| format!("{}:{}", input.name, function.name);
+        let mut functions = std::mem::take(&mut chosen.functions);
+        if let Some(wanted) = &options.function {
+            functions.retain(|function| *wanted == function.name || *wanted == in_full(function));
+        }
+        let reporter = chosen.reporter();
+        self.survive(contain_panic(&input.name, || {
+            remarks::report(&functions, options.strategy, &reporter);
+            Ok(())
+        }));
+        for mut function in functions {
+            function.name = in_full(&function);
+            self.visited += 1;
+            let write = || visit(&function).map_err(|error| Failure::of_writing(error, &reporter));
+            match contain_panic(&input.name, write) {
+                Err(Failure::Io(error)) => return Err(error),
+                written => self.is_refused |= written.is_err(),
+            }
+        }
+        Ok(())
+    }
+
+    fn survive<T>(&mut self, outcome: Result<T, Failure>) -> Option<T> {
+        self.is_refused |= outcome.is_err();
+        outcome.map_err(Failure::report).ok()
+    }
 }
 
 /// A folder's files and folders, by name. Hidden files count, since `opt` names its graphs so.

@@ -1,23 +1,28 @@
 //! Loads a file, and shows what is wrong with it.
 
-use crate::failure::Failure;
+use crate::failure::{Failure, contain_panic};
+use crate::headers::{Preprocessor, Search};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use structurizer::ir::{Diagnostic, Function, Module};
+use structurizer::ir::{Function, Module};
 use structurizer::read::{MAX_INPUT, Source, check_size};
-use structurizer::write::diagnostic;
+use structurizer::write::diagnostic::Reporter;
 
+#[derive(Clone)]
 pub struct Input {
+    path: PathBuf,
+    is_on_disk: bool,
     pub name: String,
     pub bytes: Vec<u8>,
 }
 
 /// The functions that the user asked for.
 pub struct Chosen<'a> {
+    file: &'a str,
     /// What their spans refer to.
-    pub text: Cow<'a, str>,
+    text: Cow<'a, str>,
     pub functions: Vec<Function>,
     /// Fails if some of those could not be read.
     pub outcome: Result<(), Failure>,
@@ -31,13 +36,18 @@ impl Chosen<'_> {
             all => Err(Failure::Usage(format!("choose one with --function; {}", choices(all)))),
         }
     }
+
+    pub fn reporter(&self) -> Reporter<'_> {
+        Reporter::new(self.file, &self.text)
+    }
 }
 
 impl Input {
     pub fn load(path: &Path) -> Result<Self, Failure> {
         let is_stdin = path.as_os_str() == "-";
         let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
-        let mut input = Self { name, bytes: Vec::new() };
+        let is_on_disk = !is_stdin && path.is_file();
+        let mut input = Self { path: path.into(), is_on_disk, name, bytes: Vec::new() };
         let unreadable =
             |error| io::Error::other(format!("cannot read {}: {error}", path.display()));
         let reader: Box<dyn Read> = if is_stdin {
@@ -45,7 +55,8 @@ impl Input {
         } else {
             let file = File::open(path).map_err(unreadable)?;
             let size = file.metadata().map_err(unreadable)?.len();
-            check_size(size).map_err(|problem| input.refuse(&problem, ""))?;
+            let reporter = Reporter::new(&input.name, "");
+            check_size(size).map_err(|problem| Failure::refusal(&problem, &reporter))?;
             input.bytes.reserve(size as usize + 1);
             Box::new(file)
         };
@@ -53,31 +64,40 @@ impl Input {
         Ok(input)
     }
 
-    /// Reads all functions, or the one named.
-    pub fn choose(&self, name: Option<&str>) -> Result<Chosen<'_>, Failure> {
-        let source = Source::decode(&self.bytes).map_err(|problem| self.refuse(&problem, ""))?;
-        let Module { mut functions, problems } =
-            source.parse().map_err(|problem| self.refuse(&problem, &source.text))?;
-        if let Some(index) = functions.iter().position(|function| Some(&*function.name) == name) {
-            let functions = vec![functions.swap_remove(index)];
-            return Ok(Chosen { text: source.text, functions, outcome: Ok(()) });
-        }
-        let mut outcome = Ok(());
-        for problem in &problems {
-            outcome = Err(self.refuse(problem, &source.text));
-        }
-        match name {
-            None => Ok(Chosen { text: source.text, functions, outcome }),
-            Some(name) => outcome.and(Err(Failure::Usage(format!(
-                "there is no function {name:?}; {}",
-                choices(&functions)
-            )))),
-        }
+    /// The file as it is now. A pipe can be read only once, so that stays as it was.
+    pub fn reload(&self) -> Result<Self, Failure> {
+        if self.is_on_disk { Self::load(&self.path) } else { Ok(self.clone()) }
     }
 
-    pub fn refuse(&self, problem: &Diagnostic, text: &str) -> Failure {
-        eprint!("{}", diagnostic::render(problem, &self.name, text));
-        Failure::Refused
+    /// Reads all functions, or the one named.
+    pub fn choose(&self, name: Option<&str>, given: &Preprocessor) -> Result<Chosen<'_>, Failure> {
+        let (text, Module { mut functions, problems }) =
+            contain_panic(&self.name, || self.parse(given))?;
+        let mut outcome = Ok(());
+        if let Some(index) = functions.iter().position(|function| Some(&*function.name) == name) {
+            let functions = vec![functions.swap_remove(index)];
+            return Ok(Chosen { file: &self.name, text, functions, outcome });
+        }
+        let reporter = Reporter::new(&self.name, &text);
+        for problem in &problems {
+            outcome = Err(Failure::refusal(problem, &reporter));
+        }
+        let Some(name) = name else {
+            return Ok(Chosen { file: &self.name, text, functions, outcome });
+        };
+        // They may say what hides the function.
+        crate::remarks::notes(&functions, &reporter);
+        let message = format!("there is no function {name:?}; {}", choices(&functions));
+        outcome.and(Err(Failure::Usage(message)))
+    }
+
+    fn parse(&self, given: &Preprocessor) -> Result<(Cow<'_, str>, Module), Failure> {
+        let refuse = |problem, text| Failure::refusal(&problem, &Reporter::new(&self.name, text));
+        let source = Source::decode(&self.bytes).map_err(|problem| refuse(problem, ""))?;
+        let mut search = Search::new(&self.path, given);
+        let parsed = source.parse_with(&given.defines, |include| search.find(include));
+        let module = parsed.module.map_err(|problem| refuse(problem, &source.text))?;
+        Ok((source.text, module))
     }
 }
 
@@ -89,7 +109,7 @@ pub fn only_file(paths: &[PathBuf]) -> Result<&Path, Failure> {
     }
 }
 
-pub fn choices(functions: &[Function]) -> String {
+fn choices(functions: &[Function]) -> String {
     const NAMED: usize = 20;
     let names: Vec<_> =
         functions.iter().take(NAMED).map(|function| format!("{:?}", function.name)).collect();

@@ -1,15 +1,20 @@
 //! The `structurize` program.
 
+// Those macros panic if the stream is closed or full.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod arguments;
 mod compare;
+mod console;
 mod emit;
 mod failure;
 mod folders;
+mod headers;
 mod input;
+mod page;
 mod pictures;
+mod remarks;
 mod shrink;
-#[cfg(feature = "page")]
-mod view;
 
 use arguments::Arguments;
 use clap::Parser;
@@ -29,13 +34,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     match command {
         arguments::Command::Compare(options) => compare::run(&options),
         arguments::Command::Shrink(options) => shrink::run(*options),
-        #[cfg(feature = "page")]
-        arguments::Command::View { file, port } => {
-            let input = file.map(|path| input::Input::load(&path)).transpose()?;
-            let input = input.map(|input| view::Input { name: input.name, bytes: input.bytes });
-            Ok(view::serve(input, port)?)
-        }
-        #[cfg(feature = "page")]
-        arguments::Command::Site { folder } => Ok(view::write_site(&folder)?),
+        arguments::Command::View(options) => page::view::run(&options),
+        arguments::Command::Site { folder } => page::site::run(&folder),
     }
 }

@@ -100,3 +100,47 @@ fn bril_gets_its_phis_and_prints_its_dominators() {
     assert_eq!(squeezed("bril-tree"), "{end:[],entry1:[top],top:[end]}");
     assert_eq!(squeezed("bril-front"), "{end:[],entry1:[],top:[top]}");
 }
+
+#[test]
+fn what_could_pass_in_silence_goes_to_standard_error() {
+    let wave =
+        "void main() {\n  for (;;) if (WaveIsFirstLane()) { x = WaveActiveSum(1); break; }\n}";
+    let hidden = "void f() {}\nvoid g() {}\n#ifdef FRAGMENT\nvoid main() {}\n#endif";
+    for (text, expected) in [
+        ("entry -> head\nhaed -> done", "<stdin>:2:1: warning: in `main`: `haed`, `done` are unre"),
+        (wave, "<stdin>:2:37: warning: in `main`: which lanes of a wave run `WaveActiveSum`"),
+        (hidden, "<stdin>: note: Code is left out because the macro `FRAGMENT` is not set."),
+        ("void f() { x = a && b; } void g() {}", "<stdin>: note: in `f`: An `&&` whose result"),
+    ] {
+        let (code, _, errors) = run(text, &["-", "--emit", "stats"]);
+        assert!(code == 0 && errors.starts_with(expected), "{errors}");
+        assert_eq!(errors.lines().count(), 1);
+    }
+}
+
+#[test]
+fn macros_are_set_as_for_a_compiler() {
+    let text = "#if A && B == 2\nvoid f() {}\n#endif";
+    assert_eq!(run(text, &["-", "-DA", "-D", "B=2"]).0, 0);
+    assert_eq!(run(text, &["-", "-DA"]).0, 1);
+    assert_eq!(run(text, &["-", "-D", "1A"]).0, 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_or_closed_stream_is_no_panic() {
+    let full = || Stdio::from(std::fs::File::create("/dev/full").unwrap());
+    let closed = || Stdio::from(std::io::pipe().unwrap().1);
+    let code = |text: &str, out: Stdio, errors: Stdio| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_structurize"));
+        command.arg(file.path()).stdout(out).stderr(errors).status().unwrap().code()
+    };
+    for broken in [full, closed] {
+        assert_eq!(code("a -> b\nc -> b", Stdio::null(), broken()), Some(0));
+        assert_eq!(code("a ->", Stdio::null(), broken()), Some(1));
+        assert_eq!(code(LOOP, full(), broken()), Some(1));
+    }
+    assert_eq!(code(LOOP, closed(), closed()), Some(0));
+}

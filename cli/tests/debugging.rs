@@ -97,3 +97,26 @@ fn a_shader_is_of_one_function() {
     assert!(code == 1 && out.is_empty() && error.contains("no exit"));
     assert!(run(&["search.dxil", "--emit=spirv"]).1.starts_with("\x03\x02\x23\x07"));
 }
+
+#[cfg(unix)]
+#[test]
+fn shrink_leaves_nothing_behind_after_a_timeout_or_an_interrupt() {
+    // Every process that the command starts holds the pipe open, so it ends only with the last.
+    let shrink = |timeout: &str, script: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let graph = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&graph, "a -> b\nb -> c\nc -> d\nd -> e").unwrap();
+        let mut command = Command::new("sh");
+        command.args(["-c", "exec \"$@\" 3>&1", "sh", PROGRAM, "shrink"]).arg(graph.path());
+        command.args(["--timeout", timeout, "--", "sh", "-c", script]).env("TMPDIR", folder.path());
+        let output = command.output().unwrap();
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    };
+    let outlive = "(sleep 20; echo outlived >&3) & wait";
+    assert_eq!(shrink("0", outlive), (0, "1 -> return\n".into()));
+
+    let script = format!("grep -q 2 \"$0\" && exit 1; kill -INT $PPID; {outlive}");
+    let (code, best) = shrink("60", &script);
+    assert!(code == 130 && best.starts_with("1 -> 2\n") && !best.contains(['5', 'o']), "{best}");
+}

@@ -11,6 +11,11 @@ fn run(arguments: &[&str]) -> (i32, Vec<String>, String) {
         ("dump/.a.dot", "digraph f { a -> b }"),
         ("dump/deep/c.cfg", "a -> b"),
         ("dump/.git/d.cfg", "a -> b"),
+        ("src/main.c", "#include \"lib/a.h\"\n#include <b.h>\n#if B == C\nvoid NAME() {}\n#endif"),
+        ("src/lib/a.h", "#pragma once\n#include \"../lib/a.h\"\n#include \"name.h\""),
+        ("src/lib/name.h", "#define NAME beside"),
+        ("inc/name.h", "#define NAME afar"),
+        ("inc/b.h", "#define B 2"),
         ("bad.zip", "PK\x03\x04"),
     ] {
         let path = folder.path().join(name);
@@ -58,4 +63,13 @@ fn json_is_one_document_and_a_shader_takes_one_file() {
         (1, 4)
     );
     assert_eq!(run(&["dump", "--emit", "wgsl"]).0, 2);
+}
+
+#[test]
+fn headers_are_found_beside_their_includer_and_in_the_given_folders() {
+    let (code, names, errors) = run(&["src/main.c", "--emit=stats", "-Iinc", "-DC=2"]);
+    assert_eq!((code, names, errors), (0, vec!["beside:".into()], String::new()));
+    let (_, names, errors) = run(&["src/main.c", "dump", "--emit=stats", "-DB=2", "-DC=2"]);
+    assert_eq!(names[0], "src/main.c:beside:");
+    assert!(errors.starts_with("src/main.c: note: The header `b.h` was not found"), "{errors}");
 }

@@ -1,12 +1,14 @@
 //! `structurize shrink`: reduces a graph while a property holds, or while a command fails on it.
 
+mod process;
 mod trial;
 
 use crate::arguments::{Emit, Form};
-use crate::emit;
 use crate::failure::Failure;
 use crate::input::Input;
+use crate::{console, emit, remarks};
 use clap::{ArgGroup, ValueEnum};
+use process::Interrupt;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
@@ -83,34 +85,59 @@ impl Options {
 pub fn run(mut options: Options) -> Result<(), Failure> {
     emit::check_terminal(options.emit.form)?;
     let input = Input::load(crate::input::only_file(&options.emit.files)?)?;
-    let chosen = input.choose(options.emit.function.as_deref())?;
+    let chosen = input.choose(options.emit.function.as_deref(), &options.emit.preprocessor)?;
     let graph = &chosen.only()?.graph;
+    remarks::notes(&chosen.functions, &chosen.reporter());
+
+    let result_form = std::mem::replace(&mut options.emit.form, options.given_as);
+    let interrupt = Interrupt::listen()?;
+    let mut progress = Progress { start: Instant::now(), next: Duration::ZERO, tries: 0 };
+    let mut best = graph.clone();
+    let outcome = search(&options, &interrupt, &mut best, &mut progress);
+    let stopped = if outcome.is_ok() { "" } else { "stopped early; " };
+    let outcome = match (outcome, interrupt.signal()) {
+        (Ok(()), _) => Ok(()),
+        (Err(_), Some(signal)) => Err(Failure::Interrupted(signal)),
+        (Err(error), None) => return Err(error.into()),
+    };
+    progress.say(&format!("{stopped}{} shrank to {}", size(graph), size(&best)), "\n");
+
+    options.emit.form = result_form;
+    let mut out = io::stdout().lock();
+    emit::write_all(&mut out, &[Function::numbered("main", best)], &options.emit)?;
+    out.flush()?;
+    outcome.and(chosen.outcome)
+}
+
+/// Leaves the smallest graph so far in `graph`, even if it fails.
+fn search(
+    options: &Options,
+    interrupt: &Interrupt,
+    graph: &mut Graph,
+    progress: &mut Progress,
+) -> io::Result<()> {
     let (properties, strategy) = (options.properties(), options.emit.strategy);
     let lacking = |graph: &Graph| properties.iter().find(|it| !it.holds(graph, strategy));
     if let Some(property) = lacking(graph) {
         return Err(nothing_to_keep(&format!("this is not a graph that {}", property.predicate())));
     }
-
-    let result_form = std::mem::replace(&mut options.emit.form, options.given_as);
-    let trial = (!options.command.is_empty()).then(|| Trial::new(&options, graph)).transpose()?;
-    let mut progress = Progress { start: Instant::now(), next: Duration::ZERO, tries: 0 };
-    let shrunk = shrink(graph, &mut |candidate, best| {
-        progress.count(&best.graph);
+    let has_command = !options.command.is_empty();
+    let trial = has_command.then(|| Trial::new(options, interrupt, graph)).transpose()?;
+    let keeps_all = |candidate: &Graph| {
+        interrupt.check()?;
         let fails = || trial.as_ref().map_or(Ok(true), |trial| trial.fails_alike(candidate));
         if lacking(candidate).is_some() { Ok(false) } else { fails() }
+    };
+    let shrunk = shrink(&graph.clone(), &mut |candidate, best| {
+        progress.count(&best.graph);
+        keeps_all(candidate).inspect_err(|_| graph.clone_from(&best.graph))
     })?;
-    progress.say(&format!("{} shrank to {}", size(graph), size(&shrunk.graph)), "\n");
-    drop(trial);
-
-    options.emit.form = result_form;
-    let mut out = io::stdout().lock();
-    emit::write_all(&mut out, &[Function::numbered("main", shrunk.graph)], &options.emit)?;
-    out.flush()?;
-    chosen.outcome
+    *graph = shrunk.graph;
+    Ok(())
 }
 
-fn nothing_to_keep(reason: &str) -> Failure {
-    Failure::Io(io::Error::other(format!("there is nothing to keep: {reason}")))
+fn nothing_to_keep(reason: &str) -> io::Error {
+    io::Error::other(format!("there is nothing to keep: {reason}"))
 }
 
 fn size(graph: &Graph) -> String {
@@ -142,6 +169,6 @@ impl Progress {
     fn say(&self, news: &str, end: &str) {
         let wipe = if io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
         let seconds = self.start.elapsed().as_secs_f64();
-        eprint!("{wipe}{news} ({} tried in {seconds:.1} s){end}", self.tries);
+        console::show(&format!("{wipe}{news} ({} tried in {seconds:.1} s){end}", self.tries));
     }
 }

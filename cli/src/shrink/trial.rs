@@ -1,8 +1,8 @@
 //! Runs the user's command on a graph. No shell takes part, and the graph has only numbers.
 
+use super::process::{Group, Interrupt};
 use super::{Options, nothing_to_keep};
-use crate::emit;
-use crate::failure::Failure;
+use crate::{console, emit};
 use clap::ValueEnum;
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -12,13 +12,13 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 use structurizer::ir::{Diagnostic, Function, Graph};
 use tempfile::TempDir;
-use wait_timeout::ChildExt;
 
 /// How the command ended. None if it ran out of time.
 type Status = Option<ExitStatus>;
 
 pub struct Trial<'a> {
     options: &'a Options,
+    interrupt: &'a Interrupt,
     folder: TempDir,
     file: PathBuf,
     /// How it fails on the whole graph. Any other failure is another bug.
@@ -26,7 +26,7 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(options: &'a Options, graph: &Graph) -> Result<Self, Failure> {
+    pub fn new(options: &'a Options, interrupt: &'a Interrupt, graph: &Graph) -> io::Result<Self> {
         let folder = TempDir::with_prefix("structurize-")?;
         let form = options.given_as.to_possible_value().expect("no form is hidden");
         let extension = match form.get_name() {
@@ -37,7 +37,7 @@ impl<'a> Trial<'a> {
             name => name,
         };
         let file = folder.path().join("graph").with_extension(extension);
-        let mut trial = Self { options, folder, file, status: None };
+        let mut trial = Self { options, interrupt, folder, file, status: None };
         trial.write(graph)?;
         trial.status = trial.run()?;
         if trial.status.is_some_and(|status| status.success()) {
@@ -50,7 +50,7 @@ impl<'a> Trial<'a> {
         }
         let failure =
             trial.status.map_or("runs out of time".into(), |it| format!("ends with {it}"));
-        eprintln!("on the whole graph, the command {failure}");
+        console::say(&format!("on the whole graph, the command {failure}"));
         Ok(trial)
     }
 
@@ -83,15 +83,10 @@ impl<'a> Trial<'a> {
         let output = File::create(self.output())?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
-        let mut child = command.spawn().map_err(|error| {
+        let group = Group::spawn(&mut command).map_err(|error| {
             io::Error::other(format!("cannot run {}: {error}", program.display()))
         })?;
-        let status = child.wait_timeout(Duration::from_secs(self.options.timeout))?;
-        if status.is_none() {
-            child.kill()?;
-            child.wait()?;
-        }
-        Ok(status)
+        group.wait(Duration::from_secs(self.options.timeout), self.interrupt)
     }
 
     fn output(&self) -> PathBuf {

@@ -4,7 +4,8 @@ use structurizer::ir::{Function, Id};
 use structurizer::read::Source;
 use structurizer::steps::{Stage, Story};
 use structurizer::structure::Strategy;
-use structurizer::write::{diagnostic, ir};
+use structurizer::write::diagnostic::Reporter;
+use structurizer::write::ir;
 
 /// Reading gives errors that can be shown, or functions that the later passes can take.
 pub fn check(bytes: &[u8]) {
@@ -13,10 +14,11 @@ pub fn check(bytes: &[u8]) {
         Ok(module) => (module.functions, module.problems),
         Err(problem) => (Vec::new(), vec![problem]),
     };
+    let reporter = Reporter::new("", &source.text);
     for problem in problems {
         assert!(problem.span.is_none_or(|span| source.text.get(span.range()).is_some()));
         assert!(!problem.help.is_empty());
-        diagnostic::render(&problem, "", &source.text);
+        reporter.error(&problem);
     }
     functions.into_iter().for_each(|function| check_function(function, &source.text));
 }

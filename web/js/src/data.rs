@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use std::borrow::Cow;
-use structurizer::ir::{BlockId, Diagnostic};
+use structurizer::ir::{BlockId, Diagnostic, LineIndex};
 use structurizer::steps::{Moment, RowOptions, Story};
 use structurizer::verify;
 use structurizer::view::listing::{self, Mark, Names};
@@ -16,8 +16,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(fault: &Diagnostic, text: &str) -> Self {
-        let (line, column) = fault.span.map(|span| span.line_and_column(text)).unzip();
+    pub fn new(fault: &Diagnostic, text: &str, lines: &LineIndex) -> Self {
+        let (line, column) = fault.span.map(|span| lines.line_and_column(span, text)).unzip();
         Self { message: fault.message.clone(), help: fault.help.clone(), line, column }
     }
 }

@@ -3,7 +3,7 @@
 mod data;
 
 use serde::Serialize;
-use structurizer::ir::{Diagnostic, Module};
+use structurizer::ir::{Diagnostic, LineIndex, Module};
 use structurizer::read::{Format, Source};
 use structurizer::steps::Story;
 use structurizer::structure::Strategy;
@@ -35,8 +35,12 @@ impl Input {
         };
         let source = Source::decode(&bytes).map_err(|fault| error(&fault, ""))?;
         let module = source.parse().map_err(|fault| error(&fault, &source.text))?;
-        let problems =
-            module.problems.iter().map(|fault| data::Problem::new(fault, &source.text)).collect();
+        let lines = LineIndex::new(&source.text);
+        let problems = module
+            .problems
+            .iter()
+            .map(|fault| data::Problem::new(fault, &source.text, &lines))
+            .collect();
         Ok(Self { format: source.format, module, problems })
     }
 
@@ -113,6 +117,6 @@ fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 fn error(fault: &Diagnostic, text: &str) -> JsValue {
-    let problem = to_js(&data::Problem::new(fault, text));
+    let problem = to_js(&data::Problem::new(fault, text, &LineIndex::new(text)));
     js_sys::Object::assign(&js_sys::Error::new(&fault.message), problem.unchecked_ref()).into()
 }
