@@ -1,56 +1,70 @@
 //! The root of the page: it owns the state, and runs the work that the state asks for.
 
 use crate::debug::Alerts;
-use crate::keep::Keeper;
-use crate::mode::Band;
-use crate::opening::Inlet;
-use crate::shell::{Dialogs, Keys, Notice, Panes, Status, TopBar};
-use crate::state::{Action, State, Store};
+use crate::keep::HistorySync;
+use crate::opening::FileReceiver;
+use crate::shell::{Band, Dialogs, Keys, NoticeBar, Panes, Status, TopBar};
+use crate::state::{Action, ByAddress, Dispatcher, ModeGroup, State, use_dispatcher, use_selector};
 use crate::teach::Presenter;
 use crate::worker::use_worker;
-use crate::{browser, crash};
+use crate::{browser, crash, debug, teach, versus};
 use yew::prelude::*;
+
+pub const MODE_GROUPS: &[ModeGroup] = &[versus::MODES, teach::MODES, debug::MODES];
 
 #[component]
 pub fn App() -> Html {
-    let store = Store::new(use_reducer(State::default));
-    use_analysis(&store);
-    use_effect_with(store.text.string.as_ptr(), {
-        let text = store.text.string.clone();
-        move |_| crash::protect(text)
-    });
-    use_effect_with(store.file_name().to_owned(), |name| {
-        browser::document().set_title(format!("{name} · Structurizer").trim_start_matches(" · "));
-    });
-    let embedded = store.views.embedded;
-    let presenting = store.presenting.map(|_| "presenting");
-    let mode = store.mode.as_ref().map(|mode| mode.name());
+    let dispatcher = use_memo((), |()| Dispatcher::new(State::new(MODE_GROUPS)));
     html! {
-        <ContextProvider<Store> context={store}>
+        <ContextProvider<Dispatcher> context={(*dispatcher).clone()}>
+            <Layout />
+            <Dialogs />
+            <Keys />
+            <HistorySync />
+            <Effects />
+        </ContextProvider<Dispatcher>>
+    }
+}
+
+#[component]
+fn Layout() -> Html {
+    let embedded = use_selector(|state| state.views.embedded);
+    let presenting = use_selector(|state| state.presenting.map(|_| "presenting"));
+    let mode = use_selector(|state| state.mode.as_ref().map(|mode| mode.name()));
+    html! {
+        <>
             <div class={classes!("app", embedded.then_some("embedded"), presenting)} data-mode={mode}>
                 if !embedded { <TopBar /> }
                 <Band />
-                <Notice />
+                <NoticeBar />
                 <Alerts />
                 <Panes />
                 <Status />
                 if presenting.is_some() { <Presenter /> }
             </div>
-            <Dialogs />
-            if !embedded { <Inlet /> }
-            <Keys />
-            <Keeper />
-        </ContextProvider<Store>>
+            if !embedded { <FileReceiver /> }
+        </>
     }
 }
 
-#[hook]
-fn use_analysis(store: &Store) {
-    let worker = use_worker();
-    let asked = store.request.clone();
-    let hear = store.callback(move |event| Action::Heard(asked.clone(), event));
-    use_effect_with(store.request.clone(), move |request| match request {
-        Some(request) => worker.run(&request.job, &request.input, hear),
-        None => worker.cancel(),
+/// What the state causes outside the views: the analysis, the window's title and the crash sheet.
+#[component]
+fn Effects() -> Html {
+    let (dispatcher, worker) = (use_dispatcher(), use_worker());
+    let (request, text, name) = use_selector(|state| {
+        (state.request.clone(), ByAddress(state.text.clone()), state.file_name().to_owned())
     });
+    use_effect_with(request, move |request| {
+        let asked = request.clone();
+        let hear = dispatcher.callback(move |event| Action::Heard(asked.clone(), event));
+        match request {
+            Some(request) => worker.run(&request.job, &request.input, hear),
+            None => worker.cancel(),
+        }
+    });
+    use_effect_with(text, |text| crash::protect(text.string.clone()));
+    use_effect_with(name, |name| {
+        browser::document().set_title(format!("{name} · Structurizer").trim_start_matches(" · "));
+    });
+    Html::default()
 }

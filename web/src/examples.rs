@@ -1,7 +1,7 @@
 //! Small graphs and programs that each show one idea.
 
 use crate::input::File;
-use crate::state::{Action, Place, Setting};
+use crate::state::{Action, Destination, StagePosition};
 use structurizer::steps::Stage;
 
 pub struct Example {
@@ -104,13 +104,33 @@ pub const GROUPS: [(&str, &[Example]); 5] = [
 
 impl Example {
     pub fn open(&self) -> Action {
-        let setting = Setting { place: Place::At(self.stage, 0), ..Setting::default() };
-        Action::OpenAt(vec![File::text(self.name, self.text)], setting)
+        let destination =
+            Destination { place: StagePosition::At(self.stage, 0), ..Destination::default() };
+        Action::OpenAt(vec![File::text(self.name, self.text)], destination)
     }
 }
 
 /// Opens the example that greets a visitor.
 pub fn first() -> Action {
-    let setting = Setting { place: Place::At(SEARCH.stage, 0), ..Setting::default() };
-    Action::Restore(File::text(SEARCH.name, SEARCH.text), setting)
+    let destination =
+        Destination { place: StagePosition::At(SEARCH.stage, 0), ..Destination::default() };
+    Action::Restore(File::text(SEARCH.name, SEARCH.text), destination)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::State;
+    use crate::state::tests::answer;
+
+    #[test]
+    fn every_example_has_something_to_show_at_its_stage() {
+        for example in GROUPS.iter().flat_map(|(_, examples)| *examples) {
+            let mut state = State::default();
+            state.apply(example.open());
+            answer(&mut state, example.text);
+            let event = state.moment.unwrap().event;
+            assert!(event.stage() == example.stage && !event.is_quiet(), "{}", example.title);
+        }
+    }
 }

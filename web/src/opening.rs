@@ -2,7 +2,7 @@
 
 use crate::browser::{self, use_window_event};
 use crate::input::File;
-use crate::state::{Action, use_store};
+use crate::state::{Action, use_dispatcher};
 use crate::widgets::{Menu, menu_item};
 use js_sys::{Array, Promise, Reflect};
 use wasm_bindgen::prelude::*;
@@ -26,14 +26,14 @@ pub fn choose(folder: bool) {
 
 #[component]
 pub fn OpenMenu() -> Html {
-    let store = use_store();
+    let dispatcher = use_dispatcher();
     let blank = || vec![File::text("graph.cfg", "entry -> done\ndone  -> return\n")];
     let formats = "vkd3d logs, DXIL, SPIR-V, LLVM, DOT, Bril and more";
     html! {
         <Menu label="Open">
             { menu_item("Files…", formats, (|_| choose(false)).into()) }
             { menu_item("A folder…", "Every function in it, as one list", (|_| choose(true)).into()) }
-            { menu_item("A new graph", "", store.callback(move |_| Action::Open(blank()))) }
+            { menu_item("A new graph", "", dispatcher.callback(move |_| Action::Open(blank()))) }
             <p class="menu-note">{ "Or drop or paste anywhere. Files never leave this browser." }</p>
         </Menu>
     }
@@ -41,9 +41,9 @@ pub fn OpenMenu() -> Html {
 
 /// Takes files from anywhere on the page, and covers it while one is dragged over.
 #[component]
-pub fn Inlet() -> Html {
-    let store = use_store();
-    let open = store.callback(Action::Open);
+pub fn FileReceiver() -> Html {
+    let dispatcher = use_dispatcher();
+    let open = dispatcher.callback(Action::Open);
     let dragging = use_state_eq(|| false);
     use_window_event("dragover", {
         let dragging = dragging.setter();
@@ -62,7 +62,7 @@ pub fn Inlet() -> Html {
         }
     });
     use_window_event("paste", {
-        let (open, paste) = (open.clone(), store.callback(Action::Paste));
+        let (open, paste) = (open.clone(), dispatcher.callback(Action::Paste));
         move |event: &ClipboardEvent| {
             open_files(event, event.clipboard_data(), &open);
             if !event.default_prevented() && !browser::is_within(event, "textarea, .field") {

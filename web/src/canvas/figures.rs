@@ -1,19 +1,19 @@
 //! A drawing as SVG elements.
 
-use crate::state::Same;
+use crate::state::ByAddress;
 use std::collections::HashMap;
 use structurizer::view::draw::{Drawing, Figure, Form, PathData, Shape};
 use structurizer::view::layout::Point;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
-pub struct Props {
-    pub drawing: Same<Drawing>,
+pub struct FiguresProps {
+    pub drawing: ByAddress<Drawing>,
 }
 
 #[component]
-pub fn Figures(Props { drawing }: &Props) -> Html {
-    let layers = use_mut_ref(<[Layer; Figure::LAYERS]>::default);
+pub fn Figures(FiguresProps { drawing }: &FiguresProps) -> Html {
+    let layers = use_mut_ref(<[FigureLayer; Figure::LAYERS]>::default);
     let mut layers = layers.borrow_mut();
     let layers = layers.iter_mut().enumerate().map(|(index, layer)| {
         layer.show(drawing.figures.iter().filter(|figure| figure.layer() == index).collect())
@@ -26,9 +26,9 @@ pub fn Figures(Props { drawing }: &Props) -> Html {
 /// A figure that stays keeps its element, and a new one takes over the element of one that has
 /// gone. Making elements, and moving them, is most of what a far step would otherwise cost.
 #[derive(Default)]
-struct Layer(Vec<Option<u64>>);
+struct FigureLayer(Vec<Option<u64>>);
 
-impl Layer {
+impl FigureLayer {
     fn show(&mut self, figures: Vec<&Figure>) -> Html {
         let mut places: HashMap<u64, usize> =
             self.0.iter().zip(0..).filter_map(|(&key, at)| Some((key?, at))).collect();

@@ -2,7 +2,7 @@
 
 use super::camera::Pair;
 use super::figures::Figures;
-use crate::state::Same;
+use crate::state::ByAddress;
 use structurizer::view::draw::Drawing;
 use structurizer::view::layout::Rect;
 use web_sys::Element;
@@ -15,8 +15,8 @@ const LARGEST: Pair = [140.0, 320.0];
 const SHARE: Pair = [0.16, 0.6];
 
 #[derive(Properties, PartialEq)]
-pub struct Props {
-    pub overview: Same<Drawing>,
+pub struct MinimapProps {
+    pub overview: ByAddress<Drawing>,
     pub bounds: Rect,
     pub sight: Rect,
     pub lit: Option<Rect>,
@@ -26,8 +26,8 @@ pub struct Props {
 }
 
 #[component]
-pub fn Minimap(props: &Props) -> Html {
-    let Props { bounds, sight, lit, pane, .. } = *props;
+pub fn Minimap(props: &MinimapProps) -> Html {
+    let MinimapProps { bounds, sight, lit, pane, .. } = *props;
     let node = use_node_ref();
     let (width, height) = (f64::from(bounds.width()), f64::from(bounds.height()));
     let room = [0, 1].map(|axis| LARGEST[axis].min(SHARE[axis] * pane[axis]));

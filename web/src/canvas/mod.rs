@@ -1,69 +1,81 @@
 //! The three drawn panes: the graph, the dominator tree, and the order with its intervals.
 
+mod animation;
 mod camera;
+mod content;
+mod control;
 mod figures;
-mod glide;
-mod input;
+mod gestures;
 mod minimap;
-mod picture;
 mod pointers;
-mod steering;
 mod tools;
 mod view;
 
-pub use input::KEYS;
+pub use gestures::KEYS;
 
-use crate::shell::frame;
-use crate::state::{Action, Pane, Same, Store, use_store};
-use picture::Picture;
+use crate::components::frame;
+use crate::state::{Action, ByAddress, Pane, use_dispatcher, use_selector};
+use content::PaneContent;
 use std::rc::Rc;
 use structurizer::view::draw::{GraphOptions, GraphSheet};
-use view::View;
+use view::Canvas;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
-pub struct Props {
+pub struct DrawnPaneProps {
     pub pane: Pane,
 }
 
 #[component]
-pub fn DrawnPane(&Props { pane }: &Props) -> Html {
-    let store = use_store();
-    let picture = use_picture(&store, pane);
-    let Some(picture) = picture else {
-        return frame(&store, pane, Html::default(), Html::default());
+pub fn DrawnPane(&DrawnPaneProps { pane }: &DrawnPaneProps) -> Html {
+    let dispatcher = use_dispatcher();
+    let (function, options) = use_selector(move |state| {
+        ((state.opened, state.choice), (pane == Pane::Graph).then(|| state.graph.clone()))
+    });
+    let content = use_content(pane, options.clone());
+    let Some(content) = content else {
+        return frame(pane, Html::default(), Html::default());
     };
-    let hint = picture.is_early().then_some(match pane {
+    let hint = content.is_early().then_some(match pane {
         Pane::Dominators => "The tree grows as dominators are found.",
         _ => "Blocks are placed once the loops are known.",
     });
-    let tools = tools::graph_tools(&store, &picture);
+    let tools = options
+        .map(|options| tools::graph_tools(&dispatcher, &options, &content))
+        .unwrap_or_default();
     let body = html! {
         <>
-            <View {picture} function={(store.opened, store.choice)}
-                on_select={store.callback(Action::Select)} on_pick={store.callback(Action::Pick)}
-                on_fold={store.callback(Action::Fold)} />
+            <Canvas {content} {function}
+                on_select={dispatcher.callback(Action::Select)} on_pick={dispatcher.callback(Action::Pick)}
+                on_fold={dispatcher.callback(Action::Fold)} />
             if let Some(hint) = hint { <p class="canvas-hint">{ hint }</p> }
         </>
     };
-    frame(&store, pane, tools, body)
+    frame(pane, tools, body)
 }
 
 #[hook]
-fn use_picture(store: &Store, pane: Pane) -> Option<Picture> {
-    let (analysis, moment) = (store.analysis.clone().map(Same), store.moment.clone().map(Same));
-    let overlay = store.overlay.clone().map(Same);
+fn use_content(pane: Pane, options: Option<Rc<GraphOptions>>) -> Option<PaneContent> {
+    let plain = use_selector(move |state| {
+        Some(PaneContent {
+            pane,
+            analysis: ByAddress(state.analysis.clone()?),
+            moment: ByAddress(state.moment.clone()?),
+            light: ByAddress(state.light.clone()),
+            custom: None,
+            selection: state.selection,
+            overlay: state.overlay.clone().map(ByAddress),
+        })
+    });
     // The worker lays out the plain graph. Folds and instructions are laid out here, on demand.
-    let is_custom = pane == Pane::Graph && *store.graph != GraphOptions::default();
+    let options = options.filter(|options| **options != GraphOptions::default());
     let wanted =
-        analysis.clone().zip(moment.as_ref()).filter(|_| is_custom).map(|(analysis, moment)| {
-            (analysis.sheets.graph(moment).is_prepared, analysis, store.graph.clone())
+        plain.as_ref().zip(options).map(|(PaneContent { analysis, moment, .. }, options)| {
+            (analysis.sheets.graph(moment).is_prepared, analysis.clone(), options)
         });
     let custom = use_memo(wanted, |wanted| {
         let (is_prepared, analysis, options) = wanted.as_ref()?;
-        Some(Same(Rc::new(GraphSheet::new(&analysis.story, *is_prepared, options))))
+        Some(ByAddress(Rc::new(GraphSheet::new(&analysis.story, *is_prepared, options))))
     });
-    let (light, custom, selection) =
-        (Same(store.light.clone()), (*custom).clone(), store.selection);
-    Some(Picture { pane, analysis: analysis?, moment: moment?, light, custom, selection, overlay })
+    Some(PaneContent { custom: (*custom).clone(), ..plain? })
 }

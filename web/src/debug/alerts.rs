@@ -1,10 +1,10 @@
 //! Says unasked what an engineer would want to know: a log that disagrees, and lanes in doubt.
 
-use super::compare::{Checker, Report};
+use super::compare::LogComparer;
+use super::entrance;
 use super::parts::button;
-use super::{enter, entrance};
 use crate::input::Choice;
-use crate::state::{Action, Same, Store, use_store};
+use crate::state::{Action, ByAddress, LogReport, State, use_dispatcher, use_selector};
 use crate::widgets::{Icon, counted, icon_button};
 use structurizer::debug::waves::{doubts, operations};
 use structurizer::steps::Story;
@@ -12,20 +12,30 @@ use yew::prelude::*;
 
 #[component]
 pub fn Alerts() -> Html {
-    let store = use_store();
-    let lanes = use_memo(store.analysis.clone().map(Same), |_| lanes_in_doubt(store.story()?));
+    let dispatcher = use_dispatcher();
+    let (analysis, opened) =
+        use_selector(|state| (state.analysis.clone().map(ByAddress), state.opened));
+    let (log, wants_report) =
+        use_selector(|state| (log_at_odds(state), LogReport::is_wanted(state)));
+    let is_quiet = use_selector(|state| state.mode.is_some() || state.views.embedded);
+    let lanes = use_memo(analysis, |analysis| lanes_in_doubt(&analysis.as_ref()?.story));
     // The input for which each alert was dismissed.
     let dismissed = use_state(|| [None; 2]);
+    let compare = |other: Option<Choice>| {
+        dispatcher.callback(move |_| {
+            let choose = other.map_or(Action::Pass, Action::Choose);
+            Action::Sequence(vec![Action::EnterLinked("compare".into()), choose])
+        })
+    };
     let alerts = [
-        log_at_odds(&store),
-        (*lanes).clone().map(|words| (words, "Show the lanes", entrance(&store, "waves"))),
+        log.map(|(words, other)| (words, "Compare", compare(other))),
+        (*lanes).clone().map(|words| (words, "Show the lanes", entrance(&dispatcher, "waves"))),
     ];
-    let is_quiet = store.mode.is_some() || store.views.embedded;
     let alerts = alerts.into_iter().enumerate().map(|(index, alert)| {
         let (words, label, show) =
-            alert.filter(|_| !is_quiet && dismissed[index] != Some(store.opened))?;
+            alert.filter(|_| !is_quiet && dismissed[index] != Some(opened))?;
         let (dismissed, mut next) = (dismissed.setter(), *dismissed);
-        next[index] = Some(store.opened);
+        next[index] = Some(opened);
         Some(html! {
             <div class="notice alert" role="status">
                 <p><span class="doubtful">{ "⚠ " }</span>{ words }</p>
@@ -34,29 +44,21 @@ pub fn Alerts() -> Html {
             </div>
         })
     });
-    html! { <>{ Report::is_wanted(&store).then(|| html! { <Checker /> }) }{ for alerts.flatten() }</> }
+    html! { <>{ wants_report.then(|| html! { <LogComparer /> }) }{ for alerts.flatten() }</> }
 }
 
-fn log_at_odds(store: &Store) -> Option<(String, &'static str, Callback<MouseEvent>)> {
-    let (report, Choice { file, function: now }) = (Report::of(store)?, store.choice);
+/// What is wrong with the log, and in which function if not the one on screen.
+fn log_at_odds(state: &State) -> Option<(String, Option<Choice>)> {
+    let (report, Choice { file, function: now }) = (LogReport::of(state)?, state.choice);
     let function = report.disagreeing().find(|&it| it == now).or(report.disagreeing().next())?;
-    let comparison = &report.comparisons[function];
     let whom = if function == now { "this function" } else { "another function" };
-    let words = match comparison.differences().next() {
+    let words = match report.comparisons[function].differences().next() {
         Some((stage, _)) => {
             format!("The log differs from our results for {whom}, first at {}.", stage.name())
         }
         None => format!("In this log, vkd3d wrongly refuses {whom}."),
     };
-    let show = store.callback(move |_| {
-        Action::InMode(Box::new(move |state| {
-            state.apply(enter("compare".into()));
-            if function != now {
-                state.apply(Action::Choose(Choice { file, function }));
-            }
-        }))
-    });
-    Some((words, "Compare", show))
+    Some((words, (function != now).then_some(Choice { file, function })))
 }
 
 fn lanes_in_doubt(story: &Story) -> Option<String> {

@@ -8,56 +8,49 @@ mod shrink;
 mod waves;
 
 pub use alerts::Alerts;
-pub use compare::Report;
 
 use crate::browser;
-use crate::mode::{Family, Mode};
-use crate::state::{Action, State, Store};
+use crate::state::{Action, Dispatcher, Mode, ModeGroup, State, use_dispatcher};
 use crate::widgets::{Menu, menu_item};
 use crate::worker::handler;
 use gloo_timers::callback::Timeout;
 use std::rc::Rc;
 use yew::prelude::*;
 
-pub const FAMILY: Family = Family {
-    menu,
+pub const MODES: ModeGroup = ModeGroup {
     restore,
-    jobs: &[handler::<compare::CompareAll>(), handler::<shrink::Reduce>()],
+    open: |_| None,
+    jobs: &[handler::<compare::CompareAll>(), handler::<shrink::ShrinkJob>()],
 };
 
 /// Each mode's name, its title and the question that it answers.
-const MODES: [[&str; 3]; 4] = [
+const MENU: [[&str; 3]; 4] = [
     ["run", "Run", "What happens on this path?"],
     ["waves", "Waves", "Which lanes run this together?"],
     ["compare", "Compare with a log", "Where did my compiler go wrong?"],
     ["shrink", "Shrink", "What is the smallest case?"],
 ];
 
-fn menu(store: &Store) -> Html {
+#[component]
+pub fn DebugMenu() -> Html {
+    let dispatcher = use_dispatcher();
     let item = |[name, title, question]: [&'static str; 3]| {
-        menu_item(title, question, entrance(store, name))
+        menu_item(title, question, entrance(&dispatcher, name))
     };
-    html! { <Menu label="Debug">{ for MODES.map(item) }</Menu> }
+    html! { <Menu label="Debug">{ for MENU.map(item) }</Menu> }
 }
 
 /// The focus follows into the mode, so that Space and Enter no longer press the button left behind.
-fn entrance(store: &Store, name: &'static str) -> Callback<MouseEvent> {
-    store.callback(move |_| {
+fn entrance(dispatcher: &Dispatcher, name: &'static str) -> Callback<MouseEvent> {
+    dispatcher.callback(move |_| {
         let focus = || {
             _ = browser::document()
-                .query_selector(".band .telling")
+                .query_selector(".band .narration")
                 .map(|it| it.inspect(browser::focus))
         };
         Timeout::new(0, focus).forget();
-        enter(name.into())
+        Action::EnterLinked(name.into())
     })
-}
-
-/// Enters the mode that a link describes.
-fn enter(link: String) -> Action {
-    Action::InMode(Box::new(move |state| {
-        state.apply(restore(&link, state).unwrap_or(Action::Pass))
-    }))
 }
 
 /// A link is a mode's name and then numbers, with a dot before each.

@@ -1,6 +1,6 @@
 //! What the modes are built from.
 
-use crate::shell::{Controls, Move};
+use crate::components::{Move, TransportControls};
 use crate::state::Action;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -29,8 +29,8 @@ impl Cursor {
     pub fn view(self, count: usize, has_more: bool, onmove: Callback<Move>, words: Html) -> Html {
         html! {
             <div class="stepper">
-                <Controls step={self.now} {count} {has_more} is_playing={self.is_playing} {onmove} />
-                <div class="telling" tabindex="0" data-narration="" aria-live="polite">{ words }</div>
+                <TransportControls step={self.now} {count} {has_more} is_playing={self.is_playing} {onmove} />
+                <div class="narration" tabindex="0" data-narration="" aria-live="polite">{ words }</div>
             </div>
         }
     }
@@ -107,7 +107,7 @@ pub struct TimelineProps {
 /// One row per step, with the current one kept in sight.
 #[component]
 pub fn Timeline(props: &TimelineProps) -> Html {
-    let (window, now) = (crate::widgets::use_window(props.count, 22), props.now);
+    let (window, now) = (crate::widgets::use_list_window(props.count, 22), props.now);
     use_effect_with((now, props.count), {
         let window = window.clone();
         move |_| window.reveal(now..now + 1)

@@ -5,7 +5,7 @@ use crate::browser;
 use crate::state::State;
 use std::io::Write;
 use structurizer::ir::Diagnostic;
-use structurizer::steps::{RowOptions, Stage};
+use structurizer::steps::Stage;
 use structurizer::view::draw::{Album, View};
 use structurizer::write::{dot, handout, spirv, svg, text, tikz, wgsl};
 use wasm_bindgen::UnwrapThrowExt;
@@ -30,8 +30,7 @@ pub fn save(
     refuse: &Callback<Diagnostic>,
 ) -> Result<(), Diagnostic> {
     let (Some(story), Some(moment)) = (state.story(), &state.moment) else { return Ok(()) };
-    let has_instructions = state.has_instructions();
-    let rows = RowOptions { is_lowered: state.is_lowered(), has_instructions };
+    let rows = state.row_options();
     let album = || Album::new(story, &state.graph, rows);
     let draw = |view| album().whole(view, moment, &state.light);
     let (function, program, out) = (&story.function, &story.structure.program, &mut Vec::new());

@@ -12,11 +12,11 @@ use yew::prelude::*;
 
 #[component]
 pub fn ExportMenu() -> Html {
-    html! { <Menu label="Export" class="export"><Items /></Menu> }
+    html! { <Menu label="Export" class="export"><ExportItems /></Menu> }
 }
 
 #[component]
-fn Items() -> Html {
+fn ExportItems() -> Html {
     let store = use_store();
     let Some(stage) = store.moment.as_ref().map(|moment| moment.stage()) else {
         return html! { <p class="muted">{ "There is nothing to export yet." }</p> };

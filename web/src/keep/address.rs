@@ -2,9 +2,8 @@
 
 use super::link::{self, Link};
 use crate::browser;
-use crate::input::File;
-use crate::source::Text;
-use crate::state::{Pane, Place, Setting, State, Views};
+use crate::input::{File, IndexedText};
+use crate::state::{Destination, Pane, StagePosition, State, Views};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use structurizer::ir::{Diagnostic, Edge, Id};
@@ -30,16 +29,16 @@ pub fn link_to(state: &State) -> Link {
         .with("text", packed(&state.text))
 }
 
-pub fn setting(link: &Link) -> Setting {
+pub fn destination(link: &Link) -> Destination {
     let keys = link.get("views").unwrap_or_default();
     let panes = Pane::ALL.into_iter().filter(|pane| keys.split('-').any(|key| key == pane.key()));
     let mut views = Views::showing(panes);
     views.lowered = link.get("lowered").is_some();
     views.instructions = link.get("instructions").is_some();
     views.embedded = link.get("embed").is_some();
-    Setting {
+    Destination {
         function: link.get("function").and_then(|index| index.parse().ok()),
-        place: link.get("step").map(Place::parse).unwrap_or_default(),
+        place: link.get("step").map(StagePosition::parse).unwrap_or_default(),
         selection: link.get("select").and_then(named_subject),
         views: Some(views),
         strategy: Some(link.get("strategy").and_then(Strategy::named).unwrap_or_default()),
@@ -87,9 +86,9 @@ pub fn url_of(state: &State, embedded: bool) -> String {
 }
 
 /// Packs a text once, however many steps are taken in it.
-pub fn packed(text: &Rc<Text>) -> Option<String> {
+pub fn packed(text: &Rc<IndexedText>) -> Option<String> {
     thread_local! {
-        static LAST: RefCell<(Weak<Text>, Option<String>)> = RefCell::default();
+        static LAST: RefCell<(Weak<IndexedText>, Option<String>)> = RefCell::default();
     }
     LAST.with_borrow_mut(|last| {
         if !last.0.ptr_eq(&Rc::downgrade(text)) {

@@ -19,7 +19,7 @@ const PAUSE_MS: u32 = 250;
 const LAST_DRAFT: &str = "last";
 
 #[derive(Default)]
-struct Memory {
+struct HistoryTracker {
     /// The state that was last seen.
     state: State,
     /// Writes that state to the address.
@@ -30,33 +30,33 @@ struct Memory {
 }
 
 #[component]
-pub fn Keeper() -> Html {
+pub fn HistorySync() -> Html {
     let store = use_store();
-    let memory = use_mut_ref(Memory::default);
+    let tracker = use_mut_ref(HistoryTracker::default);
     use_effect_with((), {
         let store = store.clone();
         move |()| restore(&store, true)
     });
     use_effect({
-        let (store, memory) = (store.clone(), memory.clone());
-        move || memory.borrow_mut().follow(&store)
+        let (store, tracker) = (store.clone(), tracker.clone());
+        move || tracker.borrow_mut().follow(&store)
     });
     use_window_event("popstate", {
-        let memory = memory.clone();
+        let tracker = tracker.clone();
         move |_: &Event| {
-            memory.borrow_mut().pending = None;
+            tracker.borrow_mut().pending = None;
             restore(&store, false);
         }
     });
     use_window_event("beforeunload", move |event: &Event| {
-        if memory.borrow().at_risk {
+        if tracker.borrow().at_risk {
             event.prevent_default();
         }
     });
     Html::default()
 }
 
-impl Memory {
+impl HistoryTracker {
     fn follow(&mut self, state: &State) {
         let last = std::mem::replace(&mut self.state, state.clone());
         if state.input.files.is_empty() {
@@ -114,15 +114,15 @@ fn restore(store: &Store, is_arrival: bool) {
     match (Link::parse(&fragment), draft, opening::served_name()) {
         (link, Some(draft), _) => {
             let link = link.and_then(Result::ok).unwrap_or_default();
-            store.dispatch(Action::Restore(draft, address::setting(&link)));
+            store.dispatch(Action::Restore(draft, address::destination(&link)));
         }
         (Some(Ok(link)), None, Some(name)) if link.get("name") == Some(&name) => {
             open_served(store.clone(), name, link);
         }
         (None, None, Some(name)) => open_served(store.clone(), name, Link::new()),
         (Some(link), None, _) => {
-            match link.and_then(|link| Ok((address::file(&link)?, address::setting(&link)))) {
-                Ok((file, setting)) => store.dispatch(Action::Restore(file, setting)),
+            match link.and_then(|link| Ok((address::file(&link)?, address::destination(&link)))) {
+                Ok((file, destination)) => store.dispatch(Action::Restore(file, destination)),
                 Err(fault) => {
                     if is_arrival {
                         store.dispatch(examples::first());
@@ -141,7 +141,7 @@ fn restore(store: &Store, is_arrival: bool) {
 fn open_served(store: Store, name: String, link: Link) {
     spawn_local(async move {
         store.dispatch(match opening::fetch_served(name).await {
-            Ok(file) => Action::Restore(file, address::setting(&link)),
+            Ok(file) => Action::Restore(file, address::destination(&link)),
             Err(_) => examples::first(),
         });
     });

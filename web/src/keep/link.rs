@@ -1,7 +1,7 @@
 //! The format of a link's fragment: `v=1&name=…&step=…&text=…`, with the text deflated.
 //! A part of the page that has more to keep adds a key. Keys that nobody knows are ignored.
 
-use crate::source::MAX_EDITABLE;
+use crate::input::MAX_EDITABLE;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use miniz_oxide::{deflate, inflate};
 use structurizer::ir::Diagnostic;

@@ -7,6 +7,6 @@ mod share;
 pub mod storage;
 
 pub use address::url_of;
-pub use history::Keeper;
+pub use history::HistorySync;
 pub use link::{Link, pack, unpack};
 pub use share::Share;

@@ -2,18 +2,19 @@
 
 use super::help::Help;
 use super::search::Search;
+use crate::components::Glossary;
+use crate::functions::{Functions, use_survey};
 use crate::keep::Share;
-use crate::library::{Functions, use_survey};
-use crate::state::{Action, Dialog, use_store};
-use crate::teach::Glossary;
-use crate::widgets;
+use crate::state::{Action, Dialog, use_dispatcher, use_selector};
+use crate::widgets::Modal;
 use yew::prelude::*;
 
 #[component]
 pub fn Dialogs() -> Html {
-    let store = use_store();
-    let survey = use_survey(&store.input, store.strategy, store.dialog == Some(Dialog::Functions));
-    let (title, class, body) = match store.dialog {
+    let (dispatcher, dialog) = (use_dispatcher(), use_selector(|state| state.dialog));
+    let (input, strategy) = use_selector(|state| (state.input.clone(), state.strategy));
+    let survey = use_survey(&input, strategy, dialog == Some(Dialog::Functions));
+    let (title, class, body) = match dialog {
         None => return Html::default(),
         Some(Dialog::Functions) => ("Functions", "functions", html! { <Functions {survey} /> }),
         Some(Dialog::Search) => ("Find a block", "search", html! { <Search /> }),
@@ -21,6 +22,6 @@ pub fn Dialogs() -> Html {
         Some(Dialog::Glossary) => ("Glossary", "glossary", html! { <Glossary /> }),
         Some(Dialog::Help) => ("Help", "help", html! { <Help /> }),
     };
-    let onclose = store.callback(|()| Action::Show(None));
-    html! { <widgets::Dialog key={class} {title} {class} {onclose}>{ body }</widgets::Dialog> }
+    let onclose = dispatcher.callback(|()| Action::Show(None));
+    html! { <Modal key={class} {title} {class} {onclose}>{ body }</Modal> }
 }

@@ -1,7 +1,7 @@
 //! The help sheet.
 
 use super::keys::BINDINGS;
-use super::legend::Kind;
+use crate::components::LegendEntry;
 use crate::state::use_store;
 use yew::prelude::*;
 
@@ -14,8 +14,7 @@ done  -> return";
 #[component]
 pub fn Help() -> Html {
     let mode_keys = use_store().mode.as_ref().map_or(&[][..], |mode| mode.keys());
-    let term =
-        |kind: Kind| html! { <><dt>{ kind.glyph() }{ kind.name }</dt><dd>{ kind.meaning }</dd></> };
+    let term = |kind: LegendEntry| html! { <><dt>{ kind.glyph() }{ kind.name }</dt><dd>{ kind.meaning }</dd></> };
     html! {
         <div class="halves">
             <section>
@@ -26,7 +25,7 @@ pub fn Help() -> Html {
                        into the other. Click anything to see it in every view and learn why it exists." }
                 </p>
                 <h3>{ "Legend" }</h3>
-                <dl>{ for Kind::ALL.map(term) }</dl>
+                <dl>{ for LegendEntry::ALL.map(term) }</dl>
                 <h3>{ "Writing a graph" }</h3>
                 <pre>{ NOTATION }</pre>
             </section>

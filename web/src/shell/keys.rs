@@ -2,7 +2,7 @@
 
 use crate::browser::{self, use_window_event};
 use crate::opening;
-use crate::state::{Action, Dialog, Direction, Pane, Store, Tour, use_store};
+use crate::state::{Action, Dialog, Direction, Pane, Store, VisitTarget, use_dispatcher};
 use Direction::{Back, Forward};
 use structurizer::view::listing::Mark;
 use yew::prelude::*;
@@ -40,13 +40,13 @@ pub const BINDINGS: &[Binding] = &[
     }),
     bind(&[" "], "Play or pause", |store, _| store.dispatch(Action::TogglePlaying)),
     bind(&["B", "b"], "Select the previous or next block", |store, key| {
-        store.dispatch(Action::Visit(Tour::Blocks, WAY[key]))
+        store.dispatch(Action::Visit(VisitTarget::Blocks, WAY[key]))
     }),
     bind(&["T", "t"], "Previous or next trampoline", |store, key| {
-        store.dispatch(Action::Visit(Tour::Marks(Mark::Trampoline), WAY[key]))
+        store.dispatch(Action::Visit(VisitTarget::Marks(Mark::Trampoline), WAY[key]))
     }),
     bind(&["L", "l"], "Previous or next launcher", |store, key| {
-        store.dispatch(Action::Visit(Tour::Marks(Mark::Launcher), WAY[key]))
+        store.dispatch(Action::Visit(VisitTarget::Marks(Mark::Launcher), WAY[key]))
     }),
     bind(&["Escape"], "Leave the editor or the mode, or select nothing", |store, _| {
         store.dispatch(if store.mode.is_some() { Action::Leave } else { Action::Select(None) })
@@ -71,9 +71,9 @@ pub const BINDINGS: &[Binding] = &[
 
 #[component]
 pub fn Keys() -> Html {
-    let store = use_store();
+    let dispatcher = use_dispatcher();
     use_window_event("keydown", move |event: &KeyboardEvent| {
-        let key = event.key();
+        let (key, store) = (event.key(), dispatcher.current());
         if key == "Escape" && browser::is_within(event, "textarea") {
             event.target_unchecked_into::<web_sys::HtmlElement>().blur().ok();
         }

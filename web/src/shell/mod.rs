@@ -1,26 +1,21 @@
-//! Everything around the views: bars, transport, narration, dialogs and keys.
+//! Everything around the views: bars, columns, dialogs and keys.
 
+mod band;
 mod dialogs;
 mod help;
 mod keys;
-mod legend;
-mod narration;
 mod notice;
 mod panes;
 mod search;
 mod stages;
 mod status;
 mod top;
-mod transport;
 mod why;
 
+pub use band::Band;
 pub use dialogs::Dialogs;
 pub use keys::Keys;
-pub use legend::Kind;
-pub use narration::{Stepper, mention, phrase, sentence};
-pub use notice::{Notice, fault};
-pub use panes::{Panes, frame};
-pub use stages::StageBar;
+pub use notice::NoticeBar;
+pub use panes::Panes;
 pub use status::Status;
 pub use top::{TopBar, restore_theme};
-pub use transport::{Controls, Move};

@@ -3,9 +3,8 @@
 use super::why::Why;
 use crate::canvas::DrawnPane;
 use crate::source::SourcePane;
-use crate::state::{Action, Pane, Store, use_store};
+use crate::state::{Pane, use_mode, use_selector};
 use crate::structure::StructurePane;
-use crate::widgets::{Icon, icon_button};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -27,30 +26,14 @@ fn pane(pane: Pane) -> Html {
     }
 }
 
-/// A pane's title bar, with its own `tools`, over its `body`.
-pub fn frame(store: &Store, pane: Pane, tools: Html, body: Html) -> Html {
-    let (icon, label, enlarged) = match store.views.enlarged {
-        Some(_) => (Icon::RESTORE, "Show the other panes again".into(), None),
-        None => (Icon::ENLARGE, format!("Enlarge: {}", pane.title()), Some(pane)),
-    };
-    html! {
-        <section class="pane" data-pane={pane.key()} aria-label={pane.title()}>
-            <header>
-                <h2>{ pane.title() }</h2>
-                { tools }
-                { icon_button(icon, &label, Some(store.callback(move |_| Action::Enlarge(enlarged)))) }
-            </header>
-            <div class="pane-body">{ body }</div>
-        </section>
-    }
-}
-
 #[component]
 pub fn Panes() -> Html {
-    let (store, node, shares) = (use_store(), use_node_ref(), use_state(|| SHARES));
-    let shows = |pane: &&Pane| store.views.shows(**pane);
-    let mode = store.mode.as_ref().filter(|_| store.views.enlarged.is_none());
-    let panel = mode.and_then(|mode| mode.panel(&store));
+    let (views, is_stale, is_busy) =
+        use_selector(|state| (state.views, state.outdated, state.request.is_some()));
+    let (mode, node, shares) = (use_mode(), use_node_ref(), use_state(|| SHARES));
+    let shows = |pane: &&Pane| views.shows(**pane);
+    let mode = mode.filter(|_| views.enlarged.is_none());
+    let panel = mode.and_then(|(mode, store)| mode.panel(&store));
     let panel_in = |column| panel.as_ref().filter(|_| column == PANEL);
     let shown: Vec<_> = (0..COLUMNS.len())
         .filter(|&it| panel_in(it).is_some() || COLUMNS[it].iter().any(|pane| shows(&pane)))
@@ -73,10 +56,10 @@ pub fn Panes() -> Html {
         }
     });
     html! {
-        <main ref={&node} class={classes!("panes", store.outdated.then_some("stale"))}
-            aria-busy={store.request.is_some().to_string()}>
+        <main ref={&node} class={classes!("panes", is_stale.then_some("stale"))}
+            aria-busy={is_busy.to_string()}>
             <>{ for columns }</>
-            if !store.views.shows(Pane::Source) { <Why /> }
+            if !views.shows(Pane::Source) { <Why /> }
         </main>
     }
 }

@@ -1,26 +1,28 @@
 //! The stages of the run, each a button over its share of the progress.
 
-use crate::state::{Action, use_store};
+use crate::state::{Action, ByAddress, use_dispatcher, use_selector};
 use crate::widgets::counted;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 #[component]
 pub fn StageBar() -> Html {
-    let (store, node) = (use_store(), use_node_ref());
-    let stages: Vec<_> = store
-        .story()
-        .into_iter()
+    let (dispatcher, node) = (use_dispatcher(), use_node_ref());
+    let (analysis, step) =
+        use_selector(|state| (state.analysis.clone().map(ByAddress), state.step));
+    let stages: Vec<_> = analysis
+        .iter()
+        .map(|analysis| &analysis.story)
         .flat_map(|story| story.stages().map(|stage| (stage, story.steps_of(stage))))
         .collect();
-    let current = stages.iter().position(|(_, steps)| steps.contains(&store.step));
+    let current = stages.iter().position(|(_, steps)| steps.contains(&step));
     use_effect_with((node.clone(), current), |(node, _)| _ = centre_current(node));
     let buttons = stages.into_iter().map(|(stage, steps)| {
-        let done = (store.step + 1).clamp(steps.start, steps.end) - steps.start;
+        let done = (step + 1).clamp(steps.start, steps.end) - steps.start;
         html! {
-            <button aria-current={steps.contains(&store.step).then_some("step")}
+            <button aria-current={steps.contains(&step).then_some("step")}
                 title={counted(steps.len(), "step")} style={format!("--done:{}%", 100 * done / steps.len())}
-                onclick={store.callback(move |_| Action::SeekStage(stage))}>
+                onclick={dispatcher.callback(move |_| Action::SeekStage(stage))}>
                 { stage.name() }
             </button>
         }

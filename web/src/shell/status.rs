@@ -1,9 +1,8 @@
 //! The line at the bottom: legend, sizes, the work under way and the checker's verdict.
 
-use super::legend::legend;
-use super::sentence;
+use crate::components::{legend, sentence};
 use crate::keep::url_of;
-use crate::state::{Action, Phase, Same, Store, use_store};
+use crate::state::{Action, ByAddress, Dispatcher, WorkPhase, use_dispatcher, use_selector};
 use crate::widgets::{self, Icon, counted};
 use structurizer::steps::Story;
 use structurizer::verify::Verdict;
@@ -11,16 +10,19 @@ use yew::prelude::*;
 
 #[component]
 pub fn Status() -> Html {
-    let store = use_store();
-    let size = use_memo(store.analysis.clone().map(Same), |_| store.story().map(size));
+    let analysis = use_selector(|state| {
+        state.analysis.clone().filter(|_| !state.is_concealed()).map(ByAddress)
+    });
+    let full_page = use_selector(|state| state.views.embedded.then(|| url_of(state, false)));
+    let size = use_memo(analysis, |analysis| analysis.as_ref().map(|it| size(&it.story)));
     html! {
         <footer class="status">
             { legend() }
             <span class="spacer" />
-            if let Some(size) = size.as_ref().as_ref().filter(|_| !store.is_concealed()) { { size.clone() } }
-            <div role="status">{ progress(&store) }</div>
-            if store.views.embedded {
-                <a class="button" href={url_of(&store, false)} target="_blank" rel="noopener">{ "Open in Structurizer" }</a>
+            if let Some(size) = &*size { { size.clone() } }
+            <div role="status"><WorkStatus /></div>
+            if let Some(href) = full_page {
+                <a class="button" {href} target="_blank" rel="noopener">{ "Open in Structurizer" }</a>
             }
         </footer>
     }
@@ -41,35 +43,43 @@ fn size(story: &Story) -> Html {
     }
 }
 
-fn progress(store: &Store) -> Html {
-    match (store.story().zip(store.verdict.as_ref()), &store.request) {
-        (_, Some(_)) => work(store),
-        _ if store.fault().is_some() && store.story().is_some() => {
-            "Showing the last graph that could be read".into()
-        }
-        _ if store.fault().is_some() || store.input.files.is_empty() => Html::default(),
-        (Some((story, verdict)), _) if !store.outdated => self::verdict(store, story, verdict),
+/// The work under way, or else how it ended.
+#[component]
+fn WorkStatus() -> Html {
+    let dispatcher = use_dispatcher();
+    let phase = use_selector(|state| state.request.as_ref().map(|_| state.phase));
+    let (analysis, checked) = use_selector(|state| {
+        (state.analysis.clone().map(ByAddress), state.verdict.clone().map(ByAddress))
+    });
+    let (has_fault, is_empty, is_outdated) = use_selector(|state| {
+        (state.fault().is_some(), state.input.files.is_empty(), state.outdated)
+    });
+    match (phase, analysis, checked) {
+        (Some(phase), ..) => work(&dispatcher, phase),
+        (_, Some(_), _) if has_fault => "Showing the last graph that could be read".into(),
+        _ if has_fault || is_empty => Html::default(),
+        (_, Some(analysis), Some(checked)) if !is_outdated => verdict(&analysis.story, &checked),
         _ => html! {
             <span class="halted">
-                { if store.outdated { "Not analysed" } else { "Not checked" } }
-                <button class="outlined" onclick={store.callback(|_| Action::Retry)}>{ "Analyse again" }</button>
+                { if is_outdated { "Not analysed" } else { "Not checked" } }
+                <button class="outlined" onclick={dispatcher.callback(|_| Action::Retry)}>{ "Analyse again" }</button>
             </span>
         },
     }
 }
 
-fn work(store: &Store) -> Html {
-    let label = match store.phase {
-        Phase::Reading => "Reading",
-        Phase::Structurizing => "Structurizing",
-        Phase::Drawing => "Laying out",
-        Phase::Checking => "Checking",
+fn work(dispatcher: &Dispatcher, phase: WorkPhase) -> Html {
+    let label = match phase {
+        WorkPhase::Reading => "Reading",
+        WorkPhase::Structurizing => "Structurizing",
+        WorkPhase::Drawing => "Laying out",
+        WorkPhase::Checking => "Checking",
     };
-    let done = (2 * store.phase as usize + 1, 8);
-    widgets::progress(label, Some(done), store.callback(|_| Action::Cancel))
+    let done = (2 * phase as usize + 1, 8);
+    widgets::progress(label, Some(done), dispatcher.callback(|_| Action::Cancel))
 }
 
-fn verdict(store: &Store, story: &Story, verdict: &Verdict) -> Html {
+fn verdict(story: &Story, verdict: &Verdict) -> Html {
     let words = story.describe(verdict);
     match verdict {
         Verdict::Equivalent => html! {
@@ -81,7 +91,7 @@ fn verdict(store: &Store, story: &Story, verdict: &Verdict) -> Html {
             <span class="verdict" title={words.to_string()}>{ "Not checked: too many states" }</span>
         },
         Verdict::Differs(_) => html! {
-            <div class="verdict different">{ Icon::CLOSE.view() }{ "Not equivalent." }{ sentence(store, &words) }</div>
+            <div class="verdict different">{ Icon::CLOSE.view() }{ "Not equivalent." }{ sentence(&words) }</div>
         },
     }
 }

@@ -1,34 +1,36 @@
 //! The bar at the top: what to open, what to show, and the ways out.
 
 use crate::browser;
+use crate::debug::DebugMenu;
 use crate::examples::{Example, GROUPS};
 use crate::export::ExportMenu;
 use crate::input::Content;
 use crate::keep::storage::{self, Draft};
 use crate::opening::OpenMenu;
-use crate::state::{Action, Dialog, Pace, Pane, Store, use_store};
+use crate::state::{Action, Dialog, Pace, Pane, Store, use_dispatcher, use_selector, use_store};
+use crate::teach::LearnMenu;
+use crate::versus::BothButton;
 use crate::widgets::{Icon, Menu, counted, grouped, menu_item, segments};
 use crate::worker::title;
-use crate::{debug, teach, versus};
 use structurizer::structure::Strategy;
 use yew::prelude::*;
 
 #[component]
 pub fn TopBar() -> Html {
-    let store = use_store();
-    let show = |dialog| store.callback(move |_| Action::Show(Some(dialog)));
-    let set_strategy = store.callback(|index: usize| Action::Strategy(Strategy::ALL[index]));
+    let (dispatcher, strategy) = (use_dispatcher(), use_selector(|state| state.strategy));
+    let show = |dialog| dispatcher.callback(move |_| Action::Show(Some(dialog)));
+    let set_strategy = dispatcher.callback(|index: usize| Action::Strategy(Strategy::ALL[index]));
     html! {
         <header class="top">
             <h1>{ Icon::LOGO.view() }{ "Structurizer" }</h1>
             <Menu label="Examples" class="examples"><Examples /></Menu>
             <OpenMenu />
-            { function_picker(&store, show(Dialog::Functions)) }
-            { segments("Strategy", &Strategy::ALL.map(Strategy::name), store.strategy as usize, set_strategy) }
-            { (versus::FAMILY.menu)(&store) }
+            <FunctionPicker />
+            { segments("Strategy", &Strategy::ALL.map(Strategy::name), strategy as usize, set_strategy) }
+            <BothButton />
             <span class="spacer" />
-            { (teach::FAMILY.menu)(&store) }
-            { (debug::FAMILY.menu)(&store) }
+            <LearnMenu />
+            <DebugMenu />
             <button title="Find a block (/)" onclick={show(Dialog::Search)}>{ Icon::SEARCH.view() }{ "Find" }</button>
             <Menu label="View" class="settings"><Settings /></Menu>
             <ExportMenu />
@@ -38,17 +40,24 @@ pub fn TopBar() -> Html {
     }
 }
 
-fn function_picker(store: &Store, onclick: Callback<MouseEvent>) -> Html {
-    let (files, functions) = (store.input.files.len(), store.listing.functions);
+#[component]
+fn FunctionPicker() -> Html {
+    let (files, functions, chosen) = use_selector(|state| {
+        (state.input.files.len(), state.summary.functions, state.choice.function)
+    });
+    let (file, function) = use_selector(|state| {
+        (state.file_name().to_owned(), state.story().map(|story| title(&story.function)))
+    });
+    let onclick = use_dispatcher().callback(|_| Action::Show(Some(Dialog::Functions)));
     let among = match (files, functions) {
         (2.., _) => format!("of {}", counted(files, "file")),
-        (_, 2..) => format!("{} of {}", grouped(store.choice.function + 1), grouped(functions)),
+        (_, 2..) => format!("{} of {}", grouped(chosen + 1), grouped(functions)),
         _ => String::new(),
     };
     html! {
         <button class="subject outlined" title="List the functions (F)" aria-haspopup="dialog" {onclick}>
-            <span class="muted">{ store.file_name() }</span>
-            if let Some(story) = store.story() { <span>{ title(&story.function) }</span> }
+            <span class="muted">{ file }</span>
+            if let Some(function) = function { <span>{ function }</span> }
             if !among.is_empty() { <span class="muted">{ among }</span> }
             { Icon::DOWN.view() }
         </button>

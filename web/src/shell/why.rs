@@ -1,8 +1,7 @@
 //! Why the selection exists.
 
-use super::narration::mention;
-use super::{Kind, sentence};
-use crate::state::{Action, Direction, Store, use_store};
+use crate::components::{LegendEntry, mention, sentence};
+use crate::state::{Action, ByAddress, Direction, use_dispatcher, use_selector};
 use crate::widgets::{Icon, counted, icon_button};
 use structurizer::ir::{BlockId, Edge, Id};
 use structurizer::steps::{Story, Subject};
@@ -15,14 +14,21 @@ const NAMED: usize = 8;
 
 #[component]
 pub fn Why() -> Html {
-    let store = use_store();
-    let explanation = store.explanation.as_ref().filter(|_| !store.is_concealed());
-    let (Some(story), Some(explanation)) = (store.story(), explanation) else {
-        return Html::default();
-    };
+    let dispatcher = use_dispatcher();
+    // Each step makes a new explanation, so the buttons follow the steps too.
+    let shown = use_selector(|state| {
+        let explanation = state.explanation.clone().filter(|_| !state.is_concealed())?;
+        Some((ByAddress(state.analysis.clone()?), state.selection?, ByAddress(explanation)))
+    });
+    let Some((analysis, selection, explanation)) = shown else { return Html::default() };
+    let story = &analysis.story;
     let step = |icon, label, direction| {
-        let action = store.callback(move |_| Action::StepSelection(direction));
-        icon_button(icon, label, store.step_touching_selection(direction).map(|_| action))
+        let action = dispatcher.callback(move |_| Action::StepSelection(direction));
+        icon_button(
+            icon,
+            label,
+            dispatcher.current().step_touching_selection(direction).map(|_| action),
+        )
     };
     html! {
         <section class="pane why" aria-label="Selection">
@@ -30,16 +36,16 @@ pub fn Why() -> Html {
                 <h2>{ &explanation.title }</h2>
                 { step(Icon::BACK, "Previous step about this (,)", Direction::Back) }
                 { step(Icon::FORWARD, "Next step about this (.)", Direction::Forward) }
-                { icon_button(Icon::CLOSE, "Select nothing (Esc)", Some(store.callback(|_| Action::Select(None)))) }
+                { icon_button(Icon::CLOSE, "Select nothing (Esc)", Some(dispatcher.callback(|_| Action::Select(None)))) }
             </header>
             <div class="why-body" tabindex="0">
                 <div aria-live="polite" aria-atomic="true">
                     <span class="unseen">{ &explanation.title }</span>
-                    { sentence(&store, &explanation.sentence) }
+                    { sentence(&explanation.sentence) }
                 </div>
-                { route(&store, story, &explanation.route) }
-                if let Some(Subject::Block(block)) = store.selection {
-                    { edges(&store, story, block) }
+                { route(story, &explanation.route) }
+                if let Subject::Block(block) = selection {
+                    { edges(story, block) }
                     { instructions(story, block) }
                 }
             </div>
@@ -61,11 +67,11 @@ fn line(label: &str, items: impl ExactSizeIterator<Item = Html>) -> Html {
     }
 }
 
-fn route(store: &Store, story: &Story, route: &[Subject]) -> Html {
+fn route(story: &Story, route: &[Subject]) -> Html {
     let stops = route.iter().skip(1).map(|&stop| match stop {
-        Subject::Block(block) => mention(store, &story.names().block(block), stop),
+        Subject::Block(block) => mention(&story.names().block(block), stop),
         Subject::Trampoline(id) => html! {
-            <span>{ Kind::TRAMPOLINE.glyph() }{ " " }{ mention(store, &format!("after loop {}", id.index()), stop) }{ " →" }</span>
+            <span>{ LegendEntry::TRAMPOLINE.glyph() }{ " " }{ mention(&format!("after loop {}", id.index()), stop) }{ " →" }</span>
         },
         _ => Html::default(),
     });
@@ -73,9 +79,9 @@ fn route(store: &Store, story: &Story, route: &[Subject]) -> Html {
 }
 
 /// The block's edges, which is how the keyboard reaches them.
-fn edges(store: &Store, story: &Story, block: BlockId) -> Html {
+fn edges(story: &Story, block: BlockId) -> Html {
     let names = story.names();
-    let link = |edge: Edge, other| mention(store, &names.block(other), Subject::Edge(edge));
+    let link = |edge: Edge, other| mention(&names.block(other), Subject::Edge(edge));
     let targets = story.structure.prepared.graph.targets(block).iter();
     html! {
         <>

@@ -1,8 +1,8 @@
 //! The text, line by line. While it is small enough, an invisible text field lies over the lines.
 
-use super::{MAX_EDITABLE, Text};
-use crate::state::{Action, use_store};
-use crate::widgets::{Window, use_window};
+use crate::input::{IndexedText, MAX_EDITABLE};
+use crate::state::{Action, ByAddress, use_dispatcher, use_selector};
+use crate::widgets::{ListWindow, use_list_window};
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -18,32 +18,36 @@ const MAX_COLUMNS: usize = 4000;
 
 #[component]
 pub fn Editor() -> Html {
-    let store = use_store();
-    let text = &store.text;
-    let window = use_window(text.line_count(), ROW);
-    let error = store.fault().and_then(|fault| fault.span);
-    let place = store.selected_span().map(|span| text.lines_of(span));
+    let dispatcher = use_dispatcher();
+    let (ByAddress(text), generation) =
+        use_selector(|state| (ByAddress(state.text.clone()), state.generation));
+    let (error, selected, focus) = use_selector(|state| {
+        (state.fault().and_then(|fault| fault.span), state.selected_span(), state.focus_span())
+    });
+    let (start, choice, is_drawn) = use_selector(|state| {
+        let is_drawn = state.story().is_some() && !state.outdated;
+        (state.function_span().unwrap_or_default(), state.choice, is_drawn)
+    });
+    let text = &text;
+    let window = use_list_window(text.line_count(), ROW);
+    let place = selected.map(|span| text.lines_of(span));
     let is_typing = use_mut_ref(|| false);
-    let start = store.function_span().unwrap_or_default();
-    let focus = store.focus_span().filter(|_| place.is_none());
-    let target = error.or(store.selected_span()).or(focus);
+    let focus = focus.filter(|_| place.is_none());
+    let target = error.or(selected).or(focus);
     let focus = focus.map(|span| text.lines_of(span));
     let (sheet, ruler) = (use_node_ref(), use_node_ref());
-    use_effect_with(
-        (store.generation, store.choice, store.story().is_some() && !store.outdated),
-        {
-            let reveal = revealer(&window, &ruler, text, &is_typing);
-            move |_| reveal(start)
-        },
-    );
-    use_memo((target, store.generation), |(target, _)| {
+    use_effect_with((generation, choice, is_drawn), {
+        let reveal = revealer(&window, &ruler, text, &is_typing);
+        move |_| reveal(start)
+    });
+    use_memo((target, generation), |(target, _)| {
         target.filter(|_| !*is_typing.borrow()).map(|span| window.anticipate(text.lines_of(span)))
     });
-    use_effect_with((target, store.generation), {
+    use_effect_with((target, generation), {
         let reveal = revealer(&window, &ruler, text, &is_typing);
         move |(target, _)| target.iter().copied().for_each(reveal)
     });
-    let select_line = store.callback(Action::SelectLine);
+    let select_line = dispatcher.callback(Action::SelectLine);
     let faulty = error.map(|span| text.lines_of(span));
     let look = |line| {
         classes!(
@@ -76,7 +80,7 @@ pub fn Editor() -> Html {
         <>
             <div class="columns" style={format!("--columns:{columns}")} />
             if text.is_editable() {
-                <Field text={text.string.clone()} onedit={store.callback(Action::Edit)} {select_line}
+                <TextArea text={text.string.clone()} onedit={dispatcher.callback(Action::Edit)} {select_line}
                     ontyping={move |typing| *is_typing.borrow_mut() = typing} />
             }
         </>
@@ -105,9 +109,9 @@ fn numbers(looks: &[(usize, Classes)]) -> Html {
 
 /// Scrolls to a span, but never away from someone who is typing.
 fn revealer(
-    window: &Window,
+    window: &ListWindow,
     ruler: &NodeRef,
-    text: &Rc<Text>,
+    text: &Rc<IndexedText>,
     is_typing: &Rc<RefCell<bool>>,
 ) -> impl Fn(Span) + use<> {
     let (window, text, is_typing) = (window.clone(), text.clone(), is_typing.clone());
@@ -124,7 +128,7 @@ fn revealer(
 }
 
 /// Enough columns for these lines, so that the text field never scrolls by itself.
-fn columns(text: &Text, lines: impl Iterator<Item = usize>) -> usize {
+fn columns(text: &IndexedText, lines: impl Iterator<Item = usize>) -> usize {
     let width = |line| {
         let line = &text.string[text.line(line)];
         shown(text, line).bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()
@@ -132,13 +136,13 @@ fn columns(text: &Text, lines: impl Iterator<Item = usize>) -> usize {
     lines.map(width).max().unwrap_or(0)
 }
 
-fn shown<'a>(text: &Text, part: &'a str) -> &'a str {
+fn shown<'a>(text: &IndexedText, part: &'a str) -> &'a str {
     let end = part.char_indices().nth(MAX_COLUMNS).filter(|_| !text.is_editable());
     end.map_or(part, |(end, _)| &part[..end])
 }
 
 /// A line's class and its contents.
-fn code(text: &Text, line: usize, error: Option<Span>) -> (Option<&'static str>, Html) {
+fn code(text: &IndexedText, line: usize, error: Option<Span>) -> (Option<&'static str>, Html) {
     let [before, fault, after] =
         text.split_line(line, error.unwrap_or_default()).map(|part| shown(text, part));
     if error.is_some() {
@@ -149,7 +153,7 @@ fn code(text: &Text, line: usize, error: Option<Span>) -> (Option<&'static str>,
 }
 
 #[derive(Properties, PartialEq)]
-struct FieldProps {
+struct TextAreaProps {
     text: Rc<str>,
     onedit: Callback<Rc<str>>,
     select_line: Callback<usize>,
@@ -157,7 +161,7 @@ struct FieldProps {
 }
 
 #[component]
-fn Field(FieldProps { text, onedit, select_line, ontyping }: &FieldProps) -> Html {
+fn TextArea(TextAreaProps { text, onedit, select_line, ontyping }: &TextAreaProps) -> Html {
     let node = use_node_ref();
     // Setting the value resets the caret and the undo history, so it is set only when it differs.
     use_effect_with((node.clone(), text.clone()), |(node, text)| {

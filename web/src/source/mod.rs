@@ -1,15 +1,11 @@
 //! The source pane: the editor, and what the reader has to say.
 
 mod editor;
-mod text;
 
-pub use text::{MAX_EDITABLE, Text};
-
-use crate::shell::{fault, frame};
-use crate::state::{Pane, State, use_store};
+use crate::components::{frame, located};
+use crate::state::{ByAddress, Pane, use_selector};
 use crate::widgets::counted;
 use editor::Editor;
-use structurizer::ir::Diagnostic;
 use yew::prelude::*;
 
 /// The most problems that are listed.
@@ -17,36 +13,36 @@ const MAX_PROBLEMS: usize = 50;
 
 #[component]
 pub fn SourcePane() -> Html {
-    let store = use_store();
-    let format = store.listing.format.map_or("", |format| format.name());
-    let tools = html! { <span>{ format }if !store.text.is_editable() { { ", read-only" } }</span> };
-    frame(&store, Pane::Source, tools, html! { <><Editor />{ notes(&store) }</> })
+    let (format, is_editable) =
+        use_selector(|state| (state.summary.format, state.text.is_editable()));
+    let format = format.map_or("", |format| format.name());
+    let tools = html! { <span>{ format }if !is_editable { { ", read-only" } }</span> };
+    frame(Pane::Source, tools, html! { <><Editor /><Notes /></> })
 }
 
-/// A diagnostic of the text on screen, with its line and column.
-pub fn located(text: &Text, diagnostic: &Diagnostic) -> Html {
-    let place = diagnostic.span.map(|span| {
-        let (line, column) = text.line_and_column(span);
-        format!("Line {line}, column {column}")
+#[component]
+fn Notes() -> Html {
+    let (text, summary, analysis) = use_selector(|state| {
+        (
+            ByAddress(state.text.clone()),
+            ByAddress(state.summary.clone()),
+            state.analysis.clone().map(ByAddress),
+        )
     });
-    fault(&place.unwrap_or_default(), diagnostic)
-}
-
-fn notes(state: &State) -> Html {
-    let notes = state.story().map_or(&[][..], |story| &story.function.notes);
-    let problems = if state.fault().is_some() { &[][..] } else { &state.listing.problems };
-    let summary = [(problems.len(), "problem"), (notes.len(), "note")];
-    let summary: Vec<_> = summary
+    let notes = analysis.as_ref().map_or(&[][..], |analysis| &analysis.story.function.notes);
+    let problems = if summary.fault().is_some() { &[][..] } else { &summary.problems };
+    let counts = [(problems.len(), "problem"), (notes.len(), "note")];
+    let counts: Vec<_> = counts
         .iter()
         .filter(|(count, _)| *count > 0)
         .map(|&(count, noun)| counted(count, noun))
         .collect();
-    let problems = problems.iter().take(MAX_PROBLEMS).map(|problem| located(&state.text, problem));
+    let problems = problems.iter().take(MAX_PROBLEMS).map(|problem| located(&text, problem));
     let items = problems.chain(notes.iter().map(Html::from));
     html! {
-        if !summary.is_empty() {
+        if !counts.is_empty() {
             <details class="notes" open=true>
-                <summary>{ summary.join(" and ") }{ " from the reader" }</summary>
+                <summary>{ counts.join(" and ") }{ " from the reader" }</summary>
                 <ul tabindex="0">{ for items.map(|item| html! { <li>{ item }</li> }) }</ul>
             </details>
         }

@@ -1,15 +1,19 @@
 //! What the drawings light, worked out once for all of them.
 
-use super::{Same, State};
+use super::{ByAddress, State};
 use structurizer::steps::{Moment, Subject};
 use structurizer::view::draw::{Light, Overlay};
 
-pub(super) type Causes = (Option<Same<Moment>>, Option<Subject>, Option<Same<Overlay>>);
+pub(super) type LightInputs =
+    (Option<ByAddress<Moment>>, Option<Subject>, Option<ByAddress<Overlay>>);
 
 impl State {
     pub(super) fn update_light(&mut self) {
-        let causes =
-            (self.moment.clone().map(Same), self.selection, self.overlay.clone().map(Same));
+        let causes = (
+            self.moment.clone().map(ByAddress),
+            self.selection,
+            self.overlay.clone().map(ByAddress),
+        );
         if std::mem::replace(&mut self.lit, causes) == self.lit {
             return;
         }

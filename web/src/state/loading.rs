@@ -3,11 +3,9 @@
 //! Something newly opened replaces what is on screen only once it has been read, so that a refused
 //! or cancelled file loses nothing.
 
-use super::{Dialog, Place, State, Views};
-use crate::input::{Choice, File, Input};
-use crate::source::Text;
-use crate::teach::open_lesson;
-use crate::worker::{Analyse, Analysis, Event, Finding, Listing};
+use super::{Dialog, StagePosition, State, Views};
+use crate::input::{Choice, File, IndexedText, Input};
+use crate::worker::{Analyse, Analysis, AnalysisReply, FileSummary, JobEvent};
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
 use structurizer::steps::Subject;
@@ -15,18 +13,18 @@ use structurizer::structure::Strategy;
 
 /// Where to go in something that is being opened.
 #[derive(Clone, Debug, Default)]
-pub struct Setting {
+pub struct Destination {
     pub function: Option<usize>,
-    pub place: Place,
+    pub place: StagePosition,
     pub selection: Option<Subject>,
     pub views: Option<Views>,
     pub strategy: Option<Strategy>,
-    /// What [`crate::mode::Mode::link`] gave.
+    /// What [`super::Mode::link`] gave.
     pub mode: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum RequestCause {
     /// The user opened something.
     Open,
     /// The same, for a text that exists nowhere else.
@@ -44,8 +42,8 @@ pub enum Cause {
 pub struct Request {
     pub job: Analyse,
     pub input: Input,
-    cause: Cause,
-    setting: Setting,
+    cause: RequestCause,
+    destination: Destination,
     id: u32,
 }
 
@@ -56,7 +54,7 @@ impl PartialEq for Request {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Phase {
+pub enum WorkPhase {
     #[default]
     Reading,
     Structurizing,
@@ -65,7 +63,7 @@ pub enum Phase {
 }
 
 /// A message across the page, about something that did not open or finish.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
     pub fault: Diagnostic,
     /// The file at fault, and the place in it.
@@ -83,27 +81,27 @@ impl From<Diagnostic> for Notice {
 impl State {
     /// Whether what is on screen is about to be replaced.
     pub fn is_opening(&self) -> bool {
-        let request = self.request.as_ref().filter(|_| self.phase < Phase::Checking);
-        request.is_some_and(|request| request.cause != Cause::Edit)
+        let request = self.request.as_ref().filter(|_| self.phase < WorkPhase::Checking);
+        request.is_some_and(|request| request.cause != RequestCause::Edit)
     }
 
-    pub(super) fn open(&mut self, files: Vec<File>, cause: Cause, setting: Setting) {
+    pub(super) fn open(&mut self, files: Vec<File>, cause: RequestCause, destination: Destination) {
         if !files.is_empty() {
-            let choice = setting.function.map(|function| Choice { file: 0, function });
+            let choice = destination.function.map(|function| Choice { file: 0, function });
             let input = Input { revision: self.requests + 1, files: files.into() };
-            let strategy = setting.strategy.unwrap_or(self.strategy);
+            let strategy = destination.strategy.unwrap_or(self.strategy);
             self.ask(
                 Analyse { choice, strategy, wants_text: true, known_problems: None },
                 input,
                 cause,
-                setting,
+                destination,
             );
         }
     }
 
     pub(super) fn open_refused(&mut self) {
         if let Some(file) = self.notice.take().and_then(|notice| notice.file) {
-            self.open(vec![file], Cause::Insist, Setting::default());
+            self.open(vec![file], RequestCause::Insist, Destination::default());
         }
     }
 
@@ -116,11 +114,16 @@ impl State {
             known_problems: None,
         };
         let place = match self.place() {
-            Place::At(stage, _) => Place::At(stage, 0),
-            Place::End => Place::End,
+            StagePosition::At(stage, _) => StagePosition::At(stage, 0),
+            StagePosition::End => StagePosition::End,
         };
         self.dialog = None;
-        self.ask(job, self.input.clone(), Cause::Choose, Setting { place, ..Setting::default() });
+        self.ask(
+            job,
+            self.input.clone(),
+            RequestCause::Choose,
+            Destination { place, ..Destination::default() },
+        );
     }
 
     pub(super) fn edit(&mut self, text: Rc<str>) {
@@ -128,34 +131,38 @@ impl State {
             return;
         }
         self.input = self.input.edited(self.requests + 1, self.choice.file, text.clone());
-        (self.text, self.typed) = (Text::new(text).into(), true);
+        (self.text, self.typed) = (IndexedText::new(text).into(), true);
         self.analyse_again();
     }
 
     pub(super) fn analyse_again(&mut self) {
-        let drawn = (self.listing.functions > 0).then_some(self.listing.problems.len());
-        let (choice, known_problems) = (Some(self.choice), self.listing.problems_before.or(drawn));
+        let drawn = (self.summary.functions > 0).then_some(self.summary.problems.len());
+        let (choice, known_problems) = (Some(self.choice), self.summary.problems_before.or(drawn));
         let job = Analyse { choice, strategy: self.strategy, wants_text: false, known_problems };
-        let setting = Setting { place: self.place(), ..Setting::default() };
-        self.ask(job, self.input.clone(), Cause::Edit, setting);
+        let destination = Destination { place: self.place(), ..Destination::default() };
+        self.ask(job, self.input.clone(), RequestCause::Edit, destination);
         self.outdated = true;
     }
 
-    fn ask(&mut self, job: Analyse, input: Input, cause: Cause, setting: Setting) {
+    fn ask(&mut self, job: Analyse, input: Input, cause: RequestCause, destination: Destination) {
         self.requests += 1;
-        self.request = Some(Request { job, input, cause, setting, id: self.requests }.into());
-        (self.phase, self.notice, self.playing) = (Phase::Reading, None, false);
+        self.request = Some(Request { job, input, cause, destination, id: self.requests }.into());
+        (self.phase, self.notice, self.playing) = (WorkPhase::Reading, None, false);
     }
 
-    pub(super) fn hear(&mut self, event: Event<Finding>) {
+    pub(super) fn hear(&mut self, event: JobEvent<AnalysisReply>) {
         let Some(request) = self.request.clone() else { return };
         match event {
-            Event::Reply(Finding::Listed(listing, text)) => self.list(&request, listing, text),
-            Event::Reply(Finding::Structurized) => self.phase = Phase::Drawing,
-            Event::Reply(Finding::Analysed(analysis)) => self.show(&request.setting, *analysis),
-            Event::Reply(Finding::Checked(verdict)) => self.verdict = Some(verdict.into()),
-            Event::Done => self.request = None,
-            Event::Failed(reason) => {
+            JobEvent::Reply(AnalysisReply::Listed(summary, text)) => {
+                self.list(&request, summary, text)
+            }
+            JobEvent::Reply(AnalysisReply::Structurized) => self.phase = WorkPhase::Drawing,
+            JobEvent::Reply(AnalysisReply::Analysed(analysis)) => {
+                self.show(&request.destination, *analysis)
+            }
+            JobEvent::Reply(AnalysisReply::Checked(verdict)) => self.verdict = Some(verdict.into()),
+            JobEvent::Done => self.request = None,
+            JobEvent::Failed(reason) => {
                 let message = format!("the analysis broke down ({reason})");
                 let help = "your text is kept; if memory ran out, the command line has more of it";
                 self.notice = Some(Diagnostic::new(message, help).into());
@@ -164,17 +171,18 @@ impl State {
         }
     }
 
-    fn list(&mut self, request: &Request, listing: Listing, text: Option<String>) {
-        let is_new = !matches!(request.cause, Cause::Choose | Cause::Edit);
+    fn list(&mut self, request: &Request, summary: FileSummary, text: Option<String>) {
+        let is_new = !matches!(request.cause, RequestCause::Choose | RequestCause::Edit);
         // A file with no text has nothing to show, and a faulty one is not worth a typed text.
-        let keeps_screen = listing.format.is_none()
-            || (self.typed && matches!(request.cause, Cause::Open | Cause::Paste));
+        let keeps_screen = summary.format.is_none()
+            || (self.typed && matches!(request.cause, RequestCause::Open | RequestCause::Paste));
         let is_one_file = request.input.files.len() == 1;
-        match text.as_deref().filter(|_| is_new && is_one_file).and_then(open_lesson) {
-            Some(Ok((file, setting))) => {
-                let is_restored = request.cause == Cause::Restore;
-                let cause = if is_restored { Cause::Restore } else { Cause::Open };
-                return self.open(vec![file], cause, setting);
+        let of_a_mode = |text| self.mode_groups.iter().find_map(|group| (group.open)(text));
+        match text.as_deref().filter(|_| is_new && is_one_file).and_then(of_a_mode) {
+            Some(Ok((file, destination))) => {
+                let is_restored = request.cause == RequestCause::Restore;
+                let cause = if is_restored { RequestCause::Restore } else { RequestCause::Open };
+                return self.open(vec![file], cause, destination);
             }
             Some(Err(fault)) => {
                 let notice = refusal(&request.input.files[0], &fault, text);
@@ -183,43 +191,44 @@ impl State {
             }
             None => {}
         }
-        if let Some(fault) = listing.fault().filter(|_| is_new && keeps_screen && is_one_file) {
+        if let Some(fault) = summary.fault().filter(|_| is_new && keeps_screen && is_one_file) {
             self.notice = Some(refusal(&request.input.files[0], fault, text));
             self.request = None;
             return;
         }
         if request.job.wants_text {
-            self.text = Text::new(text.unwrap_or_default().into()).into();
-            self.typed = request.cause == Cause::Paste;
+            self.text = IndexedText::new(text.unwrap_or_default().into()).into();
+            self.typed = request.cause == RequestCause::Paste;
             self.generation += 1;
-            if listing.fault().is_some() {
+            if summary.fault().is_some() {
                 self.clear();
                 self.leave();
             }
         }
-        if request.cause == Cause::Restore {
+        if request.cause == RequestCause::Restore {
             self.leave();
         }
         if is_new {
             self.opened += 1;
-            self.restored = request.cause == Cause::Restore;
-            self.views = request.setting.views.unwrap_or(self.views);
+            self.restored = request.cause == RequestCause::Restore;
+            self.views = request.destination.views.unwrap_or(self.views);
             self.dialog = (!is_one_file).then_some(Dialog::Functions);
         }
         self.strategy = request.job.strategy;
-        (self.input, self.choice) = (request.input.clone(), listing.choice);
-        (self.listing, self.phase, self.outdated) = (listing.into(), Phase::Structurizing, true);
+        (self.input, self.choice) = (request.input.clone(), summary.choice);
+        (self.summary, self.phase, self.outdated) =
+            (summary.into(), WorkPhase::Structurizing, true);
     }
 
-    fn show(&mut self, setting: &Setting, analysis: Analysis) {
+    fn show(&mut self, destination: &Destination, analysis: Analysis) {
         self.clear();
-        let step = setting.place.step(&analysis.story);
-        self.selection = setting.selection;
+        let step = destination.place.step(&analysis.story);
+        self.selection = destination.selection;
         self.analysis = Some(analysis.into());
         Rc::make_mut(&mut self.graph).folds.clear();
-        (self.phase, self.outdated) = (Phase::Checking, false);
+        (self.phase, self.outdated) = (WorkPhase::Checking, false);
         self.seek(step);
-        self.resume_mode(setting.mode.as_deref());
+        self.resume_mode(destination.mode.as_deref());
     }
 
     fn clear(&mut self) {

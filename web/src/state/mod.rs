@@ -1,35 +1,37 @@
 //! All that the page shows, and every way in which it changes. Nothing here touches the DOM.
 
+mod hooks;
 mod lighting;
 mod loading;
-mod modes;
-mod place;
+mod mode;
+mod position;
+mod presenting;
+mod report;
 mod spans;
 mod stepping;
 mod store;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod views;
 
-pub use loading::{Phase, Setting};
-pub use place::Place;
-pub use stepping::{Direction, Tour};
-pub use store::{Same, Store, use_store};
+pub use loading::{Destination, Notice, WorkPhase};
+pub use mode::{KeyHelp, Mode, ModeGroup, ModeMessage, Opening, Reducer};
+pub use position::StagePosition;
+pub use presenting::{PresenterCommand, Presenting};
+pub use report::LogReport;
+pub use stepping::{Direction, VisitTarget};
+pub use store::{ByAddress, Dispatcher, Store, use_dispatcher, use_mode, use_selector, use_store};
 pub use views::{Pane, Views};
 
-use crate::debug::Report;
-use crate::input::{Choice, File, Input};
-use crate::mode::{Mode, Overlay};
-use crate::source::Text;
-use crate::teach::Presenting;
-use crate::worker::{Analysis, Event, Finding, Listing};
-use loading::{Cause, Notice, Request};
+use crate::input::{Choice, File, IndexedText, Input};
+use crate::worker::{Analysis, AnalysisReply, FileSummary, JobEvent};
+use loading::{Request, RequestCause};
 use std::rc::Rc;
 use structurizer::ir::{BlockId, Diagnostic};
 use structurizer::steps::{Explanation, Moment, Stage, Story, Subject};
 use structurizer::structure::Strategy;
 use structurizer::verify::Verdict;
-use structurizer::view::draw::{GraphOptions, Light};
+use structurizer::view::draw::{GraphOptions, Light, Overlay};
 
 /// Cheap to clone: whatever is big is shared.
 #[derive(Clone, Default)]
@@ -38,8 +40,8 @@ pub struct State {
     pub choice: Choice,
     pub strategy: Strategy,
     /// The text of the chosen file.
-    pub text: Rc<Text>,
-    pub listing: Rc<Listing>,
+    pub text: Rc<IndexedText>,
+    pub summary: Rc<FileSummary>,
     /// The text was typed or pasted, so it exists nowhere else.
     pub typed: bool,
     /// Counts the inputs opened.
@@ -51,7 +53,7 @@ pub struct State {
 
     /// The work under way.
     pub request: Option<Rc<Request>>,
-    pub phase: Phase,
+    pub phase: WorkPhase,
     pub notice: Option<Notice>,
     /// The last good one, which is `outdated` until the text or choice on screen has its own.
     pub analysis: Option<Rc<Analysis>>,
@@ -66,7 +68,7 @@ pub struct State {
     pub explanation: Option<Rc<Explanation>>,
     /// What the drawings light, and what that was worked out from.
     pub light: Rc<Light>,
-    lit: lighting::Causes,
+    lit: lighting::LightInputs,
     pub playing: bool,
     pub pace: Pace,
     /// Stepping passes over the steps that change nothing.
@@ -76,14 +78,14 @@ pub struct State {
     /// The mode's, as of the last action.
     pub overlay: Option<Rc<Overlay>>,
     /// How the last log that was opened compares with our results.
-    pub report: Option<Rc<Report>>,
+    pub report: Option<Rc<LogReport>>,
 
     pub views: Views,
     pub presenting: Option<Presenting>,
     pub graph: Rc<GraphOptions>,
     pub dialog: Option<Dialog>,
     requests: u32,
-    version: u64,
+    mode_groups: &'static [ModeGroup],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,10 +108,12 @@ pub enum Pace {
 pub enum Action {
     /// Does nothing.
     Pass,
+    /// Several actions in turn, with nothing drawn between them.
+    Sequence(Vec<Action>),
     Open(Vec<File>),
-    OpenAt(Vec<File>, Setting),
+    OpenAt(Vec<File>, Destination),
     /// Opens what the address or the history holds, without adding to the history.
-    Restore(File, Setting),
+    Restore(File, Destination),
     Paste(String),
     /// Opens the file that the notice is about, fault and all.
     OpenRefused,
@@ -117,7 +121,7 @@ pub enum Action {
     Edit(Rc<str>),
     Strategy(Strategy),
     /// A reply to a request, which a newer one may have replaced by now.
-    Heard(Option<Rc<Request>>, Event<Finding>),
+    Heard(Option<Rc<Request>>, JobEvent<AnalysisReply>),
     Cancel,
     Retry,
     Notify(Option<Notice>),
@@ -141,12 +145,18 @@ pub enum Action {
     /// Selects the block at a line of the text, counted from 0.
     SelectLine(usize),
     /// Selects the nearest thing of a kind.
-    Visit(Tour, Direction),
+    Visit(VisitTarget, Direction),
 
     Enter(Rc<dyn Mode>),
-    /// A mode's own change, such as [`crate::mode::Reducer::action`] makes.
-    InMode(Box<dyn FnOnce(&mut State)>),
+    /// Enters the mode that [`Mode::link`] would describe so.
+    EnterLinked(String),
+    /// A message for the mode that is on, which [`Reducer::action`] makes.
+    Send(ModeMessage),
     Leave,
+    /// The open log has been compared with our results.
+    Compared(LogReport),
+    StartPresenting,
+    Present(PresenterCommand),
 
     Arrange(Views),
     TogglePane(Pane),
@@ -162,14 +172,25 @@ pub enum Action {
 }
 
 impl State {
+    pub fn new(mode_groups: &'static [ModeGroup]) -> Self {
+        Self { mode_groups, ..Self::default() }
+    }
+
     pub fn apply(&mut self, action: Action) {
         match action {
             Action::Pass => {}
-            Action::Open(files) => self.open(files, Cause::Open, Setting::default()),
-            Action::OpenAt(files, setting) => self.open(files, Cause::Open, setting),
-            Action::Restore(file, setting) => self.open(vec![file], Cause::Restore, setting),
+            Action::Sequence(actions) => actions.into_iter().for_each(|action| self.apply(action)),
+            Action::Open(files) => self.open(files, RequestCause::Open, Destination::default()),
+            Action::OpenAt(files, destination) => self.open(files, RequestCause::Open, destination),
+            Action::Restore(file, destination) => {
+                self.open(vec![file], RequestCause::Restore, destination)
+            }
             Action::Paste(text) => {
-                self.open(vec![File::text("pasted", &text)], Cause::Paste, Setting::default());
+                self.open(
+                    vec![File::text("pasted", &text)],
+                    RequestCause::Paste,
+                    Destination::default(),
+                );
             }
             Action::OpenRefused => self.open_refused(),
             Action::Choose(choice) => self.choose(choice),
@@ -204,8 +225,12 @@ impl State {
             Action::Visit(tour, direction) => self.visit(tour, direction),
 
             Action::Enter(mode) => self.enter(mode),
-            Action::InMode(reduce) => reduce(self),
+            Action::EnterLinked(link) => self.apply(self.entering(&link).unwrap_or(Action::Pass)),
+            Action::Send(message) => message.deliver(self),
             Action::Leave => self.leave(),
+            Action::Compared(report) => self.report = Some(report.into()),
+            Action::StartPresenting => self.start_presenting(),
+            Action::Present(command) => self.present(command),
 
             Action::Arrange(views) => self.views = views,
             Action::TogglePane(pane) => self.views = self.views.toggled(pane),
@@ -232,8 +257,8 @@ impl State {
         self.analysis.as_ref().map(|analysis| &*analysis.story)
     }
 
-    pub fn place(&self) -> Place {
-        self.story().map_or(Place::End, |story| Place::of(story, self.step))
+    pub fn place(&self) -> StagePosition {
+        self.story().map_or(StagePosition::End, |story| StagePosition::of(story, self.step))
     }
 
     pub fn file_name(&self) -> &str {
@@ -242,6 +267,6 @@ impl State {
 
     /// Why the text on screen has no picture of its own.
     pub fn fault(&self) -> Option<&Diagnostic> {
-        self.listing.fault()
+        self.summary.fault()
     }
 }

@@ -37,7 +37,7 @@ impl State {
     /// Where the function starts, unless it is all that the text holds.
     pub fn function_span(&self) -> Option<Span> {
         let span = self.span_of(BlockId::ENTRY)?;
-        (self.listing.functions > 1 || self.text.lines_of(span).start > 20).then_some(span)
+        (self.summary.functions > 1 || self.text.lines_of(span).start > 20).then_some(span)
     }
 
     fn span_of(&self, block: BlockId) -> Option<Span> {

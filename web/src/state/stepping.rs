@@ -31,7 +31,7 @@ impl Direction {
 
 /// A kind of thing that can be visited one by one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tour {
+pub enum VisitTarget {
     Blocks,
     Marks(Mark),
 }
@@ -43,8 +43,12 @@ impl State {
     }
 
     /// Whether the structure lists instructions. Source code starts with them, and the rest without.
-    pub fn has_instructions(&self) -> bool {
+    fn has_instructions(&self) -> bool {
         self.views.instructions != self.story().is_some_and(|story| story.function.is_source)
+    }
+
+    pub fn row_options(&self) -> RowOptions {
+        RowOptions { is_lowered: self.is_lowered(), has_instructions: self.has_instructions() }
     }
 
     /// The nearest step that touches the selection.
@@ -143,18 +147,18 @@ impl State {
         self.select(here.min_by_key(|(_, span)| span.start).map(|(id, _)| Subject::Block(id)));
     }
 
-    pub(super) fn visit(&mut self, tour: Tour, direction: Direction) {
+    pub(super) fn visit(&mut self, tour: VisitTarget, direction: Direction) {
         let Some(analysis) = self.analysis.clone() else { return };
         let story = &analysis.story;
         let stops: Vec<(Subject, bool)> = match tour {
-            Tour::Blocks => {
+            VisitTarget::Blocks => {
                 let placed = story.structure.order.blocks().iter().copied();
                 placed
                     .chain(story.unreachable())
                     .map(|block| (Subject::Block(block), true))
                     .collect()
             }
-            Tour::Marks(mark) => {
+            VisitTarget::Marks(mark) => {
                 let all_marked = story.steps_of(Stage::Lower).start - 1;
                 self.stop_at((self.step < all_marked).then_some(all_marked));
                 let rows =

@@ -1,6 +1,6 @@
 use super::*;
-use crate::examples::GROUPS;
 use Direction::{Back, Forward};
+use std::cell::Cell;
 use structurizer::read::{Format, Source};
 use structurizer::structure::Strategy;
 use structurizer::view::listing::Mark;
@@ -8,20 +8,20 @@ use structurizer::view::listing::Mark;
 const GUARDED: &str = "guard -> body, done\nbody -> body, done\ndone -> return\n";
 
 /// Answers the state's request as a worker would, for a file with this text.
-fn answer(state: &mut State, text: &str) {
-    let module = Source::of_text(text).unwrap().parse();
-    let listing = Listing {
+pub fn answer(state: &mut State, text: &str) {
+    let module = Source::decode(text.as_bytes()).unwrap().parse();
+    let summary = FileSummary {
         format: Some(Format::Cfg),
         functions: module.is_ok().into(),
         problems: module.clone().err().into_iter().collect(),
-        ..Listing::default()
+        ..FileSummary::default()
     };
-    state.hear(Event::Reply(Finding::Listed(listing, Some(text.into()))));
+    state.hear(JobEvent::Reply(AnalysisReply::Listed(summary, Some(text.into()))));
     for function in module.into_iter().flat_map(|module| module.functions) {
         let analysis = Analysis::of(Story::record(function, Strategy::default()));
-        state.hear(Event::Reply(Finding::Analysed(analysis.into())));
+        state.hear(JobEvent::Reply(AnalysisReply::Analysed(analysis.into())));
     }
-    state.hear(Event::Done);
+    state.hear(JobEvent::Done);
 }
 
 fn opened(text: &str) -> State {
@@ -37,22 +37,11 @@ fn edit(state: &mut State, text: &str) {
 }
 
 #[test]
-fn every_example_has_something_to_show_at_its_stage() {
-    for example in GROUPS.iter().flat_map(|(_, examples)| *examples) {
-        let mut state = State::default();
-        state.apply(example.open());
-        answer(&mut state, example.text);
-        let event = state.moment.unwrap().event;
-        assert!(event.stage() == example.stage && !event.is_quiet(), "{}", example.title);
-    }
-}
-
-#[test]
 fn an_edit_keeps_the_stage_and_a_fault_keeps_the_picture() {
     let mut state = opened(GUARDED);
     state.apply(Action::SeekStage(Stage::Order));
     edit(&mut state, "a -> b\n");
-    assert_eq!(state.place(), Place::At(Stage::Order, 0));
+    assert_eq!(state.place(), StagePosition::At(Stage::Order, 0));
     edit(&mut state, "a -> b\nnonsense");
     assert!(state.fault().is_some() && state.outdated);
     assert_eq!(state.story().unwrap().function.graph.len(), 2);
@@ -84,16 +73,16 @@ fn skipping_passes_over_quiet_steps() {
     [Action::Seek(0), Action::ToggleSkipping, Action::Step(Forward)]
         .into_iter()
         .for_each(|action| state.apply(action));
-    assert_eq!(state.place(), Place::At(Stage::Dominators, 0));
+    assert_eq!(state.place(), StagePosition::At(Stage::Dominators, 0));
 }
 
 #[test]
 fn visiting_a_mark_goes_on_to_where_it_exists() {
     let mut state = opened(GUARDED);
     state.apply(Action::Seek(0));
-    state.apply(Action::Visit(Tour::Marks(Mark::Trampoline), Back));
+    state.apply(Action::Visit(VisitTarget::Marks(Mark::Trampoline), Back));
     assert!(matches!(state.selection, Some(Subject::Trampoline(_))));
-    assert!(matches!(state.place(), Place::At(Stage::Launchers, _)));
+    assert!(matches!(state.place(), StagePosition::At(Stage::Launchers, _)));
 }
 
 #[test]
@@ -101,6 +90,28 @@ fn every_step_has_a_place_that_leads_back_to_it() {
     let state = opened(GUARDED);
     let story = state.story().unwrap();
     for step in 0..=story.last_step() {
-        assert_eq!(Place::parse(&Place::of(story, step).to_string()).step(story), step);
+        assert_eq!(
+            StagePosition::parse(&StagePosition::of(story, step).to_string()).step(story),
+            step
+        );
     }
+}
+
+#[test]
+fn a_subscriber_hears_only_of_what_it_selects_and_only_while_it_lives() {
+    let dispatcher = Dispatcher::new(opened(GUARDED));
+    let (subscriber, redraws) = (dispatcher.subscribe(), Rc::new(Cell::new(0)));
+    let count = redraws.clone();
+    let drawn =
+        |store: &Store| (store.moment.clone().map(ByAddress), ByAddress(store.light.clone()));
+    subscriber.replace(dispatcher.current().watch(drawn, move || count.update(|n| n + 1)).1);
+    for action in [Action::Show(Some(Dialog::Help)), Action::Pace(Pace::Fast), Action::Pass] {
+        dispatcher.dispatch(action);
+    }
+    assert_eq!(redraws.get(), 0);
+    dispatcher.dispatch(Action::Step(Back));
+    assert_eq!(redraws.get(), 1);
+    drop(subscriber);
+    dispatcher.dispatch(Action::Step(Back));
+    assert_eq!(redraws.get(), 1);
 }

@@ -58,6 +58,18 @@ impl Views {
         }
     }
 
+    /// The same views of the structure, in only these panes.
+    #[must_use]
+    pub fn with_panes(self, panes: &[Pane]) -> Self {
+        Self { hidden: Self::showing(panes.iter().copied()).hidden, enlarged: None, ..self }
+    }
+
+    /// Only these panes, each in its first form.
+    #[must_use]
+    pub fn reset_to(self, panes: &[Pane]) -> Self {
+        Self { lowered: false, instructions: false, ..self.with_panes(panes) }
+    }
+
     pub fn shows(&self, pane: Pane) -> bool {
         self.enlarged.map_or(!self.hidden[pane as usize], |enlarged| enlarged == pane)
     }

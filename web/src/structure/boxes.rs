@@ -1,8 +1,8 @@
-//! The part of an outline that is drawn, and the boxes behind its rows.
+//! The part of an visible that is drawn, and the boxes behind its rows.
 
 use super::ROW;
-use super::outline::Outline;
-use crate::shell::Kind;
+use super::folding::UnfoldedRows;
+use crate::components::LegendEntry;
 use std::ops::Range;
 use structurizer::steps::Story;
 use structurizer::view::listing::{Line, Row};
@@ -17,17 +17,17 @@ const RIGHT_ROOM: u32 = 30;
 /// The most levels of nesting that are indented without holding any drawn row of their own.
 const OUTER_LEVELS: u32 = 6;
 
-pub struct Slice<'a> {
-    pub outline: &'a Outline,
+pub struct RowsInSight<'a> {
+    pub visible: &'a UnfoldedRows,
     pub positions: Range<usize>,
     /// The depth that has no indentation. Deep in a program, the outer levels are left out.
     pub base: u32,
 }
 
-impl<'a> Slice<'a> {
-    pub fn new(outline: &'a Outline, positions: Range<usize>) -> Self {
-        let least = positions.clone().map(|position| outline.at(position).depth).min();
-        Self { outline, positions, base: least.unwrap_or(0) / OUTER_LEVELS * OUTER_LEVELS }
+impl<'a> RowsInSight<'a> {
+    pub fn new(visible: &'a UnfoldedRows, positions: Range<usize>) -> Self {
+        let least = positions.clone().map(|position| visible.at(position).depth).min();
+        Self { visible, positions, base: least.unwrap_or(0) / OUTER_LEVELS * OUTER_LEVELS }
     }
 
     pub fn left(&self, row: &Row) -> u32 {
@@ -42,22 +42,24 @@ impl<'a> Slice<'a> {
 
     /// A box for each loop and arm that holds a drawn row, outermost first.
     pub fn boxes(&self, story: &Story, classes: impl Fn(&Row) -> Classes) -> Html {
-        let outline = self.outline;
-        let drawn = self.positions.clone().map(|position| outline.index(position));
+        let visible = self.visible;
+        let drawn = self.positions.clone().map(|position| visible.index(position));
         // A closing bracket stands outside its own box, so the row before it is the one to ask.
-        let before = self.positions.start.checked_sub(1).map(|position| outline.index(position));
+        let before = self.positions.start.checked_sub(1).map(|position| visible.index(position));
         let outer = before
             .into_iter()
-            .flat_map(|index| std::iter::once(index).chain(outline.around(index)));
+            .flat_map(|index| std::iter::once(index).chain(visible.around(index)));
         let mut openers: Vec<_> =
-            outer.take_while(|&index| outline.rows[index].depth >= self.base).collect();
+            outer.take_while(|&index| visible.rows[index].depth >= self.base).collect();
         openers.reverse();
         let boxes = openers.into_iter().chain(drawn).filter_map(|index| {
-            let row = &outline.rows[index];
+            let row = &visible.rows[index];
             let [first, last] =
-                [index, row.closer? as usize].map(|index| self.top(outline.position(index)));
+                [index, row.closer? as usize].map(|index| self.top(visible.position(index)));
             let class = match row.line {
-                Line::Loop(id) => classes!("loop", Kind::of_loop(story, id).class, classes(row)),
+                Line::Loop(id) => {
+                    classes!("loop", LegendEntry::of_loop(story, id).class, classes(row))
+                }
                 _ => classes!("arm"),
             };
             let style = format!(

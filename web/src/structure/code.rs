@@ -1,27 +1,27 @@
 //! The scrolling, folding list of rows. It reads no store, so it can show any story.
 
-use super::boxes::Slice;
-use super::lighting::Lighting;
-use super::outline::{Folds, Outline};
+use super::boxes::RowsInSight;
+use super::folding::{Folds, UnfoldedRows};
+use super::highlights::RowHighlights;
 use super::{ROW, route, row};
-use crate::mode::Overlay;
-use crate::state::{Direction, Same};
-use crate::widgets::{Window, counted, use_window};
+use crate::state::{ByAddress, Direction};
+use crate::widgets::{ListWindow, counted, use_list_window};
 use std::rc::Rc;
 use structurizer::steps::{Explanation, Moment, RowOptions, Story, Subject};
 use structurizer::structure::ItemId;
+use structurizer::view::draw::Overlay;
 use structurizer::view::listing::{Line, Mark, Row};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
-pub struct Props {
-    pub story: Same<Story>,
-    pub moment: Same<Moment>,
+pub struct ProgramViewProps {
+    pub story: ByAddress<Story>,
+    pub moment: ByAddress<Moment>,
     pub options: RowOptions,
     pub selection: Option<Subject>,
-    pub explanation: Option<Same<Explanation>>,
+    pub explanation: Option<ByAddress<Explanation>>,
     #[prop_or_default]
-    pub overlay: Option<Same<Overlay>>,
+    pub overlay: Option<ByAddress<Overlay>>,
     pub onselect: Callback<Option<Subject>>,
     /// Takes the clicks, which otherwise go to `onselect` as the keys do.
     #[prop_or_default]
@@ -29,8 +29,8 @@ pub struct Props {
 }
 
 #[component]
-pub fn Code(props: &Props) -> Html {
-    let Props { story, moment, options, explanation, .. } = props;
+pub fn ProgramView(props: &ProgramViewProps) -> Html {
+    let ProgramViewProps { story, moment, options, explanation, .. } = props;
     let rows =
         use_memo((moment.clone(), *options), |(moment, options)| moment.rows(story, *options));
     // Items mean nothing in another story.
@@ -40,38 +40,42 @@ pub fn Code(props: &Props) -> Html {
         move |next: Folds| folds.set((story.clone(), next.into()))
     });
     let folds = if folds.0 == *story { folds.1.clone() } else { Rc::default() };
-    let outline = use_memo((Same(rows), folds.clone()), |(rows, folds)| {
-        Outline::new(rows.0.clone(), folds, options.has_instructions)
+    let visible = use_memo((ByAddress(rows), folds.clone()), |(rows, folds)| {
+        UnfoldedRows::new(rows.0.clone(), folds, options.has_instructions)
     });
-    let stops = use_memo((Same(outline.clone()), explanation.clone()), |(outline, explanation)| {
-        route::locate(outline, explanation.as_ref().map_or(&[], |explanation| &explanation.route))
-    });
-    let lighting = use_memo(
-        (Same(outline.rows.clone()), explanation.clone(), props.overlay.clone()),
+    let stops =
+        use_memo((ByAddress(visible.clone()), explanation.clone()), |(visible, explanation)| {
+            route::locate(
+                visible,
+                explanation.as_ref().map_or(&[], |explanation| &explanation.route),
+            )
+        });
+    let highlights = use_memo(
+        (ByAddress(visible.rows.clone()), explanation.clone(), props.overlay.clone()),
         |(rows, explanation, overlay)| {
-            Lighting::new(rows, moment, explanation.as_deref(), overlay.as_deref())
+            RowHighlights::new(rows, moment, explanation.as_deref(), overlay.as_deref())
         },
     );
-    let window = use_window(outline.len(), ROW);
-    use_reveal(props, &outline, lighting.row, &window, &folds, &set_folds);
+    let window = use_list_window(visible.len(), ROW);
+    use_reveal(props, &visible, highlights.row, &window, &folds, &set_folds);
 
     let toggle = set_folds.reform(move |item: ItemId| &*folds ^ &Folds::from_iter([item]));
-    let slice = Slice::new(&outline, window.rows());
+    let slice = RowsInSight::new(&visible, window.rows());
     let classes = |row: &Row| {
         classes!(
-            lighting.is_focus(row).then_some("focus"),
-            (lighting.is_related(row) && !is_closer(row) && !row.line.is_inside_block())
+            highlights.is_focus(row).then_some("focus"),
+            (highlights.is_related(row) && !is_closer(row) && !row.line.is_inside_block())
                 .then_some("related"),
             (props.selection == Some(row.subject) && !row.line.is_inside_block())
                 .then_some("selected"),
         )
     };
     let rows = slice.positions.clone().map(|position| {
-        view(props, &slice, position, classes(outline.at(position)), &lighting, &toggle)
+        view(props, &slice, position, classes(visible.at(position)), &highlights, &toggle)
     });
     let rows = html! { <>{ slice.boxes(story, classes) }<div class="rows">{ for rows }</div>{ route::view(&slice, &stops) }</> };
     html! {
-        <div class="program" onkeydown={keys(props, outline.clone(), toggle.clone())}>
+        <div class="program" onkeydown={keys(props, visible.clone(), toggle.clone())}>
             { window.view("listing", "Program", rows, Html::default()) }
             if slice.base > 0 { <span class="depth">{ counted(slice.base as usize, "level") }{ " in" }</span> }
         </div>
@@ -79,42 +83,42 @@ pub fn Code(props: &Props) -> Html {
 }
 
 fn view(
-    props: &Props,
-    slice: &Slice,
+    props: &ProgramViewProps,
+    slice: &RowsInSight,
     position: usize,
     class: Classes,
-    lighting: &Lighting,
+    highlights: &RowHighlights,
     toggle: &Callback<ItemId>,
 ) -> Html {
-    let outline = slice.outline;
-    let row @ &Row { subject, item, .. } = outline.at(position);
+    let visible = slice.visible;
+    let row @ &Row { subject, item, .. } = visible.at(position);
     let block = if let Line::Block(block) = row.line {
         Some(props.story.names().block(block).into_owned())
     } else {
         None
     };
     // A lowered trampoline has two rows, and is still one trampoline.
-    let mark = row.mark.filter(|_| is_first_of_subject(outline, position)).map(Mark::name);
-    let index = outline.index(position);
+    let mark = row.mark.filter(|_| is_first_of_subject(visible, position)).map(Mark::name);
+    let index = visible.index(position);
     let own_badge = props.overlay.as_ref().and_then(|overlay| overlay.badges.get(&subject));
     let badge =
-        lighting.badge(index).or(own_badge.filter(|_| is_first_of_subject(outline, position)));
+        highlights.badge(index).or(own_badge.filter(|_| is_first_of_subject(visible, position)));
     let onclick = props.onpick.as_ref().unwrap_or(&props.onselect).reform(move |_| Some(subject));
-    let folded = outline.folded_under(position);
+    let folded = visible.folded_under(position);
     let fold = toggle.reform(move |event: MouseEvent| {
         event.stop_propagation();
         item
     });
     let is_described = matches!(row.line, Line::Trampoline(_));
     html! {
-        <div class={classes!("row", class, (lighting.row == Some(index)).then_some("focus"), is_described.then_some("described"))}
+        <div class={classes!("row", class, (highlights.row == Some(index)).then_some("focus"), is_described.then_some("described"))}
             style={format!("padding-left:{}px", slice.left(row))}
             data-block={block} data-mark={mark} {onclick}>
             { row::words(&props.story, row) }
             if let Some(badge) = badge { <span class="remark">{ badge }</span> }
             if folded > 0 {
                 <button class="fold" tabindex="-1" aria-expanded="false" onclick={fold}>{ counted(folded, "line") }</button>
-                if outline.rows[index + folded + 1].line != Line::Else { <span class="muted">{ "}" }</span> }
+                if visible.rows[index + folded + 1].line != Line::Else { <span class="muted">{ "}" }</span> }
             } else if row.closer.is_some() {
                 <button class="fold" tabindex="-1" aria-expanded="true" aria-label="Fold" title="Fold" onclick={fold} />
             }
@@ -126,27 +130,31 @@ fn is_closer(row: &Row) -> bool {
     matches!(row.line, Line::EndLoop(_) | Line::Else | Line::EndIf)
 }
 
-fn is_first_of_subject(outline: &Outline, position: usize) -> bool {
-    let row = outline.at(position);
-    !is_closer(row) && (position == 0 || outline.at(position - 1).subject != row.subject)
+fn is_first_of_subject(visible: &UnfoldedRows, position: usize) -> bool {
+    let row = visible.at(position);
+    !is_closer(row) && (position == 0 || visible.at(position - 1).subject != row.subject)
 }
 
 /// Up and Down move the selection, and Enter or Z folds it.
-fn keys(props: &Props, outline: Rc<Outline>, toggle: Callback<ItemId>) -> Callback<KeyboardEvent> {
+fn keys(
+    props: &ProgramViewProps,
+    visible: Rc<UnfoldedRows>,
+    toggle: Callback<ItemId>,
+) -> Callback<KeyboardEvent> {
     let (selection, onselect) = (props.selection, props.onselect.clone());
     // Under an overlay, Enter is for the mode.
     let is_picking = props.overlay.is_some();
     Callback::from(move |event: KeyboardEvent| {
         let here = selection
-            .and_then(|subject| outline.find(subject))
-            .map(|index| outline.position(index));
+            .and_then(|subject| visible.find(subject))
+            .map(|index| visible.position(index));
         let go = |direction: Direction| {
             let next = direction
-                .around(here, outline.len())
-                .find(|&position| is_first_of_subject(&outline, position));
-            onselect.emit(next.map(|position| outline.at(position).subject));
+                .around(here, visible.len())
+                .find(|&position| is_first_of_subject(&visible, position));
+            onselect.emit(next.map(|position| visible.at(position).subject));
         };
-        match (event.key().as_str(), here.map(|position| outline.at(position))) {
+        match (event.key().as_str(), here.map(|position| visible.at(position))) {
             ("ArrowUp", _) => go(Direction::Back),
             ("ArrowDown", _) => go(Direction::Forward),
             ("Enter" | "z", Some(row))
@@ -160,7 +168,7 @@ fn keys(props: &Props, outline: Rc<Outline>, toggle: Callback<ItemId>) -> Callba
     })
 }
 
-enum Target {
+enum RevealTarget {
     Subject(Subject),
     Row(usize),
 }
@@ -168,10 +176,10 @@ enum Target {
 /// Unfolds and scrolls to the step's subject or the selection, whichever changed last.
 #[hook]
 fn use_reveal(
-    props: &Props,
-    outline: &Rc<Outline>,
+    props: &ProgramViewProps,
+    visible: &Rc<UnfoldedRows>,
     lit_row: Option<usize>,
-    window: &Window,
+    window: &ListWindow,
     folds: &Rc<Folds>,
     set_folds: &Callback<Folds>,
 ) {
@@ -183,44 +191,44 @@ fn use_reveal(
             None => (&moment.focus, &moment.witnesses),
         };
         let subjects = focus.iter().take(1).chain(witnesses).chain(focus).take(8);
-        let targets = subjects.map(|&subject| Target::Subject(subject));
-        *wanted.borrow_mut() = lit_row.map(Target::Row).into_iter().chain(targets).collect();
+        let targets = subjects.map(|&subject| RevealTarget::Subject(subject));
+        *wanted.borrow_mut() = lit_row.map(RevealTarget::Row).into_iter().chain(targets).collect();
     });
     use_memo((props.selection, props.options), |(selection, _)| {
         let route = props.explanation.iter().flat_map(|explanation| explanation.route.first());
         wanted
             .borrow_mut()
-            .splice(..0, selection.iter().chain(route).copied().map(Target::Subject));
+            .splice(..0, selection.iter().chain(route).copied().map(RevealTarget::Subject));
     });
     use_effect_with(props.story.clone(), {
         let window = window.clone();
         move |_| window.reveal(0..0)
     });
     let found = wanted.borrow().iter().find_map(|target| match *target {
-        Target::Subject(subject) => outline.find(subject),
-        Target::Row(index) => (index < outline.rows.len()).then_some(index),
+        RevealTarget::Subject(subject) => visible.find(subject),
+        RevealTarget::Row(index) => (index < visible.rows.len()).then_some(index),
     });
-    if let Some(position) = found.map(|index| outline.position(index)) {
+    if let Some(position) = found.map(|index| visible.position(index)) {
         window.anticipate(position..position + 1);
     }
-    let (outline, window, folds, set_folds) =
-        (outline.clone(), window.clone(), folds.clone(), set_folds.clone());
+    let (visible, window, folds, set_folds) =
+        (visible.clone(), window.clone(), folds.clone(), set_folds.clone());
     use_effect(move || {
         let subjects = wanted.take();
         let Some(index) = found else { return };
-        let position = outline.position(index);
-        if outline.index(position) == index {
+        let position = visible.position(index);
+        if visible.index(position) == index {
             window.reveal(position..position + 1);
-            let slice = Slice::new(&outline, window.rows());
+            let slice = RowsInSight::new(&visible, window.rows());
             if slice.positions.contains(&position) {
-                window.reveal_column(slice.left(outline.at(position)), 32);
+                window.reveal_column(slice.left(visible.at(position)), 32);
             } else {
                 *wanted.borrow_mut() = subjects;
             }
         } else {
             *wanted.borrow_mut() = subjects;
             set_folds.emit(
-                &*folds - &outline.around(index).map(|index| outline.rows[index].item).collect(),
+                &*folds - &visible.around(index).map(|index| visible.rows[index].item).collect(),
             );
         }
     });

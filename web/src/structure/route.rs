@@ -1,16 +1,16 @@
 //! A jump's route, as arrows from stop to stop down the left of the code.
 
 use super::ROW;
-use super::boxes::Slice;
-use super::outline::Outline;
+use super::boxes::RowsInSight;
+use super::folding::UnfoldedRows;
 use foldhash::HashMap;
 use structurizer::steps::Subject;
 use yew::prelude::*;
 
 /// The positions of the stops that have a row yet.
-pub fn locate(outline: &Outline, route: &[Subject]) -> Vec<usize> {
+pub fn locate(visible: &UnfoldedRows, route: &[Subject]) -> Vec<usize> {
     let mut indices: HashMap<_, _> = route.iter().map(|&stop| (stop, None)).collect();
-    for (index, row) in outline.rows.iter().enumerate().filter(|_| !route.is_empty()) {
+    for (index, row) in visible.rows.iter().enumerate().filter(|_| !route.is_empty()) {
         if let Some(found) = indices.get_mut(&row.subject) {
             found.get_or_insert(index);
         }
@@ -18,15 +18,15 @@ pub fn locate(outline: &Outline, route: &[Subject]) -> Vec<usize> {
     let mut stops: Vec<_> = route
         .iter()
         .filter_map(|stop| indices[stop])
-        .map(|index| outline.position(index))
+        .map(|index| visible.position(index))
         .collect();
     stops.dedup();
     stops
 }
 
-pub fn view(slice: &Slice, stops: &[usize]) -> Html {
+pub fn view(slice: &RowsInSight, stops: &[usize]) -> Html {
     let point = |position| {
-        (slice.left(slice.outline.at(position)) as i32, slice.top(position) + ROW as i32 / 2)
+        (slice.left(slice.visible.at(position)) as i32, slice.top(position) + ROW as i32 / 2)
     };
     let legs = stops
         .windows(2)

@@ -1,21 +1,21 @@
 //! One row of code.
 
-use crate::shell::Kind;
+use crate::components::LegendEntry;
 use structurizer::steps::Story;
 use structurizer::view::listing::{Line, Mark, Row, Style, Token};
 use yew::prelude::*;
 
-pub fn kind_of(mark: Mark) -> Kind {
+pub fn kind_of(mark: Mark) -> LegendEntry {
     match mark {
-        Mark::Launcher => Kind::LAUNCHER,
-        Mark::Trampoline => Kind::TRAMPOLINE,
+        Mark::Launcher => LegendEntry::LAUNCHER,
+        Mark::Trampoline => LegendEntry::TRAMPOLINE,
     }
 }
 
 /// A row's words, after its glyph if it has one.
 pub fn words(story: &Story, row: &Row) -> Html {
     let kind = match row.line {
-        Line::Loop(id) => Some(Kind::of_loop(story, id)),
+        Line::Loop(id) => Some(LegendEntry::of_loop(story, id)),
         _ => row.mark.map(kind_of),
     };
     let tokens = story.names().tokens(row.line);

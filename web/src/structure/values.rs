@@ -10,7 +10,7 @@ use yew::prelude::*;
 const SHOWN: usize = 40;
 
 /// A line of code, and whether the step is about it.
-type Lines = Vec<(String, bool)>;
+type CodeLines = Vec<(String, bool)>;
 
 pub fn view(story: &Story, event: Event) -> Option<Html> {
     let names = story.ssa_names();
@@ -20,7 +20,7 @@ pub fn view(story: &Story, event: Event) -> Option<Html> {
         Event::Undominated(found) => undominated(names, found),
         _ => return None,
     };
-    let part = |(title, lines): (String, Lines)| {
+    let part = |(title, lines): (String, CodeLines)| {
         let first = lines.iter().position(|line| line.1).unwrap_or(0).saturating_sub(SHOWN / 2);
         let lines = lines.into_iter().skip(first).take(SHOWN);
         html! {
@@ -45,7 +45,7 @@ fn assignment(function: &Function, copy: Copy) -> String {
     format!("{} = {source}", values::temporary(function, copy.phi))
 }
 
-fn phi(names: Names, value: ValueId) -> [(String, Lines); 2] {
+fn phi(names: Names, value: ValueId) -> [(String, CodeLines); 2] {
     let function = names.function;
     let block = function.values.definitions[value].block;
     let phis = function.values.phis_of(block).iter();
@@ -62,7 +62,7 @@ fn phi(names: Names, value: ValueId) -> [(String, Lines); 2] {
 }
 
 /// What follows a block, as vkd3d writes it and as it is written here.
-fn copies(names: Names, hazard: Hazard) -> [(String, Lines); 2] {
+fn copies(names: Names, hazard: Hazard) -> [(String, CodeLines); 2] {
     let function = names.function;
     let block = match hazard {
         Hazard::Overwritten { block, .. } | Hazard::Tested { block, .. } => block,
@@ -83,7 +83,7 @@ fn copies(names: Names, hazard: Hazard) -> [(String, Lines); 2] {
     ]
 }
 
-fn undominated(names: Names, Undominated { value, user }: Undominated) -> [(String, Lines); 2] {
+fn undominated(names: Names, Undominated { value, user }: Undominated) -> [(String, CodeLines); 2] {
     let function = names.function;
     let title = |what: &str, block: BlockId| format!("{what} {}", names.block(block));
     let reads = |text| function.values.uses_in(text).iter().any(|used| used.value == value);

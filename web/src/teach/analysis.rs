@@ -1,16 +1,15 @@
 //! The mode that steps through one course analysis of the graph on screen.
 
-use super::stage::{self, Borrowed};
-use super::worked::Worked;
+use super::course_step::CourseStep;
+use super::views::{self, SavedViews};
 use crate::browser;
+use crate::components::{Move, TransportControls, fault, located, panel, sentence};
 use crate::input::File;
-use crate::mode::{KeyHelp, Mode, Overlay, Reducer, panel};
-use crate::shell::{Controls, Move, fault, sentence};
-use crate::source::located;
-use crate::state::{Action, Pane, Setting, State, Store};
+use crate::state::{Action, Destination, KeyHelp, Mode, Pane, Reducer, State, Store};
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
 use structurizer::teach::course::Topic;
+use structurizer::view::draw::Overlay;
 use structurizer::write::bril::{self, Relation};
 use yew::prelude::*;
 
@@ -18,16 +17,16 @@ use yew::prelude::*;
 const MAX_EXPORTED: usize = 2000;
 
 #[derive(Clone)]
-pub struct Analysis {
+pub struct CourseMode {
     topic: Topic,
     step: usize,
     is_playing: bool,
     /// There is none until the mode is on.
-    worked: Option<Result<Worked, Diagnostic>>,
-    borrowed: Borrowed,
+    course: Option<Result<CourseStep, Diagnostic>>,
+    saved: SavedViews,
 }
 
-pub enum Change {
+pub enum CourseMessage {
     Begin,
     /// The graph has changed.
     Again,
@@ -36,12 +35,12 @@ pub enum Change {
 }
 
 pub fn enter(topic: Topic, step: usize) -> Action {
-    Action::Enter(Rc::new(Analysis {
+    Action::Enter(Rc::new(CourseMode {
         topic,
         step,
         is_playing: false,
-        worked: None,
-        borrowed: Borrowed::default(),
+        course: None,
+        saved: SavedViews::default(),
     }))
 }
 
@@ -49,20 +48,20 @@ pub fn restore(topic: &str, step: &str) -> Option<Action> {
     Some(enter(Topic::named(topic)?, step.parse().ok()?))
 }
 
-impl Analysis {
-    fn worked(&self) -> Option<&Worked> {
-        self.worked.as_ref()?.as_ref().ok()
+impl CourseMode {
+    fn course(&self) -> Option<&CourseStep> {
+        self.course.as_ref()?.as_ref().ok()
     }
 
     fn steps(&self) -> usize {
-        self.worked().map_or(0, Worked::steps)
+        self.course().map_or(0, CourseStep::steps)
     }
 
     fn record(&mut self, state: &mut State) {
         // The first step of the main run shows the graph as read.
         state.apply(Action::Seek(0));
-        self.worked = state.story().map(|story| Worked::new(story, self.topic, self.step));
-        self.step = self.worked().map_or(0, |worked| worked.step);
+        self.course = state.story().map(|story| CourseStep::new(story, self.topic, self.step));
+        self.step = self.course().map_or(0, |course| course.step);
     }
 
     fn go(&mut self, movement: Move, state: &State) {
@@ -74,9 +73,9 @@ impl Analysis {
             Move::TogglePlaying if is_at_end => 0,
             Move::TogglePlaying => self.step,
         };
-        if let (Some(Ok(worked)), Some(story)) = (&mut self.worked, state.story()) {
-            worked.seek(story, step);
-            self.step = worked.step;
+        if let (Some(Ok(course)), Some(story)) = (&mut self.course, state.story()) {
+            course.seek(story, step);
+            self.step = course.step;
         }
         let plays = match movement {
             Move::TogglePlaying => !self.is_playing,
@@ -94,25 +93,25 @@ impl Analysis {
             _ => &[],
         };
         let button = |&(name, relation)| {
-            let onclick = store.callback(move |_| {
-                Action::InMode(Box::new(move |state| export(state, name, relation)))
-            });
+            let state = store.clone();
+            let onclick = store.callback(move |_| export(&state, name, relation));
             html! { <button title="Save as Bril's course tools print it" {onclick}>{ name }{ ".json" }</button> }
         };
         relations.iter().map(button).collect()
     }
 }
 
-fn export(state: &mut State, name: &str, relation: Relation) {
-    let Some(function) = state.story().map(|story| &story.function) else { return };
+fn export(state: &State, name: &str, relation: Relation) -> Action {
+    let Some(function) = state.story().map(|story| &story.function) else { return Action::Pass };
     if function.graph.len() > MAX_EXPORTED {
         let help = format!("the command line has no limit: `structurize FILE --emit bril-{name}`");
         let fault = Diagnostic::new("the page writes this for 2,000 blocks at most", help);
-        return state.apply(Action::Notify(Some(fault.into())));
+        return Action::Notify(Some(fault.into()));
     }
     let mut json = Vec::new();
     bril::write(&mut json, function, relation).expect("a vector takes all");
     browser::save(&format!("{}.{name}.json", function.name), &json);
+    Action::Pass
 }
 
 /// Opens a program that has variables, for an input that has none.
@@ -120,11 +119,11 @@ fn open_program() -> Action {
     let file = File::text("sum.c", include_str!("../../examples/variables.c"));
     Action::OpenAt(
         vec![file],
-        Setting { mode: Some("analysis.ssa.0".into()), ..Setting::default() },
+        Destination { mode: Some("analysis.ssa.0".into()), ..Destination::default() },
     )
 }
 
-impl Mode for Analysis {
+impl Mode for CourseMode {
     fn name(&self) -> &'static str {
         "analysis"
     }
@@ -135,14 +134,14 @@ impl Mode for Analysis {
                 if topic == self.topic { 100 * (self.step + 1) / self.steps().max(1) } else { 0 };
             html! {
                 <button aria-current={(topic == self.topic).then_some("step")} title={topic.summary()}
-                    style={format!("--done:{done}%")} onclick={store.callback(move |_| Self::action(Change::Topic(topic)))}>
+                    style={format!("--done:{done}%")} onclick={store.callback(move |_| Self::action(CourseMessage::Topic(topic)))}>
                     { topic.title() }
                 </button>
             }
         };
-        let words = match (store.fault(), &self.worked) {
+        let words = match (store.fault(), &self.course) {
             (Some(problem), _) => located(&store.text, problem),
-            (_, Some(Ok(worked))) => sentence(store, &worked.frame.sentence),
+            (_, Some(Ok(course))) => sentence(&course.frame.sentence),
             (_, Some(Err(problem))) => fault("", problem),
             (_, None) => Html::default(),
         };
@@ -153,9 +152,9 @@ impl Mode for Analysis {
                     { for Topic::ALL.map(tab) }
                 </nav>
                 <div class="stepper">
-                    <Controls step={self.step} count={self.steps()} is_playing={self.is_playing}
-                        has_more=false onmove={store.callback(|movement| Self::action(Change::Move(movement)))} />
-                    <div class="telling" tabindex="0" data-narration="" aria-live="polite" aria-atomic="true">{ words }</div>
+                    <TransportControls step={self.step} count={self.steps()} is_playing={self.is_playing}
+                        has_more=false onmove={store.callback(|movement| Self::action(CourseMessage::Move(movement)))} />
+                    <div class="narration" tabindex="0" data-narration="" aria-live="polite" aria-atomic="true">{ words }</div>
                 </div>
             </>
         })
@@ -172,14 +171,14 @@ impl Mode for Analysis {
                 </div>
             }
         };
-        Some(match self.worked() {
-            Some(worked) => worked.panel(store, self.exports(store)),
+        Some(match self.course() {
+            Some(course) => course.panel(store, self.exports(store)),
             None => panel(self.topic.title(), self.exports(store), offer()),
         })
     }
 
     fn overlay(&self, _: &State) -> Option<Overlay> {
-        Some(self.worked().map(|worked| worked.frame.overlay.clone()).unwrap_or_default())
+        Some(self.course().map(|course| course.frame.overlay.clone()).unwrap_or_default())
     }
 
     /// What the main run says of a selection is about another graph: the prepared one.
@@ -189,17 +188,17 @@ impl Mode for Analysis {
 
     fn key(&self, key: &str, _: &State) -> Option<Action> {
         let beside = |by| Topic::ALL.get((self.topic as usize).checked_add_signed(by)?).copied();
-        let change = match key {
-            "ArrowLeft" => Some(Change::Move(Move::Back)),
-            "ArrowRight" => Some(Change::Move(Move::Forward)),
-            "Home" => Some(Change::Move(Move::To(0))),
-            "End" => Some(Change::Move(Move::To(usize::MAX))),
-            " " => Some(Change::Move(Move::TogglePlaying)),
-            "[" => beside(-1).map(Change::Topic),
-            "]" => beside(1).map(Change::Topic),
+        let message = match key {
+            "ArrowLeft" => Some(CourseMessage::Move(Move::Back)),
+            "ArrowRight" => Some(CourseMessage::Move(Move::Forward)),
+            "Home" => Some(CourseMessage::Move(Move::To(0))),
+            "End" => Some(CourseMessage::Move(Move::To(usize::MAX))),
+            " " => Some(CourseMessage::Move(Move::TogglePlaying)),
+            "[" => beside(-1).map(CourseMessage::Topic),
+            "]" => beside(1).map(CourseMessage::Topic),
             _ => None,
         };
-        change.map(Self::action).or_else(|| stage::hold_still(key))
+        message.map(Self::action).or_else(|| views::swallow_stepping(key))
     }
 
     fn keys(&self) -> KeyHelp {
@@ -207,16 +206,16 @@ impl Mode for Analysis {
     }
 
     fn entered(&self, _: &State) -> Action {
-        Self::action(Change::Begin)
+        Self::action(CourseMessage::Begin)
     }
 
     fn analysed(&self, _: &State) -> Action {
-        Self::action(Change::Again)
+        Self::action(CourseMessage::Again)
     }
 
     fn left(&self, state: &mut State) {
-        self.borrowed.give_back_views(state);
-        self.borrowed.give_back_step(state);
+        self.saved.restore_views(state);
+        self.saved.restore_step(state);
     }
 
     fn link(&self) -> Option<String> {
@@ -224,19 +223,19 @@ impl Mode for Analysis {
     }
 }
 
-impl Reducer for Analysis {
-    type Action = Change;
+impl Reducer for CourseMode {
+    type Message = CourseMessage;
 
-    fn reduce(&mut self, change: Change, state: &mut State) {
-        match change {
-            Change::Begin => {
-                self.borrowed = Borrowed::from(state);
-                stage::set(state, &[Pane::Source, Pane::Graph], 0);
+    fn reduce(&mut self, message: CourseMessage, state: &mut State) {
+        match message {
+            CourseMessage::Begin => {
+                self.saved = SavedViews::from(state);
+                views::set(state, &[Pane::Source, Pane::Graph], 0);
             }
-            Change::Again if self.step + 1 == self.steps() => self.step = usize::MAX,
-            Change::Again => {}
-            Change::Topic(topic) => (self.topic, self.step) = (topic, 0),
-            Change::Move(movement) => return self.go(movement, state),
+            CourseMessage::Again if self.step + 1 == self.steps() => self.step = usize::MAX,
+            CourseMessage::Again => {}
+            CourseMessage::Topic(topic) => (self.topic, self.step) = (topic, 0),
+            CourseMessage::Move(movement) => return self.go(movement, state),
         }
         self.is_playing = false;
         self.record(state);

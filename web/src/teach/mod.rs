@@ -1,24 +1,20 @@
-//! The Learn menu: lessons, exercises, the course analyses, presenting and the glossary.
+//! The Learn menu: lessons, exercises, the course analyses and presenting.
 
 mod analysis;
+mod course_step;
 mod exercise;
-mod glossary;
 mod lesson;
 mod menu;
 mod presenting;
 mod quiz;
-mod stage;
-mod worked;
+mod views;
 
-pub use glossary::{Glossary, with_terms};
-pub use lesson::open_lesson;
-pub use presenting::{Presenter, Presenting, present};
+pub use menu::LearnMenu;
+pub use presenting::{Presenter, present};
 
-use crate::mode::Family;
-use crate::state::{Action, State};
-use yew::prelude::*;
+use crate::state::{Action, ModeGroup, State};
 
-pub const FAMILY: Family = Family { menu: |_| html! { <menu::LearnMenu /> }, restore, jobs: &[] };
+pub const MODES: ModeGroup = ModeGroup { restore, open: lesson::open_lesson, jobs: &[] };
 
 /// A link's mode is a name and then that mode's own parts, with dots between.
 fn restore(link: &str, _: &State) -> Option<Action> {

@@ -1,14 +1,14 @@
 //! One question being answered, in an exercise or on a page of a lesson.
 
-use super::{stage, with_terms};
+use super::views;
 use crate::browser;
-use crate::mode::Overlay;
-use crate::shell::sentence;
-use crate::state::{Action, Pane, Same, State, Store};
+use crate::components::{sentence, with_terms};
+use crate::state::{Action, ByAddress, Pane, State};
 use crate::widgets::grouped;
 use std::rc::Rc;
 use structurizer::steps::{Phrase, Sentence, Story, Subject};
 use structurizer::teach::exercise::{Kind, Question, Task, Verdict};
+use structurizer::view::draw::Overlay;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -16,7 +16,7 @@ use yew::prelude::*;
 const BUTTONS: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum AnswerOutcome {
     /// At the first attempt.
     Right,
     Corrected,
@@ -37,7 +37,7 @@ pub struct Quiz {
     verdict: Option<Rc<Verdict>>,
     has_erred: bool,
     /// There is one once the question is settled.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<AnswerOutcome>,
 }
 
 impl Quiz {
@@ -48,7 +48,7 @@ impl Quiz {
             Kind::Trampolines | Kind::Launchers => &[Pane::Graph, Pane::Structure],
             _ => &[Pane::Graph],
         };
-        stage::set(state, panes, task.step);
+        views::set(state, panes, task.step);
         state.apply(Action::UnfoldAll);
         Some(Self { task, picked: Vec::new(), verdict: None, has_erred: false, outcome: None })
     }
@@ -71,9 +71,9 @@ impl Quiz {
         let verdict = self.task.judge(story, &self.picked);
         self.has_erred |= !verdict.is_right;
         self.outcome = verdict.is_right.then_some(match attempt {
-            Attempt::Show => Outcome::Shown,
-            _ if self.has_erred => Outcome::Corrected,
-            _ => Outcome::Right,
+            Attempt::Show => AnswerOutcome::Shown,
+            _ if self.has_erred => AnswerOutcome::Corrected,
+            _ => AnswerOutcome::Right,
         });
         self.verdict = Some(verdict.into());
     }
@@ -96,8 +96,8 @@ impl Quiz {
     }
 
     /// `b` visits the blocks in their order, which may be the answer.
-    pub fn hold_still(key: &str) -> Option<Action> {
-        matches!(key, "b" | "B").then_some(Action::Pass).or_else(|| stage::hold_still(key))
+    pub fn swallow_stepping(key: &str) -> Option<Action> {
+        matches!(key, "b" | "B").then_some(Action::Pass).or_else(|| views::swallow_stepping(key))
     }
 
     pub fn overlay(&self) -> Overlay {
@@ -119,18 +119,12 @@ impl Quiz {
         overlay
     }
 
-    pub fn prompt(&self, store: &Store) -> Html {
-        sentence(store, &self.task.prompt)
+    pub fn prompt(&self) -> Html {
+        sentence(&self.task.prompt)
     }
 
     /// The choices, the verdict and the rule. `onwards` stands beside the verdict once it is right.
-    pub fn view(
-        &self,
-        store: &Store,
-        story: &Story,
-        on: &Callback<Attempt>,
-        onwards: Html,
-    ) -> Html {
+    pub fn view(&self, story: &Story, on: &Callback<Attempt>, onwards: Html) -> Html {
         let (choices, is_open) = (&self.task.choices, self.outcome.is_none());
         let choice = |&choice: &Subject| {
             html! {
@@ -142,7 +136,7 @@ impl Quiz {
         };
         let (class, lead) = match (&self.verdict, self.outcome) {
             (None, _) => ("", ""),
-            (_, Some(Outcome::Shown)) => ("shown", "The answer is ticked."),
+            (_, Some(AnswerOutcome::Shown)) => ("shown", "The answer is ticked."),
             (_, Some(_)) => ("right", "✓ Right."),
             (Some(verdict), None) if verdict.mistake.is_some() => {
                 ("wrong", "✗ Not quite. Try again.")
@@ -150,7 +144,7 @@ impl Quiz {
             _ => ("wrong", "✗ Something is missing."),
         };
         html! {
-            <Focusing task={Same(self.task.clone())} {is_open}>
+            <QuizFocus task={ByAddress(self.task.clone())} {is_open}>
                 <p class="muted">
                     { if self.task.is_single() { "Click it in the graph, or here." } else { "Click them in the views or here, then check." } }
                 </p>
@@ -166,24 +160,24 @@ impl Quiz {
                     if is_open { <button class="outlined" onclick={on.reform(|_| Attempt::Show)}>{ "Show the answer" }</button> }
                 </div>
                 <div class={classes!("feedback", class)} role="status">
-                    if let Some(verdict) = &self.verdict { <strong>{ lead }</strong>{ sentence(store, &inert(&verdict.reason)) } }
+                    if let Some(verdict) = &self.verdict { <strong>{ lead }</strong>{ sentence(&inert(&verdict.reason)) } }
                 </div>
                 <p class="rule"><strong>{ "The rule. " }</strong>{ with_terms(self.task.question.kind().rule()) }</p>
-            </Focusing>
+            </QuizFocus>
         }
     }
 }
 
 #[derive(Properties, PartialEq)]
-struct Props {
-    task: Same<Task>,
+struct QuizFocusProps {
+    task: ByAddress<Task>,
     is_open: bool,
     children: Html,
 }
 
 /// Brings the keyboard to a new question, and to the way onwards once that is settled.
 #[component]
-fn Focusing(Props { task, is_open, children }: &Props) -> Html {
+fn QuizFocus(QuizFocusProps { task, is_open, children }: &QuizFocusProps) -> Html {
     let node = use_node_ref();
     use_effect_with((node.clone(), task.clone(), *is_open), |(node, _, is_open)| {
         let Some(quiz) = node.cast::<Element>() else { return };

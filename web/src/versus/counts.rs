@@ -1,8 +1,7 @@
 //! The band: what each strategy spends, and why lean does or does not need the picked trampoline.
 
-use super::{Change, Versus};
-use crate::mode::Reducer;
-use crate::state::Store;
+use super::{Versus, VersusMessage};
+use crate::state::{Reducer, Store};
 use crate::widgets::grouped;
 use structurizer::steps::{Phrase, Story};
 use yew::prelude::*;
@@ -23,7 +22,7 @@ pub fn band(versus: &Versus, store: &Store) -> Html {
                 <tr>{ for COLUMNS.map(|title| html! { <th scope="col">{ title }</th> }) }</tr>
                 { for rows }
             </table>
-            <div class="telling" tabindex="0">
+            <div class="narration" tabindex="0">
                 <div data-narration="" aria-live="polite" aria-atomic="true"><p>{ words }</p></div>
             </div>
         </div>
@@ -62,7 +61,8 @@ fn phrase(store: &Store, phrase: &Phrase) -> Html {
         Phrase::Text(ref text) => text.into(),
         Phrase::Code(ref code) => html! { <code>{ code }</code> },
         Phrase::Subject(ref text, subject) => {
-            let onclick = store.callback(move |_| Versus::action(Change::Pick(Some(subject))));
+            let onclick =
+                store.callback(move |_| Versus::action(VersusMessage::Pick(Some(subject))));
             html! { <button class="mention name" {onclick}>{ text }</button> }
         }
     }

@@ -3,22 +3,24 @@
 mod counts;
 mod panel;
 
-use crate::mode::{Family, Mode, Overlay, Reducer};
-use crate::state::{Action, Pane, State, Store, Views};
+use crate::state::{
+    Action, Mode, ModeGroup, Pane, Reducer, State, Store, Views, use_dispatcher, use_selector,
+};
 use crate::worker::handler;
-use panel::{Panel, Rival};
+use panel::{RecordVkd3d, Vkd3dPanel};
 use std::rc::Rc;
 use structurizer::debug::run::Machine;
 use structurizer::steps::{Fate, Stage, Story, Subject};
 use structurizer::structure::Strategy;
+use structurizer::view::draw::Overlay;
 use yew::prelude::*;
 
 const NAME: &str = "versus";
 
-pub const FAMILY: Family = Family {
-    menu,
+pub const MODES: ModeGroup = ModeGroup {
+    open: |_| None,
     restore: |text, state| (text == NAME).then(|| Versus::enter(state)),
-    jobs: &[handler::<Rival>()],
+    jobs: &[handler::<RecordVkd3d>()],
 };
 
 #[derive(Clone)]
@@ -32,18 +34,18 @@ struct Versus {
     fate: Option<Rc<Fate>>,
 }
 
-enum Change {
+enum VersusMessage {
     /// Lean's story is new, so vkd3d's is yet to come.
     Restart,
     Heard(Rc<Story>),
     Pick(Option<Subject>),
 }
 
-fn menu(store: &Store) -> Html {
-    let is_on = store.mode::<Versus>().is_some();
-    let state = store.clone();
-    let onclick =
-        store.callback(move |_| if is_on { Action::Leave } else { Versus::enter(&state) });
+#[component]
+pub fn BothButton() -> Html {
+    let is_on = use_selector(|state| state.mode::<Versus>().is_some());
+    let onclick = use_dispatcher()
+        .callback(move |_| if is_on { Action::Leave } else { Action::EnterLinked(NAME.into()) });
     html! {
         <button class="toggle" title="Show both strategies side by side" aria-pressed={is_on.to_string()} {onclick}>
             { "Both" }
@@ -83,7 +85,7 @@ impl Mode for Versus {
     }
 
     fn panel(&self, _: &Store) -> Option<Html> {
-        Some(html! { <Panel /> })
+        Some(html! { <Vkd3dPanel /> })
     }
 
     fn overlay(&self, state: &State) -> Option<Overlay> {
@@ -102,14 +104,18 @@ impl Mode for Versus {
 
     fn entered(&self, state: &State) -> Action {
         if state.strategy == Strategy::Lean {
-            Self::action(Change::Restart)
+            Self::action(VersusMessage::Restart)
         } else {
             Action::Strategy(Strategy::Lean)
         }
     }
 
     fn analysed(&self, state: &State) -> Action {
-        if state.strategy == Strategy::Lean { Self::action(Change::Restart) } else { Action::Leave }
+        if state.strategy == Strategy::Lean {
+            Self::action(VersusMessage::Restart)
+        } else {
+            Action::Leave
+        }
     }
 
     fn left(&self, state: &mut State) {
@@ -122,11 +128,11 @@ impl Mode for Versus {
 }
 
 impl Reducer for Versus {
-    type Action = Change;
+    type Message = VersusMessage;
 
-    fn reduce(&mut self, change: Change, state: &mut State) {
-        match change {
-            Change::Restart => {
+    fn reduce(&mut self, message: VersusMessage, state: &mut State) {
+        match message {
+            VersusMessage::Restart => {
                 (self.vkd3d, self.picked) = (None, None);
                 if !state.views.shows(Pane::Structure) {
                     state.apply(Action::TogglePane(Pane::Structure));
@@ -134,8 +140,8 @@ impl Reducer for Versus {
                 // The later steps light a value's path, which this mode has no sentence for.
                 state.apply(Action::SeekStage(Stage::Lower));
             }
-            Change::Heard(story) => self.vkd3d = Some(story),
-            Change::Pick(subject) => {
+            VersusMessage::Heard(story) => self.vkd3d = Some(story),
+            VersusMessage::Pick(subject) => {
                 let Some((vkd3d, lean)) = self.vkd3d.as_ref().zip(state.story()) else { return };
                 self.fate = match subject {
                     Some(Subject::Trampoline(id)) => {

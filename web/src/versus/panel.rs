@@ -1,13 +1,12 @@
 //! vkd3d's program, over the list of its trampolines.
 
-use super::{Change, Versus, machine};
+use super::{Versus, VersusMessage, machine};
+use crate::components::{LegendEntry, panel};
 use crate::input::Choice;
-use crate::mode::{Reducer, panel};
-use crate::shell::Kind;
-use crate::state::{Action, Same, Store, use_store};
-use crate::structure::Code;
-use crate::widgets::{progress, use_window};
-use crate::worker::{Event, Files, Job, use_job};
+use crate::state::{Action, ByAddress, Reducer, Store, use_store};
+use crate::structure::ProgramView;
+use crate::widgets::{progress, use_list_window};
+use crate::worker::{Files, Job, JobEvent, use_job};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use structurizer::analysis::IntervalId;
@@ -21,10 +20,10 @@ const ROW: u32 = 26;
 
 /// Runs vkd3d's strategy on a function.
 #[derive(Serialize, Deserialize, PartialEq)]
-pub struct Rival(Choice);
+pub struct RecordVkd3d(Choice);
 
-impl Job for Rival {
-    const NAME: &str = "rival";
+impl Job for RecordVkd3d {
+    const NAME: &str = "record vkd3d";
     type Reply = Rc<Story>;
 
     fn run(self, files: &mut Files, reply: &dyn Fn(&Rc<Story>)) {
@@ -35,29 +34,32 @@ impl Job for Rival {
 }
 
 #[component]
-pub fn Panel() -> Html {
+pub fn Vkd3dPanel() -> Html {
     let store = use_store();
     let vkd3d = store.mode::<Versus>().and_then(|versus| versus.vkd3d.clone());
     // The text on screen must be the one that lean's story is of.
     let is_wanted = vkd3d.is_none() && !store.outdated && store.strategy == Strategy::Lean;
     let hear = store.callback(|event| match event {
-        Event::Reply(story) => Versus::action(Change::Heard(story)),
-        Event::Done => Action::Pass,
-        Event::Failed(_) => Action::Leave,
+        JobEvent::Reply(story) => Versus::action(VersusMessage::Heard(story)),
+        JobEvent::Done => Action::Pass,
+        JobEvent::Failed(_) => Action::Leave,
     });
-    use_job(is_wanted.then_some(Rival(store.choice)), &store.input, hear);
-    let ending = use_memo(vkd3d.clone().map(Same), |story| {
-        let ending = |story: &Same<Story>| {
+    use_job(is_wanted.then_some(RecordVkd3d(store.choice)), &store.input, hear);
+    let ending = use_memo(vkd3d.clone().map(ByAddress), |story| {
+        let ending = |story: &ByAddress<Story>| {
             let ids = story.structure.intervals.iter().map(|(id, _)| id);
             let crossed: Vec<_> = ids.filter(|&id| story.has(Subject::Trampoline(id))).collect();
             (Rc::new(story.moment(story.steps_of(Stage::Lower).start)), crossed)
         };
         story.as_ref().map(ending)
     });
-    let window = use_window(ending.as_ref().as_ref().map_or(0, |(_, crossed)| crossed.len()), ROW);
+    let window =
+        use_list_window(ending.as_ref().as_ref().map_or(0, |(_, crossed)| crossed.len()), ROW);
     let selection = store.mode::<Versus>().and_then(|versus| versus.selection(&store));
-    let explanation = use_memo((Same(ending.clone()), selection), |(ending, selection)| {
-        Some(Same(Rc::new(vkd3d.as_ref()?.explain((*selection)?, &ending.0.as_ref().as_ref()?.0))))
+    let explanation = use_memo((ByAddress(ending.clone()), selection), |(ending, selection)| {
+        Some(ByAddress(Rc::new(
+            vkd3d.as_ref()?.explain((*selection)?, &ending.0.as_ref().as_ref()?.0),
+        )))
     });
     let (code, rows) = match (vkd3d, &*ending) {
         (Some(story), Some((moment, crossed))) => {
@@ -66,11 +68,11 @@ pub fn Panel() -> Html {
                 is_lowered: store.is_lowered(),
                 has_instructions: store.views.instructions,
             };
-            let onselect = store.callback(|subject| Versus::action(Change::Pick(subject)));
+            let onselect = store.callback(|subject| Versus::action(VersusMessage::Pick(subject)));
             let (story, moment, explanation) =
-                (Same(story), Same(moment.clone()), (*explanation).clone());
+                (ByAddress(story), ByAddress(moment.clone()), (*explanation).clone());
             (
-                html! { <Code {story} {moment} {options} {selection} {explanation} {onselect} /> },
+                html! { <ProgramView {story} {moment} {options} {selection} {explanation} {onselect} /> },
                 rows,
             )
         }
@@ -86,10 +88,10 @@ fn fates(store: &Store, vkd3d: &Story, crossed: &[IntervalId], selection: Option
     let row = |&id: &IntervalId| {
         let (subject, is_needed) =
             (Some(Subject::Trampoline(id)), vkd3d.fate(id, lean, &machine).is_needed);
-        let onclick = store.callback(move |_| Versus::action(Change::Pick(subject)));
+        let onclick = store.callback(move |_| Versus::action(VersusMessage::Pick(subject)));
         html! {
             <button class="fate" aria-pressed={(selection == subject).to_string()} {onclick}>
-                { Kind::TRAMPOLINE.glyph() }{ format!("After loop {}", id.index()) }
+                { LegendEntry::TRAMPOLINE.glyph() }{ format!("After loop {}", id.index()) }
                 <span class={if is_needed { "muted" } else { "spared" }}>
                     { if is_needed { "lean needs one too" } else { "lean needs none" } }
                 </span>

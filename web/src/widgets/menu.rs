@@ -8,7 +8,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
-pub struct Props {
+pub struct MenuProps {
     pub label: AttrValue,
     #[prop_or_default]
     pub class: Classes,
@@ -17,7 +17,7 @@ pub struct Props {
 
 /// A click on any child closes the menu, except inside one of the class `stays`.
 #[component]
-pub fn Menu(Props { label, class, children }: &Props) -> Html {
+pub fn Menu(MenuProps { label, class, children }: &MenuProps) -> Html {
     let (node, open) = (use_node_ref(), use_state_eq(|| false));
     use_effect_with(*open, {
         let (node, open) = (node.clone(), open.setter());

@@ -1,20 +1,20 @@
 //! Parts that know nothing of graphs, for every pane and mode to use.
 
-mod dialog;
 mod icon;
 mod menu;
+mod modal;
 mod progress;
 mod query;
 mod segments;
 mod window;
 
-pub use dialog::Dialog;
 pub use icon::{Icon, icon_button};
 pub use menu::{Menu, menu_item};
+pub use modal::Modal;
 pub use progress::progress;
 pub use query::query_field;
 pub use segments::segments;
-pub use window::{Window, use_window};
+pub use window::{ListWindow, use_list_window};
 
 /// A number with its digits in groups of three.
 pub fn grouped(number: usize) -> String {

@@ -14,28 +14,28 @@ const SPARE_ROWS: usize = 6;
 const WHOLE_ROWS: usize = 250;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Viewport {
+struct ScrollArea {
     top: f64,
     height: f64,
 }
 
 #[derive(Clone)]
-pub struct Window {
+pub struct ListWindow {
     node: NodeRef,
     count: usize,
     row_height: f64,
-    viewport: UseStateHandle<Viewport>,
+    viewport: UseStateHandle<ScrollArea>,
     /// The scroll position that this render is for.
     drawn_at: Cell<f64>,
 }
 
-/// Follows a scrolling element, which the component must always draw with [`Window::view`].
+/// Follows a scrolling element, which the component must always draw with [`ListWindow::view`].
 /// Its stylesheet finds the row height in the variable `--row`.
 #[hook]
-pub fn use_window(count: usize, row_height: u32) -> Window {
-    let (node, viewport) = (use_node_ref(), use_state_eq(Viewport::default));
+pub fn use_list_window(count: usize, row_height: u32) -> ListWindow {
+    let (node, viewport) = (use_node_ref(), use_state_eq(ScrollArea::default));
     let drawn_at = Cell::new(viewport.top);
-    let window = Window { node, count, row_height: row_height.into(), viewport, drawn_at };
+    let window = ListWindow { node, count, row_height: row_height.into(), viewport, drawn_at };
     use_effect_with((), {
         let window = window.clone();
         move |()| {
@@ -52,7 +52,7 @@ pub fn use_window(count: usize, row_height: u32) -> Window {
     window
 }
 
-impl Window {
+impl ListWindow {
     /// The rows to draw.
     pub fn rows(&self) -> Range<usize> {
         if self.count <= WHOLE_ROWS {
@@ -94,7 +94,7 @@ impl Window {
     pub fn reveal(&self, rows: Range<usize>) {
         let Some(element) = self.node.cast::<Element>() else { return };
         let (top, height) = (element.scroll_top().into(), element.client_height().into());
-        if let Some(top) = self.top_showing(rows, Viewport { top, height }) {
+        if let Some(top) = self.top_showing(rows, ScrollArea { top, height }) {
             element.set_scroll_top(top as i32);
             self.measure();
         }
@@ -106,7 +106,11 @@ impl Window {
         self.top_showing(rows, *self.viewport).inspect(|&top| self.drawn_at.set(top));
     }
 
-    fn top_showing(&self, rows: Range<usize>, Viewport { top, height }: Viewport) -> Option<f64> {
+    fn top_showing(
+        &self,
+        rows: Range<usize>,
+        ScrollArea { top, height }: ScrollArea,
+    ) -> Option<f64> {
         let top = top * self.speed();
         let [start, end] = [rows.start, rows.end].map(|row| row as f64 * self.row_height);
         let margin = ((height - (end - start)) / 2.0).max(self.row_height);
@@ -134,7 +138,7 @@ impl Window {
     fn measure(&self) {
         if let Some(element) = self.element() {
             let (top, height) = (element.scroll_top().into(), element.client_height().into());
-            self.viewport.set(Viewport { top, height });
+            self.viewport.set(ScrollArea { top, height });
         }
     }
 

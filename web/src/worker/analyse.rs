@@ -23,8 +23,8 @@ pub struct Analyse {
 
 /// What the job sends back, in this order. It ends after the first if the file has a fault.
 #[derive(Serialize, Deserialize)]
-pub enum Finding {
-    Listed(Listing, Option<String>),
+pub enum AnalysisReply {
+    Listed(FileSummary, Option<String>),
     Structurized,
     Analysed(Box<Analysis>),
     Checked(Verdict),
@@ -32,7 +32,7 @@ pub enum Finding {
 
 /// What a file holds.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Listing {
+pub struct FileSummary {
     pub choice: Choice,
     /// `None` for a file that has no text to show.
     pub format: Option<Format>,
@@ -44,7 +44,7 @@ pub struct Listing {
     pub problems_before: Option<usize>,
 }
 
-impl Listing {
+impl FileSummary {
     /// Why there is nothing new to draw.
     pub fn fault(&self) -> Option<&Diagnostic> {
         self.problems.first().filter(|_| self.functions == 0 || self.problems_before.is_some())
@@ -66,21 +66,21 @@ impl Analysis {
 
 impl Job for Analyse {
     const NAME: &str = "analyse";
-    type Reply = Finding;
+    type Reply = AnalysisReply;
 
-    fn run(self, files: &mut Files, reply: &dyn Fn(&Finding)) {
+    fn run(self, files: &mut Files, reply: &dyn Fn(&AnalysisReply)) {
         let choice = self.choice.unwrap_or_else(|| first_readable(files));
         let text =
             files.read(choice.file).ok().filter(|_| self.wants_text).map(|read| read.text.clone());
-        let (listing, function) = list(files, choice, self.known_problems);
-        reply(&Finding::Listed(listing, text));
+        let (summary, function) = list(files, choice, self.known_problems);
+        reply(&AnalysisReply::Listed(summary, text));
         let Some(function) = function else { return };
         let story = Story::record(function.clone(), self.strategy);
-        reply(&Finding::Structurized);
+        reply(&AnalysisReply::Structurized);
         let analysis = Analysis::of(story);
         let story = analysis.story.clone();
-        reply(&Finding::Analysed(analysis.into()));
-        reply(&Finding::Checked(check(&function.graph, &story.structure.program)));
+        reply(&AnalysisReply::Analysed(analysis.into()));
+        reply(&AnalysisReply::Checked(check(&function.graph, &story.structure.program)));
     }
 }
 
@@ -95,7 +95,7 @@ fn list(
     files: &mut Files,
     mut choice: Choice,
     known_problems: Option<usize>,
-) -> (Listing, Option<&Function>) {
+) -> (FileSummary, Option<&Function>) {
     let read = files.read(choice.file);
     let format = read.ok().map(|read| read.format);
     match read.and_then(|read| read.module.as_ref()) {
@@ -107,11 +107,11 @@ fn list(
             }
             let function =
                 module.functions.get(choice.function).filter(|_| problems_before.is_none());
-            (Listing { choice, format, functions, problems, problems_before }, function)
+            (FileSummary { choice, format, functions, problems, problems_before }, function)
         }
         Err(fault) => {
             let (problems, problems_before) = (vec![fault.clone()], known_problems);
-            (Listing { choice, format, functions: 0, problems, problems_before }, None)
+            (FileSummary { choice, format, functions: 0, problems, problems_before }, None)
         }
     }
 }

@@ -21,39 +21,39 @@ const WORKER_MAIN: &str = "onmessage = ({ data: [module, job] }) => {
 };";
 
 /// What a worker runs: the page's own module. A script in a blob also starts from a page on disk.
-pub struct Program {
+pub struct WorkerScript {
     module: JsValue,
     script_url: String,
 }
 
 thread_local! {
-    static PROGRAM: OnceCell<Program> = const { OnceCell::new() };
+    static SCRIPT: OnceCell<WorkerScript> = const { OnceCell::new() };
 }
 
-impl Program {
+impl WorkerScript {
     pub fn install(module: JsValue, bindings: &str) -> Result<(), JsValue> {
         let options = BlobPropertyBag::new();
         options.set_type("text/javascript");
         let parts = Array::of2(&bindings.into(), &WORKER_MAIN.into());
         let script = Blob::new_with_str_sequence_and_options(&parts, &options)?;
         let script_url = Url::create_object_url_with_blob(&script)?;
-        PROGRAM.with(|program| program.set(Self { module, script_url }).ok());
+        SCRIPT.with(|program| program.set(Self { module, script_url }).ok());
         Ok(())
     }
 
     fn with<T>(call: impl FnOnce(&Self) -> Result<T, JsValue>) -> T {
-        PROGRAM.with(|program| call(program.get().unwrap_throw())).unwrap_throw()
+        SCRIPT.with(|program| call(program.get().unwrap_throw())).unwrap_throw()
     }
 }
 
-pub enum Event<Reply> {
+pub enum JobEvent<Reply> {
     Reply(Reply),
     Done,
     /// The worker broke down, as when memory runs out. The next job gets a new one.
     Failed(String),
 }
 
-type Listener = Callback<Event<JsValue>>;
+type Listener = Callback<JobEvent<JsValue>>;
 
 struct Thread {
     worker: web_sys::Worker,
@@ -88,7 +88,7 @@ pub fn use_worker() -> Worker {
 /// Runs `job` on an input, in a worker of the component's own, and again whenever either changes.
 /// `None` cancels it, as does the end of the component.
 #[hook]
-pub fn use_job<J>(job: Option<J>, input: &Input, listener: Callback<Event<J::Reply>>)
+pub fn use_job<J>(job: Option<J>, input: &Input, listener: Callback<JobEvent<J::Reply>>)
 where
     J: Job + PartialEq,
 {
@@ -100,17 +100,17 @@ where
 }
 
 impl Worker {
-    pub fn run<J: Job>(&self, job: &J, input: &Input, listener: Callback<Event<J::Reply>>) {
+    pub fn run<J: Job>(&self, job: &J, input: &Input, listener: Callback<JobEvent<J::Reply>>) {
         let contents = input.files.iter().map(|file| match &file.content {
             Content::Text(text) => JsValue::from_str(text),
             Content::Blob(blob) => blob.into(),
         });
         let contents = contents.collect::<Array>();
         let message = Array::of4(&J::NAME.into(), &encode(job), &input.revision.into(), &contents);
-        let listener = listener.reform(|event: Event<JsValue>| match event {
-            Event::Reply(bytes) => Event::Reply(decode(bytes.unchecked_ref())),
-            Event::Done => Event::Done,
-            Event::Failed(reason) => Event::Failed(reason),
+        let listener = listener.reform(|event: JobEvent<JsValue>| match event {
+            JobEvent::Reply(bytes) => JobEvent::Reply(decode(bytes.unchecked_ref())),
+            JobEvent::Done => JobEvent::Done,
+            JobEvent::Failed(reason) => JobEvent::Failed(reason),
         });
         self.enqueue(message, listener);
     }
@@ -142,13 +142,13 @@ impl Worker {
         (queue.running, queue.grace) = (None, None);
         let Some((message, listener)) = queue.next.take() else { return };
         let thread = queue.thread.get_or_insert_with(|| self.spawn());
-        Program::with(|it| thread.worker.post_message(&Array::of2(&it.module, &message)));
+        WorkerScript::with(|it| thread.worker.post_message(&Array::of2(&it.module, &message)));
         queue.running = Some(listener);
     }
 
     fn spawn(&self) -> Thread {
-        let worker = Program::with(|program| web_sys::Worker::new(&program.script_url));
-        let listen = |kind, read: fn(&web_sys::Event) -> Event<JsValue>| {
+        let worker = WorkerScript::with(|program| web_sys::Worker::new(&program.script_url));
+        let listen = |kind, read: fn(&web_sys::Event) -> JobEvent<JsValue>| {
             let receive = self.weakly(Self::receive);
             EventListener::new(&worker, kind, move |event| receive(read(event)))
         };
@@ -156,12 +156,12 @@ impl Worker {
         Thread { worker, _listeners }
     }
 
-    fn receive(&self, event: Event<JsValue>) {
+    fn receive(&self, event: JobEvent<JsValue>) {
         let listener = self.0.borrow().running.clone();
-        if matches!(event, Event::Failed(_)) {
+        if matches!(event, JobEvent::Failed(_)) {
             self.0.borrow_mut().thread = None;
         }
-        if !matches!(event, Event::Reply(_)) {
+        if !matches!(event, JobEvent::Reply(_)) {
             self.start_next();
         }
         listener.unwrap_or_default().emit(event);
@@ -178,16 +178,16 @@ impl Worker {
     }
 }
 
-fn read_message(event: &web_sys::Event) -> Event<JsValue> {
+fn read_message(event: &web_sys::Event) -> JobEvent<JsValue> {
     let data = event.unchecked_ref::<MessageEvent>().data();
     match data.as_string() {
-        Some(reason) => Event::Failed(reason),
-        None if data.is_null() => Event::Done,
-        None => Event::Reply(data),
+        Some(reason) => JobEvent::Failed(reason),
+        None if data.is_null() => JobEvent::Done,
+        None => JobEvent::Reply(data),
     }
 }
 
-fn read_error(event: &web_sys::Event) -> Event<JsValue> {
+fn read_error(event: &web_sys::Event) -> JobEvent<JsValue> {
     let message = event.dyn_ref().map(ErrorEvent::message);
-    Event::Failed(message.unwrap_or("the browser did not start a worker".into()))
+    JobEvent::Failed(message.unwrap_or("the browser did not start a worker".into()))
 }

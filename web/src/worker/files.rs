@@ -12,11 +12,11 @@ pub struct Files {
     revision: u32,
     /// A string or a blob for each file.
     contents: Array,
-    last: Option<(usize, Result<Read, Diagnostic>)>,
+    last: Option<(usize, Result<ReadFile, Diagnostic>)>,
 }
 
 /// A file that has a text, though perhaps a faulty one.
-pub struct Read {
+pub struct ReadFile {
     pub format: Format,
     pub text: String,
     pub module: Result<Module, Diagnostic>,
@@ -38,20 +38,20 @@ impl Files {
         self.read(choice.file).ok()?.module.as_ref().ok()?.functions.get(choice.function)
     }
 
-    pub fn read(&mut self, file: usize) -> Result<&Read, &Diagnostic> {
+    pub fn read(&mut self, file: usize) -> Result<&ReadFile, &Diagnostic> {
         self.last.take_if(|(last, _)| *last != file);
         self.last.get_or_insert_with(|| (file, read(&self.contents, file))).1.as_ref()
     }
 }
 
-fn read(contents: &Array, file: usize) -> Result<Read, Diagnostic> {
+fn read(contents: &Array, file: usize) -> Result<ReadFile, Diagnostic> {
     let content = contents.get(file as u32);
     let bytes = match content.as_string() {
         Some(text) => text.into_bytes(),
         None => load(content.unchecked_ref())?,
     };
     let source = Source::decode(&bytes)?;
-    Ok(Read { module: source.parse(), format: source.format, text: source.text.into_owned() })
+    Ok(ReadFile { module: source.parse(), format: source.format, text: source.text.into_owned() })
 }
 
 fn load(blob: &Blob) -> Result<Vec<u8>, Diagnostic> {

@@ -1,5 +1,5 @@
 //! Work off the page's thread. To add a kind of work, implement [`Job`] and list it in [`JOBS`] or
-//! in its mode's family. A component runs it with [`use_job`], or by hand with [`use_worker`].
+//! in its mode's group. A component runs it with [`use_job`], or by hand with [`use_worker`].
 
 mod analyse;
 mod client;
@@ -7,16 +7,16 @@ mod files;
 mod server;
 mod survey;
 
-pub use analyse::{Analyse, Analysis, Finding, Listing};
-pub use client::{Event, Program, use_job, use_worker};
+pub use analyse::{Analyse, Analysis, AnalysisReply, FileSummary};
+pub use client::{JobEvent, WorkerScript, use_job, use_worker};
 pub use files::Files;
-pub use server::{Handler, handler};
-pub use survey::{Entry, MEASURES, Survey, title};
+pub use server::{Handler, handler, serve};
+pub use survey::{MEASURES, Survey, SurveyRow, title};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const JOBS: &[Handler] = &[handler::<Analyse>(), handler::<Survey>()];
+pub const JOBS: &[Handler] = &[handler::<Analyse>(), handler::<Survey>()];
 
 pub trait Job: Serialize + DeserializeOwned + 'static {
     /// Tells this kind of job from the others.

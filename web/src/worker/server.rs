@@ -1,14 +1,13 @@
 //! The worker's end: runs one job per message.
 
 use super::{Files, Job, decode, encode};
-use crate::mode::FAMILIES;
 use js_sys::{Array, Uint8Array};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use web_sys::DedicatedWorkerGlobalScope;
 
 pub struct Handler {
-    name: &'static str,
+    pub name: &'static str,
     run: fn(&Uint8Array, &mut Files),
 }
 
@@ -30,13 +29,10 @@ fn send<J: Job>(reply: &J::Reply) {
 }
 
 /// Runs a job. The page gets bytes for each reply, then null; or a string that says what failed.
-#[wasm_bindgen]
-pub fn work(name: &str, job: &Uint8Array, revision: u32, contents: Array) {
+pub fn serve(handler: &Handler, job: &Uint8Array, revision: u32, contents: Array) {
     std::panic::set_hook(Box::new(|panic| {
         scope().post_message(&panic.to_string().into()).ok();
     }));
-    let lists = std::iter::once(super::JOBS).chain(FAMILIES.map(|family| family.jobs));
-    let handler = lists.flatten().find(|handler| handler.name == name).expect("a listed job");
     FILES.with_borrow_mut(|files| {
         files.update(revision, contents);
         (handler.run)(job, files);

@@ -14,7 +14,7 @@ pub struct Survey(pub Strategy);
 
 /// A function, or a file that has none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub struct SurveyRow {
     pub choice: Choice,
     pub name: String,
     /// One for each of [`MEASURES`], or why the file was not read.
@@ -38,12 +38,16 @@ fn measure(function: &Function, strategy: Strategy) -> [usize; MEASURES.len()] {
 
 impl Job for Survey {
     const NAME: &str = "survey";
-    type Reply = Vec<Entry>;
+    type Reply = Vec<SurveyRow>;
 
-    fn run(self, files: &mut Files, reply: &dyn Fn(&Vec<Entry>)) {
+    fn run(self, files: &mut Files, reply: &dyn Fn(&Vec<SurveyRow>)) {
         let (mut batch, mut sent_at) = (Vec::new(), js_sys::Date::now());
         let mut add = |file, function, name: &str, measures| {
-            batch.push(Entry { choice: Choice { file, function }, name: name.into(), measures });
+            batch.push(SurveyRow {
+                choice: Choice { file, function },
+                name: name.into(),
+                measures,
+            });
             if js_sys::Date::now() - sent_at > BATCH_MS {
                 reply(&std::mem::take(&mut batch));
                 sent_at = js_sys::Date::now();

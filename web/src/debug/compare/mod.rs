@@ -3,10 +3,9 @@
 mod report;
 mod view;
 
-pub use report::{Checker, CompareAll, Report};
+pub use report::{CompareAll, LogComparer};
 
-use crate::mode::{Mode, Reducer};
-use crate::state::{Action, State, Store};
+use crate::state::{Action, LogReport, Mode, Reducer, State, Store};
 use structurizer::debug::compare::Difference;
 use structurizer::ir::Span;
 use structurizer::steps::Stage;
@@ -23,13 +22,13 @@ pub struct Compare {
 
 impl Compare {
     fn difference<'a>(&self, state: &'a State) -> Option<(Stage, &'a Difference)> {
-        let mut differences = Report::of_function(state)?.differences();
+        let mut differences = LogReport::of_function(state)?.differences();
         differences.find(|&(stage, _)| self.stage.is_none_or(|chosen| chosen == stage))
     }
 }
 
 impl Reducer for Compare {
-    type Action = Option<Stage>;
+    type Message = Option<Stage>;
 
     fn reduce(&mut self, stage: Option<Stage>, state: &mut State) {
         self.stage = stage;
@@ -39,7 +38,7 @@ impl Reducer for Compare {
         let step = match self.difference(state) {
             Some((stage, difference)) => Some(difference.step(stage, story)),
             None => {
-                let stage = stage.or_else(|| Report::of_function(state)?.stops_at());
+                let stage = stage.or_else(|| LogReport::of_function(state)?.stops_at());
                 stage.map(|stage| story.steps_of(stage).end - 1)
             }
         };
@@ -64,7 +63,7 @@ impl Mode for Compare {
 
     /// The line that differs or refuses, until the user steps away.
     fn span(&self, state: &State) -> Option<Span> {
-        let refusal = || Some(Report::of_function(state)?.refusal.as_ref()?.span);
+        let refusal = || Some(LogReport::of_function(state)?.refusal.as_ref()?.span);
         let span = self.difference(state).map(|(_, difference)| difference.span).or_else(refusal);
         span.filter(|_| state.step == self.step)
     }

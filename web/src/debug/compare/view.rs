@@ -1,12 +1,11 @@
 //! The comparison, in the band, so that all four views can show our side of it.
 
-use super::{Compare, Report};
+use super::{Compare, LogReport};
+use crate::components::Stepper;
 use crate::debug::parts::{button, toolbar};
 use crate::input::Choice;
-use crate::mode::Reducer;
 use crate::opening;
-use crate::shell::Stepper;
-use crate::state::{Action, Store};
+use crate::state::{Action, Reducer, Store};
 use crate::widgets::{counted, grouped};
 use structurizer::debug::compare::{Comparison, ExcerptLine, Outcome, STAGES};
 use structurizer::ir::Span;
@@ -14,7 +13,7 @@ use structurizer::read::Format;
 use yew::prelude::*;
 
 pub fn band(compare: &Compare, store: &Store) -> Html {
-    let (tools, body) = match Report::of_function(store) {
+    let (tools, body) = match LogReport::of_function(store) {
         Some(comparison) => (stages(comparison, store), findings(compare, comparison, store)),
         None => (Html::default(), absence(store)),
     };
@@ -22,7 +21,7 @@ pub fn band(compare: &Compare, store: &Store) -> Html {
 }
 
 fn absence(store: &Store) -> Html {
-    let (words, can_open) = match (store.listing.format, Report::of(store)) {
+    let (words, can_open) = match (store.summary.format, LogReport::of(store)) {
         _ if store.fault().is_some() => ("This file has no graph that can be read.", true),
         (Some(Format::Log), None) => ("Comparing…", false),
         (Some(Format::Log), _) => {
@@ -78,7 +77,7 @@ fn findings(compare: &Compare, comparison: &Comparison, store: &Store) -> Html {
 
 /// How the log's other functions fare, and the way to the next that disagrees.
 fn others(store: &Store) -> Option<Html> {
-    let report = Report::of(store).filter(|report| report.comparisons.len() > 1)?;
+    let report = LogReport::of(store).filter(|report| report.comparisons.len() > 1)?;
     let (all, Choice { file, function: now }) = (report.disagreeing(), store.choice);
     let next = all.clone().find(|&it| it > now).or(all.clone().next()).filter(|&it| it != now);
     let functions = counted(report.comparisons.len(), "function");

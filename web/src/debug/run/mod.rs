@@ -3,14 +3,14 @@
 mod view;
 
 use super::parts::{Cursor, stepping_key};
-use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
-use crate::shell::Move;
-use crate::state::{Action, State, Store};
+use crate::components::Move;
+use crate::state::{Action, KeyHelp, Mode, Reducer, State, Store};
 use std::rc::Rc;
 use structurizer::debug::run::{Compass, Dice, End, Walk, statements};
 use structurizer::ir::{BlockId, Edge};
 use structurizer::steps::{Story, Subject};
 use structurizer::structure::Op;
+use structurizer::view::draw::Overlay;
 use structurizer::view::listing::Row;
 use yew::Html;
 
@@ -29,7 +29,7 @@ pub struct Run {
     unreached: Option<Subject>,
 }
 
-pub enum Order {
+pub enum RunMessage {
     Move(Move),
     /// Takes an edge of the block that the token is on.
     Take(u32),
@@ -120,14 +120,14 @@ impl Run {
 }
 
 impl Reducer for Run {
-    type Action = Order;
+    type Message = RunMessage;
 
-    fn reduce(&mut self, order: Order, state: &mut State) {
+    fn reduce(&mut self, message: RunMessage, state: &mut State) {
         self.unreached = None;
         state.apply(Action::Select(None));
         let (last, is_waiting) = (self.walk.last(), self.walk.end == End::Waiting);
-        match order {
-            Order::Move(motion) => {
+        match message {
+            RunMessage::Move(motion) => {
                 match motion {
                     Move::Forward if is_waiting && self.cursor.now == last => self.roll(last, 1),
                     Move::To(usize::MAX) | Move::TogglePlaying if is_waiting => {
@@ -137,15 +137,15 @@ impl Reducer for Run {
                 }
                 self.cursor.go(motion, self.walk.last());
             }
-            Order::Take(edge) => self.take(edge),
-            Order::Roll(seed) => {
+            RunMessage::Take(edge) => self.take(edge),
+            RunMessage::Roll(seed) => {
                 (self.seed, self.cursor) = (seed, Cursor::default());
                 self.roll(0, usize::MAX);
             }
-            Order::Reach(subject) => {
+            RunMessage::Reach(subject) => {
                 self.unreached = self.reach(subject).is_none().then_some(subject)
             }
-            Order::Restart => *self = Self::new(self.story.clone(), &[self.seed]),
+            RunMessage::Restart => *self = Self::new(self.story.clone(), &[self.seed]),
         }
     }
 }
@@ -193,10 +193,10 @@ impl Mode for Run {
     fn key(&self, key: &str, _: &State) -> Option<Action> {
         let ways = self.branch().map_or(0, |block| self.story.function.graph.targets(block).len());
         match key.parse::<u32>() {
-            Ok(way @ 1..) if way as usize <= ways => Some(Self::action(Order::Take(way - 1))),
+            Ok(way @ 1..) if way as usize <= ways => Some(Self::action(RunMessage::Take(way - 1))),
             Ok(_) => Some(Action::Pass),
-            _ if key == "r" => Some(Self::action(Order::Roll(self.seed.wrapping_add(1)))),
-            _ => stepping_key(key, |motion| Self::action(Order::Move(motion))),
+            _ if key == "r" => Some(Self::action(RunMessage::Roll(self.seed.wrapping_add(1)))),
+            _ => stepping_key(key, |motion| Self::action(RunMessage::Move(motion))),
         }
     }
 
@@ -219,15 +219,11 @@ impl Mode for Run {
             Subject::Item(_) | Subject::Trampoline(_) => true,
             _ => false,
         };
-        is_goal.then(|| Self::action(Order::Reach(subject)))
+        is_goal.then(|| Self::action(RunMessage::Reach(subject)))
     }
 
     fn entered(&self, _: &State) -> Action {
-        Action::InMode(Box::new(|state| {
-            for action in [Action::Seek(usize::MAX), Action::Lower(true), Action::Select(None)] {
-                state.apply(action);
-            }
-        }))
+        Action::Sequence(vec![Action::Seek(usize::MAX), Action::Lower(true), Action::Select(None)])
     }
 
     /// Another strategy runs the same path, from the last branch.

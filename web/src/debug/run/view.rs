@@ -1,10 +1,9 @@
 //! What Run shows beside the ordinary views.
 
-use super::{Order, Run};
+use super::{Run, RunMessage};
+use crate::components::{self, LegendEntry, Move, sentence};
 use crate::debug::parts::{self, Timeline, button, section, toolbar};
-use crate::mode::{self, Reducer};
-use crate::shell::{Kind, Move, sentence};
-use crate::state::Store;
+use crate::state::{Reducer, Store};
 use crate::structure::words;
 use crate::widgets::grouped;
 use structurizer::debug::run::{End, Stored};
@@ -17,15 +16,15 @@ use yew::prelude::*;
 const BUTTONS: usize = 12;
 
 fn onmove(store: &Store) -> Callback<Move> {
-    store.callback(|motion| Run::action(Order::Move(motion)))
+    store.callback(|motion| Run::action(RunMessage::Move(motion)))
 }
 
 pub fn band(run: &Run, store: &Store) -> Html {
     let (story, now) = (&run.story, run.cursor.now);
     let tools = html! {
         <>
-            { button("outlined", "Start again", store.callback(|_| Run::action(Order::Restart))) }
-            { parts::seed(run.seed, store.callback(|seed| Run::action(Order::Roll(seed)))) }
+            { button("outlined", "Start again", store.callback(|_| Run::action(RunMessage::Restart))) }
+            { parts::seed(run.seed, store.callback(|seed| Run::action(RunMessage::Roll(seed)))) }
             <span class="hint">{ "Click a block, an edge or a statement to run to it." }</span>
         </>
     };
@@ -34,7 +33,7 @@ pub fn band(run: &Run, store: &Store) -> Html {
             if run.unreached.is_some() {
                 <p class="fault"><strong>{ "No path was found that gets there." }</strong></p>
             } else {
-                { sentence(store, &story.tell(&story.machine(), &run.walk, now, run.row(now))) }
+                { sentence(&story.tell(&story.machine(), &run.walk, now, run.row(now))) }
             }
             if let Some(block) = run.branch() { { ways(run, block, store) } }
         </>
@@ -57,7 +56,7 @@ fn ways(run: &Run, block: BlockId, store: &Store) -> Html {
         };
         html! {
             <button class="outlined toggle" aria-pressed={(taken == Some(edge)).to_string()}
-                onclick={store.callback(move |_| Run::action(Order::Take(edge)))}>
+                onclick={store.callback(move |_| Run::action(RunMessage::Take(edge)))}>
                 if edge < 9 { <kbd aria-hidden="true">{ grouped(edge as usize + 1) }</kbd> }
                 { name }{ " → " }<code>{ function.block_name(targets[edge as usize]) }</code>
             </button>
@@ -75,12 +74,12 @@ pub fn panel(run: &Run, store: &Store) -> Html {
     let (count, now) = (run.walk.stops.len(), run.cursor.now);
     let timeline = html! { <Timeline label="Path" {count} {now} {row} onmove={onmove(store)} /> };
     let body = html! {
-        <>{ selectors(run, store) }{ trampolines(run, store) }{ section("grows", "Path", timeline) }</>
+        <>{ selectors(run) }{ trampolines(run, store) }{ section("grows", "Path", timeline) }</>
     };
-    mode::panel("This run", Html::default(), body)
+    components::panel("This run", Html::default(), body)
 }
 
-fn selectors(run: &Run, store: &Store) -> Html {
+fn selectors(run: &Run) -> Html {
     let (story, now) = (&run.story, run.cursor.now);
     let mut set = story.selectors(&run.walk, now);
     set.drain(..set.len().saturating_sub(BUTTONS));
@@ -88,7 +87,7 @@ fn selectors(run: &Run, store: &Store) -> Html {
         html! {
             <div class={classes!("stored", (stop == now).then_some("fresh"))}>
                 <output>{ format!("{selector} = {value}") }</output>
-                { sentence(store, &story.meaning(run.walk.stops[stop])) }
+                { sentence(&story.meaning(run.walk.stops[stop])) }
             </div>
         }
     };
@@ -114,8 +113,8 @@ fn trampolines(run: &Run, store: &Store) -> Html {
             (_, Line::If(test)) => run.story.names().test(test),
             _ => String::new(),
         };
-        let onclick = store.callback(move |_| Run::action(Order::Reach(subject)));
-        html! { <button class="outlined" {onclick}>{ Kind::TRAMPOLINE.glyph() }{ label }</button> }
+        let onclick = store.callback(move |_| Run::action(RunMessage::Reach(subject)));
+        html! { <button class="outlined" {onclick}>{ LegendEntry::TRAMPOLINE.glyph() }{ label }</button> }
     });
     let body = html! { <div class="choices">{ for buttons }</div> };
     if rows.is_empty() { Html::default() } else { section("", "Fire a trampoline", body) }

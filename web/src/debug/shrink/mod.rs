@@ -3,9 +3,8 @@
 mod view;
 
 use super::parts::stepping_key;
-use crate::mode::{Mode, Overlay, Reducer};
-use crate::state::{Action, State, Store};
-use crate::worker::{Event, Files, Job};
+use crate::state::{Action, Mode, Reducer, State, Store};
+use crate::worker::{Files, Job, JobEvent};
 use serde::{Deserialize, Serialize};
 use std::convert::Infallible;
 use std::rc::Rc;
@@ -13,6 +12,7 @@ use structurizer::debug::shrink::{Property, Shrunk, shrink};
 use structurizer::ir::{Edge, Function, Graph, Id};
 use structurizer::steps::{Moment, Story, Subject};
 use structurizer::structure::Strategy;
+use structurizer::view::draw::Overlay;
 use yew::Html;
 
 /// The time between two reports of progress, in milliseconds.
@@ -21,20 +21,20 @@ const REPORT_MS: f64 = 150.0;
 const SMALL: usize = 500;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Reduce {
+pub struct ShrinkJob {
     graph: Rc<Graph>,
     property: Property,
     strategy: Strategy,
 }
 
 /// The smallest graph so far, and the number of those tried.
-type Progress = (Shrunk, usize);
+type ShrinkProgress = (Shrunk, usize);
 
-impl Job for Reduce {
+impl Job for ShrinkJob {
     const NAME: &str = "shrink";
-    type Reply = Progress;
+    type Reply = ShrinkProgress;
 
-    fn run(self, _: &mut Files, reply: &dyn Fn(&Progress)) {
+    fn run(self, _: &mut Files, reply: &dyn Fn(&ShrinkProgress)) {
         let (mut tries, mut due) = (0, js_sys::Date::now() + REPORT_MS);
         let Ok(result) = shrink::<Infallible>(&self.graph, &mut |candidate, best| {
             if js_sys::Date::now() > due {
@@ -55,19 +55,19 @@ pub struct Shrink {
     properties: [(Property, bool); 6],
     depth: usize,
     chosen: Option<usize>,
-    job: Option<Reduce>,
-    progress: Option<Rc<Progress>>,
+    job: Option<ShrinkJob>,
+    progress: Option<Rc<ShrinkProgress>>,
     /// The result's program, if that is small.
     preview: Option<(Rc<Story>, Rc<Moment>)>,
     /// The search ran to its end, so nothing more can go.
     is_minimal: bool,
 }
 
-pub enum Order {
+pub enum ShrinkMessage {
     Choose(usize),
     Depth(usize),
     Start,
-    Heard(Event<Progress>),
+    Heard(JobEvent<ShrinkProgress>),
     Cancel,
 }
 
@@ -107,23 +107,27 @@ impl Shrink {
 }
 
 impl Reducer for Shrink {
-    type Action = Order;
+    type Message = ShrinkMessage;
 
-    fn reduce(&mut self, order: Order, _: &mut State) {
+    fn reduce(&mut self, message: ShrinkMessage, _: &mut State) {
         let mut job = None;
-        match order {
-            Order::Heard(Event::Reply(progress)) => return self.progress = Some(progress.into()),
-            Order::Heard(Event::Done) => return self.finish(true),
-            Order::Heard(Event::Failed(_)) | Order::Cancel => return self.finish(false),
-            Order::Choose(index) => self.chosen = Some(index),
-            Order::Depth(depth) => {
+        match message {
+            ShrinkMessage::Heard(JobEvent::Reply(progress)) => {
+                return self.progress = Some(progress.into());
+            }
+            ShrinkMessage::Heard(JobEvent::Done) => return self.finish(true),
+            ShrinkMessage::Heard(JobEvent::Failed(_)) | ShrinkMessage::Cancel => {
+                return self.finish(false);
+            }
+            ShrinkMessage::Choose(index) => self.chosen = Some(index),
+            ShrinkMessage::Depth(depth) => {
                 self.properties[Self::DEEPER].0 = Property::DeeperThan(depth);
                 self.chosen = Some(Self::DEEPER);
             }
-            Order::Start => {
+            ShrinkMessage::Start => {
                 let (graph, strategy) =
                     (self.story.function.graph.clone().into(), self.story.strategy);
-                job = self.chosen.map(|it| Reduce {
+                job = self.chosen.map(|it| ShrinkJob {
                     graph,
                     property: self.properties[it].0,
                     strategy,
@@ -170,7 +174,7 @@ impl Mode for Shrink {
     }
 
     fn analysed(&self, _: &State) -> Action {
-        super::enter(self.name().into())
+        Action::EnterLinked(self.name().into())
     }
 
     fn link(&self) -> Option<String> {

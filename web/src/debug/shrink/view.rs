@@ -1,12 +1,12 @@
 //! Shrink's panel: what to keep, the work under way, and the result.
 
-use super::{Order, Shrink};
+use super::{Shrink, ShrinkMessage};
 use crate::browser;
+use crate::components;
 use crate::debug::parts::{button, number, section, toolbar};
 use crate::input::File;
-use crate::mode::{self, Reducer};
-use crate::state::{Action, Same, Setting, Store, use_store};
-use crate::structure::Code;
+use crate::state::{Action, ByAddress, Reducer, Store, use_store};
+use crate::structure::ProgramView;
 use crate::widgets::{self, counted};
 use crate::worker::use_job;
 use structurizer::debug::shrink::Property;
@@ -26,15 +26,20 @@ pub fn band() -> Html {
 }
 
 pub fn panel(shrink: &Shrink, store: &Store) -> Html {
-    let order = |order: fn() -> Order| store.callback(move |_| Shrink::action(order()));
+    let message =
+        |message: fn() -> ShrinkMessage| store.callback(move |_| Shrink::action(message()));
     let whole = shrink.story.function.graph.len();
     let left = shrink.progress.as_ref().map_or(whole, |progress| progress.0.graph.len());
     let start = match (&shrink.job, shrink.chosen) {
         (Some(_), _) => {
             let label = format!("{} left", counted(left, "block"));
-            widgets::progress(&label, Some((whole - left, whole)), order(|| Order::Cancel))
+            widgets::progress(
+                &label,
+                Some((whole - left, whole)),
+                message(|| ShrinkMessage::Cancel),
+            )
         }
-        (_, Some(_)) => button("primary", "Shrink", order(|| Order::Start)),
+        (_, Some(_)) => button("primary", "Shrink", message(|| ShrinkMessage::Start)),
         _ => "This graph has none of these.".into(),
     };
     let choices = (0..shrink.properties.len()).map(|index| choice(shrink, index, store));
@@ -42,14 +47,14 @@ pub fn panel(shrink: &Shrink, store: &Store) -> Html {
     let body = html! {
         <><Work />{ section("properties", "Find the smallest part that still", keep) }{ result(shrink, store) }</>
     };
-    mode::panel("Smallest case", Html::default(), body)
+    components::panel("Smallest case", Html::default(), body)
 }
 
 #[component]
 fn Work() -> Html {
     let store = use_store();
     let job = store.mode::<Shrink>().and_then(|shrink| shrink.job.clone());
-    use_job(job, &store.input, store.callback(|event| Shrink::action(Order::Heard(event))));
+    use_job(job, &store.input, store.callback(|event| Shrink::action(ShrinkMessage::Heard(event))));
     Html::default()
 }
 
@@ -57,7 +62,7 @@ fn choice(shrink: &Shrink, index: usize, store: &Store) -> Html {
     let (property, holds) = shrink.properties[index];
     let (words, field) = match property {
         Property::DeeperThan(depth) if holds => {
-            let set = store.callback(|depth| Shrink::action(Order::Depth(depth as usize)));
+            let set = store.callback(|depth| Shrink::action(ShrinkMessage::Depth(depth as usize)));
             (
                 "nests deeper".into(),
                 Some(number("than", depth as u32, [0, shrink.depth as u32 - 1], set)),
@@ -69,7 +74,7 @@ fn choice(shrink: &Shrink, index: usize, store: &Store) -> Html {
         <div class="property" title={(!holds).then_some("This graph does not")}>
             <label>
                 <input type="radio" name="property" disabled={!holds} checked={shrink.chosen == Some(index)}
-                    onchange={store.callback(move |_| Shrink::action(Order::Choose(index)))} />
+                    onchange={store.callback(move |_| Shrink::action(ShrinkMessage::Choose(index)))} />
                 { words }
             </label>
             { field }
@@ -91,12 +96,7 @@ fn result(shrink: &Shrink, store: &Store) -> Html {
     let shown = format!("{}{}", &text[..end], if end < text.len() { "\n…" } else { "" });
     let open = store.callback({
         let file = File::text(FILE, &text);
-        move |_| {
-            let open = Action::OpenAt(vec![file.clone()], Setting::default());
-            Action::InMode(Box::new(|state| {
-                [Action::Leave, open].into_iter().for_each(|it| state.apply(it))
-            }))
-        }
+        move |_| Action::Sequence(vec![Action::Leave, Action::Open(vec![file.clone()])])
     });
     let save = Callback::from(move |_| browser::save(FILE, text.as_bytes()));
     let verdict = if shrink.is_minimal {
@@ -117,7 +117,7 @@ fn result(shrink: &Shrink, store: &Store) -> Html {
     };
     let preview = shrink.preview.clone().map(|(story, moment)| {
         let code = html! {
-            <Code story={Same(story)} moment={Same(moment)} options={RowOptions::default()}
+            <ProgramView story={ByAddress(story)} moment={ByAddress(moment)} options={RowOptions::default()}
                 selection={None} explanation={None} onselect={Callback::noop()} />
         };
         section("grows", "Its program", code)

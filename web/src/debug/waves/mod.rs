@@ -3,9 +3,8 @@
 mod view;
 
 use super::parts::{Cursor, stepping_key};
-use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
-use crate::shell::Move;
-use crate::state::{Action, State, Store};
+use crate::components::Move;
+use crate::state::{Action, KeyHelp, Mode, Reducer, State, Store};
 use std::rc::Rc;
 use structurizer::debug::run::{Compass, Dice};
 use structurizer::debug::waves::{
@@ -13,6 +12,7 @@ use structurizer::debug::waves::{
 };
 use structurizer::ir::{BlockId, Id, IdVec};
 use structurizer::steps::{Story, Subject};
+use structurizer::view::draw::Overlay;
 use yew::Html;
 
 #[derive(Clone)]
@@ -33,7 +33,7 @@ pub struct Waves {
     unvisited: Option<BlockId>,
 }
 
-pub enum Order {
+pub enum WavesMessage {
     Move(Move),
     Lanes(u32),
     Roll(u32),
@@ -120,22 +120,26 @@ impl Waves {
 }
 
 impl Reducer for Waves {
-    type Action = Order;
+    type Message = WavesMessage;
 
-    fn reduce(&mut self, order: Order, state: &mut State) {
+    fn reduce(&mut self, message: WavesMessage, state: &mut State) {
         self.unvisited = None;
         state.apply(Action::Select(None));
-        match order {
-            Order::Move(motion) => return self.cursor.go(motion, self.wave.visits.len() - 1),
-            Order::Show(block) => return self.show(block),
-            Order::Send(block) => {
+        match message {
+            WavesMessage::Move(motion) => {
+                return self.cursor.go(motion, self.wave.visits.len() - 1);
+            }
+            WavesMessage::Show(block) => return self.show(block),
+            WavesMessage::Send(block) => {
                 (self.goal, self.changes) = (Some(block), Vec::new());
                 self.simulate();
                 return self.show(block);
             }
-            Order::Lanes(lanes) => (self.lanes, self.cursor.now) = (lanes, 0),
-            Order::Roll(seed) => (self.seed, self.changes, self.cursor.now) = (seed, Vec::new(), 0),
-            Order::Turn(lane) => self.turn(lane),
+            WavesMessage::Lanes(lanes) => (self.lanes, self.cursor.now) = (lanes, 0),
+            WavesMessage::Roll(seed) => {
+                (self.seed, self.changes, self.cursor.now) = (seed, Vec::new(), 0)
+            }
+            WavesMessage::Turn(lane) => self.turn(lane),
         }
         self.simulate();
     }
@@ -175,8 +179,9 @@ impl Mode for Waves {
     }
 
     fn key(&self, key: &str, _: &State) -> Option<Action> {
-        let roll = (key == "r").then(|| Self::action(Order::Roll(self.seed.wrapping_add(1))));
-        roll.or_else(|| stepping_key(key, |motion| Self::action(Order::Move(motion))))
+        let roll =
+            (key == "r").then(|| Self::action(WavesMessage::Roll(self.seed.wrapping_add(1))));
+        roll.or_else(|| stepping_key(key, |motion| Self::action(WavesMessage::Move(motion))))
     }
 
     fn keys(&self) -> KeyHelp {
@@ -189,17 +194,19 @@ impl Mode for Waves {
 
     fn pick(&self, subject: Subject, _: &State) -> Option<Action> {
         let Subject::Block(block) = subject else { return None };
-        self.story.structure.prepared.is_input(block).then(|| Self::action(Order::Show(block)))
+        self.story
+            .structure
+            .prepared
+            .is_input(block)
+            .then(|| Self::action(WavesMessage::Show(block)))
     }
 
     /// A fresh wave starts at the first operation in doubt.
     fn entered(&self, _: &State) -> Action {
         let first = self.operations.first().map(|operation| operation.block);
         let first = first.filter(|&block| self.doubts[block].is_some() && self.cursor.now == 0);
-        Action::InMode(Box::new(move |state| {
-            state.apply(Action::Seek(usize::MAX));
-            state.apply(first.map_or(Action::Select(None), |it| Self::action(Order::Show(it))));
-        }))
+        let show = first.map_or(Action::Select(None), |it| Self::action(WavesMessage::Show(it)));
+        Action::Sequence(vec![Action::Seek(usize::MAX), show])
     }
 
     /// Another strategy runs the same choices.
@@ -207,7 +214,7 @@ impl Mode for Waves {
         let is_same =
             state.story().is_some_and(|it| it.function.graph == self.story.function.graph);
         let fresh = || Some(super::link(self.name(), &[self.seed, 0, self.lanes]));
-        super::enter(if is_same { self.link() } else { fresh() }.unwrap_or_default())
+        Action::EnterLinked(if is_same { self.link() } else { fresh() }.unwrap_or_default())
     }
 
     fn link(&self) -> Option<String> {

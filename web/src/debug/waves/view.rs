@@ -1,10 +1,9 @@
 //! What Waves shows beside the ordinary views.
 
-use super::{Order, Waves};
+use super::{Waves, WavesMessage};
+use crate::components::{self, Move, mention, sentence};
 use crate::debug::parts::{self, Timeline, button, number, section, toolbar};
-use crate::mode::{self, Reducer};
-use crate::shell::{Move, mention, sentence};
-use crate::state::Store;
+use crate::state::{Reducer, Store};
 use crate::widgets::{counted, grouped};
 use structurizer::debug::waves::{MAX_LANES, Mask, Operation, Reason};
 use structurizer::ir::{BlockId, Exit};
@@ -15,36 +14,36 @@ use yew::prelude::*;
 const LISTED: usize = 100;
 
 fn onmove(store: &Store) -> Callback<Move> {
-    store.callback(|motion| Waves::action(Order::Move(motion)))
+    store.callback(|motion| Waves::action(WavesMessage::Move(motion)))
 }
 
 pub fn band(waves: &Waves, store: &Store) -> Html {
-    let set_lanes = store.callback(|lanes| Waves::action(Order::Lanes(lanes)));
+    let set_lanes = store.callback(|lanes| Waves::action(WavesMessage::Lanes(lanes)));
     let tools = html! {
         <>
             { number("Lanes", waves.lanes, [1, MAX_LANES as u32], set_lanes) }
-            { parts::seed(waves.seed, store.callback(|seed| Waves::action(Order::Roll(seed)))) }
+            { parts::seed(waves.seed, store.callback(|seed| Waves::action(WavesMessage::Roll(seed)))) }
             <span class="hint">{ "Click a block for its next run, or a lane to send it the other way." }</span>
         </>
     };
     let words = match waves.unvisited {
         Some(block) if waves.story.structure.loops.reaches(block) => html! {
             <div class="choices">
-                { "No lane of this wave runs" }{ name(waves, block, store) }
-                { button("outlined", "Send lanes there", store.callback(move |_| Waves::action(Order::Send(block)))) }
+                { "No lane of this wave runs" }{ name(waves, block) }
+                { button("outlined", "Send lanes there", store.callback(move |_| Waves::action(WavesMessage::Send(block)))) }
             </div>
         },
-        Some(block) => html! { <p>{ "No path reaches " }{ name(waves, block, store) }{ "." }</p> },
+        Some(block) => html! { <p>{ "No path reaches " }{ name(waves, block) }{ "." }</p> },
         None => html! {
-            <>{ sentence(store, &waves.story.tell_visit(&waves.wave, waves.cursor.now)) }{ lanes(waves, store) }</>
+            <>{ sentence(&waves.story.tell_visit(&waves.wave, waves.cursor.now)) }{ lanes(waves, store) }</>
         },
     };
     let stepper = waves.cursor.view(waves.wave.visits.len(), false, onmove(store), words);
     html! { <>{ toolbar("Waves", tools) }{ stepper }</> }
 }
 
-fn name(waves: &Waves, block: BlockId, store: &Store) -> Html {
-    mention(store, waves.story.function.block_name(block), Subject::Block(block))
+fn name(waves: &Waves, block: BlockId) -> Html {
+    mention(waves.story.function.block_name(block), Subject::Block(block))
 }
 
 /// A button for each lane, which shows the edge that it takes now.
@@ -71,7 +70,7 @@ fn lanes(waves: &Waves, store: &Store) -> Html {
         html! {
             <button class={classes!("lane", edge.map(|_| "on"))} title={&label} aria-label={&label}
                 aria-disabled={(!can_turn).then_some("true")}
-                onclick={can_turn.then(|| store.callback(move |_| Waves::action(Order::Turn(lane))))}>
+                onclick={can_turn.then(|| store.callback(move |_| Waves::action(WavesMessage::Turn(lane))))}>
                 <small>{ grouped(lane) }</small>{ way }
             </button>
         }
@@ -90,9 +89,9 @@ pub fn panel(waves: &Waves, store: &Store) -> Html {
     let (count, now) = (waves.wave.visits.len(), waves.cursor.now);
     let timeline = html! { <Timeline label="Masks" {count} {now} {row} onmove={onmove(store)} /> };
     let body = html! {
-        <>{ operations(waves, store) }{ section("grows", "Blocks as they run", timeline) }{ doubt(waves, store) }</>
+        <>{ operations(waves) }{ section("grows", "Blocks as they run", timeline) }{ doubt(waves) }</>
     };
-    mode::panel("Active lanes", Html::default(), body)
+    components::panel("Active lanes", Html::default(), body)
 }
 
 fn masked(waves: &Waves, label: &str, mask: Mask) -> Html {
@@ -107,11 +106,11 @@ fn masked(waves: &Waves, label: &str, mask: Mask) -> Html {
     }
 }
 
-fn operations(waves: &Waves, store: &Store) -> Html {
+fn operations(waves: &Waves) -> Html {
     let line = |Operation { block, name: called, .. }: &Operation| {
         html! {
             <li>
-                <span><code>{ called }</code>{ " in " }{ name(waves, *block, store) }</span>
+                <span><code>{ called }</code>{ " in " }{ name(waves, *block) }</span>
                 if waves.doubts[*block].is_some() { <span class="doubtful">{ "⚠ in doubt" }</span> }
             </li>
         }
@@ -128,7 +127,7 @@ fn operations(waves: &Waves, store: &Store) -> Html {
 }
 
 /// Why the current block's lanes are in doubt, and what they would be inside the loop.
-fn doubt(waves: &Waves, store: &Store) -> Html {
+fn doubt(waves: &Waves) -> Html {
     let (story, visit) = (&waves.story, waves.visit());
     let Some(doubt) = waves.doubts[visit.block] else { return Html::default() };
     let loops = &story.structure.loops;
@@ -149,7 +148,7 @@ fn doubt(waves: &Waves, store: &Store) -> Html {
     });
     let body = html! {
         <>
-            { sentence(store, &story.tell_doubt(visit.block, doubt)) }
+            { sentence(&story.tell_doubt(visit.block, doubt)) }
             if !groups.is_empty() {
                 <p class="muted">{ format!("{title}, that would be {}:", counted(groups.len(), "run")) }</p>
                 <div>{ for rows }</div>

@@ -2,40 +2,40 @@
 
 mod view;
 
-use super::quiz::{Attempt, Outcome, Quiz};
-use super::stage::{self, Borrowed};
+use super::quiz::{AnswerOutcome, Attempt, Quiz};
+use super::views::{self, SavedViews};
 use crate::input::File;
-use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
-use crate::state::{Action, Pane, Setting, State, Store};
+use crate::state::{Action, Destination, KeyHelp, Mode, Pane, Reducer, State, Store};
 use std::rc::Rc;
 use structurizer::steps::Subject;
 use structurizer::structure::Strategy;
 use structurizer::teach::exercise::{Difficulty, Kind, Question, round};
+use structurizer::view::draw::Overlay;
 use yew::Html;
 
 /// All that it takes to set the same round again.
 #[derive(Clone, Copy, Default)]
-pub struct Plan {
+pub struct RoundOptions {
     pub only: Option<Kind>,
     /// Of a random graph. Without it, the questions are on the graph on screen.
     pub difficulty: Option<Difficulty>,
     pub seed: u32,
 }
 
-impl Plan {
+impl RoundOptions {
     pub fn start(self) -> Action {
         let Some(difficulty) = self.difficulty else { return self.enter() };
         let name = format!("{}-{}.cfg", difficulty.name(), self.seed);
-        let setting = Setting {
+        let destination = Destination {
             mode: Some(self.link()),
             strategy: Some(Strategy::Vkd3d),
-            ..Setting::default()
+            ..Destination::default()
         };
-        Action::OpenAt(vec![File::text(&name, &difficulty.graph(self.seed.into()))], setting)
+        Action::OpenAt(vec![File::text(&name, &difficulty.graph(self.seed.into()))], destination)
     }
 
     fn enter(self) -> Action {
-        Action::Enter(Rc::new(Exercise { plan: self, ..Exercise::default() }))
+        Action::Enter(Rc::new(Exercise { options: self, ..Exercise::default() }))
     }
 
     fn link(self) -> String {
@@ -47,21 +47,21 @@ impl Plan {
 
 pub fn restore(only: &str, difficulty: &str, seed: &str) -> Option<Action> {
     let difficulty = Difficulty::ALL.into_iter().find(|known| known.name() == difficulty);
-    Some(Plan { only: Kind::named(only), difficulty, seed: seed.parse().ok()? }.enter())
+    Some(RoundOptions { only: Kind::named(only), difficulty, seed: seed.parse().ok()? }.enter())
 }
 
 #[derive(Clone, Default)]
 struct Exercise {
-    plan: Plan,
+    options: RoundOptions,
     questions: Vec<Question>,
     /// One for each question that is behind.
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<AnswerOutcome>,
     /// There is none once the round is over.
     quiz: Option<Quiz>,
-    borrowed: Borrowed,
+    saved: SavedViews,
 }
 
-enum Change {
+enum ExerciseMessage {
     Begin,
     Again,
     Attempt(Attempt),
@@ -73,7 +73,7 @@ impl Exercise {
         let question = self.questions.get(self.outcomes.len());
         self.quiz = question.and_then(|&question| Quiz::ask(question, state));
         if self.quiz.is_none() {
-            stage::set(state, &[Pane::Graph, Pane::Structure], usize::MAX);
+            views::set(state, &[Pane::Graph, Pane::Structure], usize::MAX);
         }
     }
 }
@@ -101,11 +101,11 @@ impl Mode for Exercise {
 
     fn key(&self, key: &str, state: &State) -> Option<Action> {
         match key {
-            "ArrowRight" => Some(Self::action(Change::Onwards)),
+            "ArrowRight" => Some(Self::action(ExerciseMessage::Onwards)),
             "Enter" if state.selection.is_none() && self.quiz.as_ref()?.awaits_check() => {
-                Some(Self::action(Change::Onwards))
+                Some(Self::action(ExerciseMessage::Onwards))
             }
-            _ => Quiz::hold_still(key),
+            _ => Quiz::swallow_stepping(key),
         }
     }
 
@@ -118,49 +118,49 @@ impl Mode for Exercise {
     }
 
     fn pick(&self, subject: Subject, _: &State) -> Option<Action> {
-        Some(Self::action(Change::Attempt(self.quiz.as_ref()?.pick(subject)?)))
+        Some(Self::action(ExerciseMessage::Attempt(self.quiz.as_ref()?.pick(subject)?)))
     }
 
     fn entered(&self, _: &State) -> Action {
-        Self::action(Change::Begin)
+        Self::action(ExerciseMessage::Begin)
     }
 
     fn analysed(&self, state: &State) -> Action {
-        if self.borrowed.has_same_input(state) {
-            Self::action(Change::Again)
+        if self.saved.has_same_input(state) {
+            Self::action(ExerciseMessage::Again)
         } else {
             Action::Leave
         }
     }
 
     fn left(&self, state: &mut State) {
-        self.borrowed.give_back_views(state);
-        self.borrowed.give_back_step(state);
+        self.saved.restore_views(state);
+        self.saved.restore_step(state);
     }
 
     fn link(&self) -> Option<String> {
-        Some(self.plan.link())
+        Some(self.options.link())
     }
 }
 
 impl Reducer for Exercise {
-    type Action = Change;
+    type Message = ExerciseMessage;
 
-    fn reduce(&mut self, change: Change, state: &mut State) {
-        match (change, &mut self.quiz) {
-            (Change::Begin, _) => {
-                self.borrowed = Borrowed::from(state);
-                self.reduce(Change::Again, state);
+    fn reduce(&mut self, message: ExerciseMessage, state: &mut State) {
+        match (message, &mut self.quiz) {
+            (ExerciseMessage::Begin, _) => {
+                self.saved = SavedViews::from(state);
+                self.reduce(ExerciseMessage::Again, state);
             }
-            (Change::Again, _) => {
-                let Plan { only, seed, .. } = self.plan;
+            (ExerciseMessage::Again, _) => {
+                let RoundOptions { only, seed, .. } = self.options;
                 self.questions =
                     state.story().map_or(Vec::new(), |story| round(story, only, seed.into()));
                 self.outcomes.clear();
                 self.ask(state);
             }
-            (Change::Attempt(attempt), Some(quiz)) => quiz.attempt(attempt, state),
-            (Change::Onwards, Some(quiz)) => match quiz.onwards() {
+            (ExerciseMessage::Attempt(attempt), Some(quiz)) => quiz.attempt(attempt, state),
+            (ExerciseMessage::Onwards, Some(quiz)) => match quiz.onwards() {
                 Some(attempt) => quiz.attempt(attempt, state),
                 None => {
                     self.outcomes.extend(quiz.outcome);

@@ -1,56 +1,53 @@
 //! The mode that takes a reader through a lesson, a page at a time.
 
-mod shelf;
+mod catalogue;
 mod view;
 
-pub use shelf::{Book, SHELF, open_lesson};
+pub use catalogue::{BUILT_IN, LoadedLesson, open_lesson};
 
+use super::course_step::CourseStep;
 use super::quiz::{Attempt, Quiz};
-use super::stage::{self, Borrowed};
-use super::worked::Worked;
-use crate::mode::{KeyHelp, Mode, Overlay, Reducer};
-use crate::state::{Action, Direction, Pane, State, Store};
+use super::views::{self, SavedViews};
+use crate::state::{Action, Direction, KeyHelp, Mode, Pane, Reducer, State, Store};
 use std::rc::Rc;
 use structurizer::steps::Subject;
 use structurizer::teach::lesson::{Page, Setting};
+use structurizer::view::draw::Overlay;
 use yew::Html;
 
 pub fn restore(page: &str, source: &str) -> Option<Action> {
-    Some(match Book::named(source) {
-        Ok(book) => {
-            let page = page.parse::<usize>().ok()?.min(book.lesson.pages.len() - 1);
-            let (setting, worked, quiz, borrowed) = Default::default();
-            Action::Enter(Rc::new(Reading {
-                book: book.into(),
+    Some(match LoadedLesson::named(source) {
+        Ok(loaded) => {
+            let page = page.parse::<usize>().ok()?.min(loaded.lesson.pages.len() - 1);
+            let (setting, course, quiz, saved) = Default::default();
+            Action::Enter(Rc::new(LessonMode {
+                loaded: loaded.into(),
                 page,
                 step: 0,
                 setting,
-                worked,
+                course,
                 quiz,
-                borrowed,
+                saved,
             }))
         }
-        Err(fault) => Action::InMode(Box::new(|state| {
-            state.apply(Action::Leave);
-            state.apply(Action::Notify(Some(fault.into())));
-        })),
+        Err(fault) => Action::Sequence(vec![Action::Leave, Action::Notify(Some(fault.into()))]),
     })
 }
 
 #[derive(Clone)]
-struct Reading {
-    book: Rc<Book>,
+struct LessonMode {
+    loaded: Rc<LoadedLesson>,
     page: usize,
     /// The page as it applies to the graph on screen, if there is one.
     setting: Option<Rc<Setting>>,
     /// One of the setting's.
     step: usize,
-    worked: Option<Worked>,
+    course: Option<CourseStep>,
     quiz: Option<Quiz>,
-    borrowed: Borrowed,
+    saved: SavedViews,
 }
 
-enum Change {
+enum LessonMessage {
     Begin,
     /// The graph has changed.
     Again,
@@ -59,9 +56,9 @@ enum Change {
     Attempt(Attempt),
 }
 
-impl Reading {
+impl LessonMode {
     fn page(&self) -> &Page {
-        &self.book.lesson.pages[self.page]
+        &self.loaded.lesson.pages[self.page]
     }
 
     /// Turns to a page, at the first or last of its steps.
@@ -70,7 +67,7 @@ impl Reading {
         let [.., lowered, instructions] = self.page().shows;
         let panes: Vec<_> =
             Pane::ALL.into_iter().filter(|&pane| self.page().shows[pane as usize]).collect();
-        let mut views = stage::showing(state, &panes);
+        let mut views = state.views.reset_to(&panes);
         // Source code lists its statements unless it is told otherwise.
         let is_source = state.story().is_some_and(|story| story.function.is_source);
         (views.lowered, views.instructions) = (lowered, instructions && !is_source);
@@ -84,7 +81,7 @@ impl Reading {
         let setting = Rc::new(self.page().setting(story));
         let step =
             *if arriving == Direction::Back { setting.steps.end() } else { setting.steps.start() };
-        self.worked = setting.topic.and_then(|topic| Worked::new(story, topic, step).ok());
+        self.course = setting.topic.and_then(|topic| CourseStep::new(story, topic, step).ok());
         self.setting = Some(setting.clone());
         self.seek(step, state);
         state.apply(Action::Select(setting.select));
@@ -93,10 +90,10 @@ impl Reading {
 
     fn seek(&mut self, step: usize, state: &mut State) {
         self.step = step;
-        if let Some((worked, story)) = self.worked.as_mut().zip(state.story()) {
-            worked.seek(story, step);
+        if let Some((course, story)) = self.course.as_mut().zip(state.story()) {
+            course.seek(story, step);
         }
-        state.apply(Action::Seek(if self.worked.is_some() { 0 } else { step }));
+        state.apply(Action::Seek(if self.course.is_some() { 0 } else { step }));
     }
 
     /// The page's next step that way, if it has one.
@@ -106,7 +103,7 @@ impl Reading {
     }
 
     fn page_beyond(&self, direction: Direction) -> Option<usize> {
-        direction.beyond(self.page, self.book.lesson.pages.len()).next()
+        direction.beyond(self.page, self.loaded.lesson.pages.len()).next()
     }
 
     /// Whether the page goes through several steps, and so shows their own words too.
@@ -116,7 +113,7 @@ impl Reading {
     }
 }
 
-impl Mode for Reading {
+impl Mode for LessonMode {
     fn name(&self) -> &'static str {
         "lesson"
     }
@@ -131,11 +128,11 @@ impl Mode for Reading {
 
     fn overlay(&self, _: &State) -> Option<Overlay> {
         let point = self.setting.as_ref().map_or(&[][..], |setting| &setting.point);
-        match (&self.quiz, &self.worked) {
+        match (&self.quiz, &self.course) {
             (Some(quiz), _) => Some(quiz.overlay()),
-            (_, Some(worked)) if point.is_empty() => Some(worked.frame.overlay.clone()),
-            (_, Some(worked)) => {
-                Some(Overlay { focus: point.into(), ..worked.frame.overlay.clone() })
+            (_, Some(course)) if point.is_empty() => Some(course.frame.overlay.clone()),
+            (_, Some(course)) => {
+                Some(Overlay { focus: point.into(), ..course.frame.overlay.clone() })
             }
             // The step's own subjects would be a riddle without the step's own words.
             _ if point.is_empty() && (self.walks() || self.setting.as_ref()?.select.is_some()) => {
@@ -146,27 +143,28 @@ impl Mode for Reading {
     }
 
     fn conceals(&self) -> bool {
-        self.quiz.is_some() || self.worked.is_some()
+        self.quiz.is_some() || self.course.is_some()
     }
 
     fn key(&self, key: &str, state: &State) -> Option<Action> {
-        let change = match key {
+        let message = match key {
             "Enter"
                 if state.selection.is_none()
                     && self.quiz.as_ref().is_some_and(Quiz::awaits_check) =>
             {
-                Some(Change::Attempt(Attempt::Check))
+                Some(LessonMessage::Attempt(Attempt::Check))
             }
-            "ArrowLeft" | "PageUp" => Some(Change::Step(Direction::Back)),
-            "ArrowRight" | "PageDown" | " " => Some(Change::Step(Direction::Forward)),
-            "[" => self.page_beyond(Direction::Back).map(Change::Turn),
-            "]" => self.page_beyond(Direction::Forward).map(Change::Turn),
-            "Home" => Some(Change::Turn(0)),
-            "End" => Some(Change::Turn(self.book.lesson.pages.len() - 1)),
+            "ArrowLeft" | "PageUp" => Some(LessonMessage::Step(Direction::Back)),
+            "ArrowRight" | "PageDown" | " " => Some(LessonMessage::Step(Direction::Forward)),
+            "[" => self.page_beyond(Direction::Back).map(LessonMessage::Turn),
+            "]" => self.page_beyond(Direction::Forward).map(LessonMessage::Turn),
+            "Home" => Some(LessonMessage::Turn(0)),
+            "End" => Some(LessonMessage::Turn(self.loaded.lesson.pages.len() - 1)),
             _ => None,
         };
-        let hold_still = if self.quiz.is_some() { Quiz::hold_still } else { stage::hold_still };
-        change.map(Self::action).or_else(|| hold_still(key))
+        let swallow_stepping =
+            if self.quiz.is_some() { Quiz::swallow_stepping } else { views::swallow_stepping };
+        message.map(Self::action).or_else(|| swallow_stepping(key))
     }
 
     fn keys(&self) -> KeyHelp {
@@ -178,46 +176,47 @@ impl Mode for Reading {
     }
 
     fn pick(&self, subject: Subject, _: &State) -> Option<Action> {
-        Some(Self::action(Change::Attempt(self.quiz.as_ref()?.pick(subject)?)))
+        Some(Self::action(LessonMessage::Attempt(self.quiz.as_ref()?.pick(subject)?)))
     }
 
     fn entered(&self, _: &State) -> Action {
-        Self::action(Change::Begin)
+        Self::action(LessonMessage::Begin)
     }
 
     fn analysed(&self, state: &State) -> Action {
-        if self.borrowed.has_same_input(state) {
-            Self::action(Change::Again)
+        if self.saved.has_same_input(state) {
+            Self::action(LessonMessage::Again)
         } else {
             Action::Leave
         }
     }
 
     fn left(&self, state: &mut State) {
-        self.borrowed.give_back_views(state);
+        self.saved.restore_views(state);
     }
 
     fn link(&self) -> Option<String> {
-        Some(self.book.link(self.page))
+        Some(self.loaded.link(self.page))
     }
 }
 
-impl Reducer for Reading {
-    type Action = Change;
+impl Reducer for LessonMode {
+    type Message = LessonMessage;
 
-    fn reduce(&mut self, change: Change, state: &mut State) {
+    fn reduce(&mut self, message: LessonMessage, state: &mut State) {
         let onwards = self.quiz.as_ref().and_then(Quiz::onwards);
-        match (change, onwards) {
-            (Change::Begin, _) => {
-                self.borrowed = Borrowed::from(state);
+        match (message, onwards) {
+            (LessonMessage::Begin, _) => {
+                self.saved = SavedViews::from(state);
                 self.turn(self.page, Direction::Forward, state);
             }
-            (Change::Again, _) => self.settle(Direction::Forward, state),
-            (Change::Turn(page), _) => self.turn(page, Direction::Forward, state),
-            (Change::Attempt(attempt), _) | (Change::Step(Direction::Forward), Some(attempt)) => {
+            (LessonMessage::Again, _) => self.settle(Direction::Forward, state),
+            (LessonMessage::Turn(page), _) => self.turn(page, Direction::Forward, state),
+            (LessonMessage::Attempt(attempt), _)
+            | (LessonMessage::Step(Direction::Forward), Some(attempt)) => {
                 self.quiz.iter_mut().for_each(|quiz| quiz.attempt(attempt, state));
             }
-            (Change::Step(direction), _) => {
+            (LessonMessage::Step(direction), _) => {
                 match (self.step_beyond(direction), self.page_beyond(direction)) {
                     (Some(step), _) => self.seek(step, state),
                     (None, Some(page)) => self.turn(page, direction, state),

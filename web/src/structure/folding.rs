@@ -10,13 +10,13 @@ use structurizer::view::listing::{Line, Row};
 pub type Folds = HashSet<ItemId>;
 
 /// An *index* counts all rows. A *position* counts only those shown.
-pub struct Outline {
+pub struct UnfoldedRows {
     pub rows: Rc<Vec<Row>>,
     /// The index at each position.
     shown: Vec<u32>,
 }
 
-impl Outline {
+impl UnfoldedRows {
     /// Copies look much like control flow, so they are shown only among instructions.
     pub fn new(rows: Rc<Vec<Row>>, folds: &Folds, has_copies: bool) -> Self {
         let next = |&index: &u32| {

@@ -1,5 +1,9 @@
 //! What the user has opened or typed: one file, or many.
 
+mod text;
+
+pub use text::{IndexedText, MAX_EDITABLE};
+
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use web_sys::Blob;

@@ -5,7 +5,7 @@ use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
-pub struct Props {
+pub struct ModalProps {
     pub title: AttrValue,
     #[prop_or_default]
     pub class: Classes,
@@ -14,7 +14,7 @@ pub struct Props {
 }
 
 #[component]
-pub fn Dialog(Props { title, class, onclose, children }: &Props) -> Html {
+pub fn Modal(ModalProps { title, class, onclose, children }: &ModalProps) -> Html {
     let node = use_node_ref();
     use_effect_with(node.clone(), |node| {
         let opener = crate::browser::document().active_element();

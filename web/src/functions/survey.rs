@@ -1,29 +1,29 @@
 //! Gathers the list in a worker of its own, the first time that it is wanted.
 
 use crate::input::Input;
-use crate::worker::{Entry, Event, Survey, use_worker};
+use crate::worker::{JobEvent, Survey, SurveyRow, use_worker};
 use std::rc::Rc;
 use structurizer::structure::Strategy;
 use yew::prelude::*;
 
 #[derive(Clone, Default)]
-pub struct Surveyed {
-    pub entries: Vec<Rc<Entry>>,
+pub struct SurveyResults {
+    pub entries: Vec<Rc<SurveyRow>>,
     pub is_done: bool,
     pub failure: Option<String>,
 }
 
-impl Reducible for Surveyed {
+impl Reducible for SurveyResults {
     /// `None` starts afresh.
-    type Action = Option<Event<Vec<Entry>>>;
+    type Action = Option<JobEvent<Vec<SurveyRow>>>;
 
     fn reduce(self: Rc<Self>, event: Self::Action) -> Rc<Self> {
         let mut next = Rc::unwrap_or_clone(self);
         match event {
             None => next = Self::default(),
-            Some(Event::Reply(entries)) => next.entries.extend(entries.into_iter().map(Rc::new)),
-            Some(Event::Done) => next.is_done = true,
-            Some(Event::Failed(reason)) => (next.is_done, next.failure) = (true, Some(reason)),
+            Some(JobEvent::Reply(entries)) => next.entries.extend(entries.into_iter().map(Rc::new)),
+            Some(JobEvent::Done) => next.is_done = true,
+            Some(JobEvent::Failed(reason)) => (next.is_done, next.failure) = (true, Some(reason)),
         }
         next.into()
     }
@@ -35,8 +35,8 @@ pub fn use_survey(
     input: &Input,
     strategy: Strategy,
     is_wanted: bool,
-) -> UseReducerHandle<Surveyed> {
-    let (worker, surveyed) = (use_worker(), use_reducer(Surveyed::default));
+) -> UseReducerHandle<SurveyResults> {
+    let (worker, surveyed) = (use_worker(), use_reducer(SurveyResults::default));
     let asked = use_mut_ref(|| None);
     use_effect_with((input.clone(), strategy, is_wanted), {
         let surveyed = surveyed.clone();

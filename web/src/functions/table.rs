@@ -1,10 +1,10 @@
 //! The list as a table.
 
-use super::survey::Surveyed;
+use super::survey::SurveyResults;
 use crate::browser;
 use crate::state::{Action, Store, use_store};
-use crate::widgets::{counted, grouped, query_field, use_window};
-use crate::worker::{Entry, MEASURES};
+use crate::widgets::{counted, grouped, query_field, use_list_window};
+use crate::worker::{MEASURES, SurveyRow};
 use std::cmp::Reverse;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -12,11 +12,11 @@ use yew::prelude::*;
 const ROW: u32 = 30;
 
 #[derive(Properties)]
-pub struct Props {
-    pub survey: UseReducerHandle<Surveyed>,
+pub struct FunctionsProps {
+    pub survey: UseReducerHandle<SurveyResults>,
 }
 
-impl PartialEq for Props {
+impl PartialEq for FunctionsProps {
     fn eq(&self, _: &Self) -> bool {
         false
     }
@@ -30,13 +30,13 @@ struct Sort {
 }
 
 #[component]
-pub fn Functions(Props { survey }: &Props) -> Html {
+pub fn Functions(FunctionsProps { survey }: &FunctionsProps) -> Html {
     let (store, node) = (use_store(), use_node_ref());
     let (query, sort) = (use_state(String::new), use_state(Sort::default));
     let rows = use_memo((survey.entries.len(), (*query).clone(), *sort), |(_, query, sort)| {
         arrange(&store, &survey.entries, query, *sort)
     });
-    let window = use_window(rows.len(), ROW);
+    let window = use_list_window(rows.len(), ROW);
     use_effect_with(survey.is_done, {
         let current = rows.iter().position(|entry| entry.choice == store.choice);
         let window = window.clone();
@@ -57,9 +57,14 @@ pub fn Functions(Props { survey }: &Props) -> Html {
     }
 }
 
-fn arrange(store: &Store, entries: &[Rc<Entry>], query: &str, sort: Sort) -> Vec<Rc<Entry>> {
+fn arrange(
+    store: &Store,
+    entries: &[Rc<SurveyRow>],
+    query: &str,
+    sort: Sort,
+) -> Vec<Rc<SurveyRow>> {
     let query = query.to_lowercase();
-    let matches = |entry: &&Rc<Entry>| {
+    let matches = |entry: &&Rc<SurveyRow>| {
         [&entry.name, file_name(store, entry)]
             .iter()
             .any(|name| name.to_lowercase().contains(&query))
@@ -75,7 +80,7 @@ fn arrange(store: &Store, entries: &[Rc<Entry>], query: &str, sort: Sort) -> Vec
 }
 
 /// Empty where there is only one file, or the entry is left over from an earlier input.
-fn file_name<'a>(store: &'a Store, entry: &Entry) -> &'a str {
+fn file_name<'a>(store: &'a Store, entry: &SurveyRow) -> &'a str {
     let files = &store.input.files;
     files.get(entry.choice.file).filter(|_| files.len() > 1).map_or("", |file| &file.name)
 }
@@ -95,7 +100,7 @@ fn headings(sort: &UseStateHandle<Sort>) -> Html {
     html! { <div class="entry headings" role="group" aria-label="Sort by">{ for buttons }</div> }
 }
 
-fn row(store: &Store, entry: &Entry) -> Html {
+fn row(store: &Store, entry: &SurveyRow) -> Html {
     let (choice, file) = (entry.choice, file_name(store, entry));
     let cell = |(&value, title): (&usize, &str)| {
         html! {
@@ -117,7 +122,7 @@ fn row(store: &Store, entry: &Entry) -> Html {
     }
 }
 
-fn summary(survey: &Surveyed, files: usize) -> Html {
+fn summary(survey: &SurveyResults, files: usize) -> Html {
     let unread = survey.entries.iter().filter(|entry| entry.measures.is_err()).count();
     let done = survey.entries.last().map_or(0, |entry| entry.choice.file);
     html! {

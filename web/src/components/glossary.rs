@@ -5,16 +5,16 @@ use yew::prelude::*;
 /// A line has a term, the beginnings of the words that stand for it, and its meaning.
 const GLOSSARY: &str = include_str!("../../lessons/glossary.txt");
 
-struct Entry {
+struct GlossaryEntry {
     term: &'static str,
     stems: &'static str,
     meaning: &'static str,
 }
 
-fn entries() -> impl Iterator<Item = Entry> {
+fn entries() -> impl Iterator<Item = GlossaryEntry> {
     GLOSSARY.lines().filter_map(|line| {
         let mut parts = line.split('|').map(str::trim);
-        Some(Entry { term: parts.next()?, stems: parts.next()?, meaning: parts.next()? })
+        Some(GlossaryEntry { term: parts.next()?, stems: parts.next()?, meaning: parts.next()? })
     })
 }
 
@@ -53,7 +53,7 @@ pub fn with_terms(text: &str) -> Html {
 #[component]
 pub fn Glossary() -> Html {
     // Whatever mode is on, the words on screen are in the band.
-    let band = crate::browser::document().query_selector(".telling").ok().flatten();
+    let band = crate::browser::document().query_selector(".narration").ok().flatten();
     let in_use = terms_in(&band.and_then(|band| band.text_content()).unwrap_or_default());
     let list = |is_in_use: bool| {
         let own = entries().filter(|entry| {

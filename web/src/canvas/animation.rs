@@ -5,7 +5,7 @@ use crate::browser;
 use gloo_render::{AnimationFrame, request_animation_frame};
 use yew::Callback;
 
-pub struct Glide {
+pub struct CameraAnimation {
     from: Camera,
     pub goal: Camera,
     milliseconds: f64,
@@ -14,13 +14,13 @@ pub struct Glide {
     next: Option<AnimationFrame>,
 }
 
-impl Glide {
+impl CameraAnimation {
     /// There is none for a user who asks for less motion.
     pub fn new(from: Camera, goal: Camera, milliseconds: f64) -> Option<Self> {
         let query = browser::window().match_media("(prefers-reduced-motion: reduce)");
         let is_welcome = !query.ok().flatten().is_some_and(|query| query.matches());
-        let glide = Self { from, goal, milliseconds, started: None, next: None };
-        (is_welcome && from != goal && milliseconds > 0.0).then_some(glide)
+        let animation = Self { from, goal, milliseconds, started: None, next: None };
+        (is_welcome && from != goal && milliseconds > 0.0).then_some(animation)
     }
 
     pub fn await_frame(&mut self, on_frame: Callback<f64>) {

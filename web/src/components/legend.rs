@@ -5,7 +5,7 @@ use structurizer::steps::Story;
 use yew::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Kind {
+pub struct LegendEntry {
     /// The CSS class that sets `--tone`.
     pub class: &'static str,
     glyph: &'static str,
@@ -13,7 +13,7 @@ pub struct Kind {
     pub meaning: &'static str,
 }
 
-impl Kind {
+impl LegendEntry {
     pub const NATURAL: Self = Self {
         class: "natural",
         glyph: "↻",
@@ -50,6 +50,7 @@ impl Kind {
 }
 
 pub fn legend() -> Html {
-    let entry = |kind: Kind| html! { <li title={kind.meaning}>{ kind.glyph() }{ kind.name }</li> };
-    html! { <ul class="legend" aria-label="Legend">{ for Kind::ALL.map(entry) }</ul> }
+    let entry =
+        |kind: LegendEntry| html! { <li title={kind.meaning}>{ kind.glyph() }{ kind.name }</li> };
+    html! { <ul class="legend" aria-label="Legend">{ for LegendEntry::ALL.map(entry) }</ul> }
 }

@@ -1,12 +1,12 @@
 //! Which rows stand out.
 
-use crate::mode::Overlay;
 use foldhash::HashSet;
 use structurizer::steps::{Explanation, Moment, Subject};
+use structurizer::view::draw::Overlay;
 use structurizer::view::listing::Row;
 
 #[derive(Default)]
-pub struct Lighting {
+pub struct RowHighlights {
     focus: HashSet<Subject>,
     related: HashSet<Subject>,
     /// The index of the overlay's statement.
@@ -15,30 +15,30 @@ pub struct Lighting {
     badges: Vec<(usize, String)>,
 }
 
-impl Lighting {
+impl RowHighlights {
     pub fn new(
         rows: &[Row],
         moment: &Moment,
         explanation: Option<&Explanation>,
         overlay: Option<&Overlay>,
     ) -> Self {
-        let mut lighting = Self::default();
+        let mut highlights = Self::default();
         let Some(overlay) = overlay else {
-            lighting.focus.extend(moment.focus.first().into_iter().chain(&moment.witnesses));
-            lighting.related.extend(explanation.iter().flat_map(|it| &it.related));
-            return lighting;
+            highlights.focus.extend(moment.focus.first().into_iter().chain(&moment.witnesses));
+            highlights.related.extend(explanation.iter().flat_map(|it| &it.related));
+            return highlights;
         };
-        lighting.focus.extend(overlay.focus.iter().filter(|_| overlay.statement.is_none()));
-        lighting.related.extend(&overlay.witnesses);
+        highlights.focus.extend(overlay.focus.iter().filter(|_| overlay.statement.is_none()));
+        highlights.related.extend(&overlay.witnesses);
         let statements = (0..rows.len()).filter(|&index| !rows[index].line.is_inside_block());
         for (statement, index) in statements.enumerate() {
             if overlay.statement == Some(statement) {
-                lighting.row = Some(index);
+                highlights.row = Some(index);
             }
             let badge = overlay.statement_badges.get(&statement);
-            lighting.badges.extend(badge.map(|badge| (index, badge.clone())));
+            highlights.badges.extend(badge.map(|badge| (index, badge.clone())));
         }
-        lighting
+        highlights
     }
 
     pub fn is_focus(&self, row: &Row) -> bool {

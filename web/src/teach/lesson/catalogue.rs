@@ -2,19 +2,19 @@
 
 use crate::input::File;
 use crate::keep::{pack, unpack};
-use crate::state::{Action, Setting};
+use crate::state::{Action, Destination, Opening};
 use structurizer::ir::Diagnostic;
 use structurizer::structure::Strategy;
 use structurizer::teach::lesson::Lesson;
 
-macro_rules! shelf {
+macro_rules! lessons {
     ($($name:literal),*) => {
         [$(($name, include_str!(concat!("../../../lessons/", $name, ".lesson")))),*]
     };
 }
 
 /// The page's own lessons in order, each by its name in links.
-const OWN: [(&str, &str); 8] = shelf!(
+const OWN: [(&str, &str); 8] = lessons!(
     "structure",
     "dominators",
     "loops",
@@ -25,17 +25,17 @@ const OWN: [(&str, &str); 8] = shelf!(
     "launchers"
 );
 
-pub const SHELF: std::ops::Range<usize> = 0..OWN.len();
+pub const BUILT_IN: std::ops::Range<usize> = 0..OWN.len();
 
-pub struct Book {
+pub struct LoadedLesson {
     pub lesson: Lesson,
-    /// Its place on the [`SHELF`], if it has one.
+    /// Its index, if it is one of the page's own.
     pub number: Option<usize>,
     /// How a link names it: by its name, or by `~` and its whole text.
     source: String,
 }
 
-impl Book {
+impl LoadedLesson {
     pub fn own(number: usize) -> Self {
         let (name, text) = OWN[number];
         let lesson = Lesson::parse(text).expect("the tests read each");
@@ -66,22 +66,22 @@ impl Book {
     }
 
     /// The lesson's graph, and the setting that starts the lesson once that is analysed.
-    pub fn opening(&self, page: usize) -> (File, Setting) {
-        let setting = Setting {
+    pub fn opening(&self, page: usize) -> Opening {
+        let destination = Destination {
             mode: Some(self.link(page)),
             strategy: Some(Strategy::Vkd3d),
-            ..Setting::default()
+            ..Destination::default()
         };
-        (File::text(&self.lesson.file_name, &self.lesson.input.text), setting)
+        (File::text(&self.lesson.file_name, &self.lesson.input.text), destination)
     }
 
     pub fn open(&self, page: usize) -> Action {
-        let (file, setting) = self.opening(page);
-        Action::OpenAt(vec![file], setting)
+        let (file, destination) = self.opening(page);
+        Action::OpenAt(vec![file], destination)
     }
 }
 
 /// What to open in place of a text, if that is a lesson.
-pub fn open_lesson(text: &str) -> Option<Result<(File, Setting), Diagnostic>> {
-    Lesson::is_one(text).then(|| Ok(Book::of(text)?.opening(0)))
+pub fn open_lesson(text: &str) -> Option<Result<Opening, Diagnostic>> {
+    Lesson::is_one(text).then(|| Ok(LoadedLesson::of(text)?.opening(0)))
 }

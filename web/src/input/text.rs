@@ -8,12 +8,12 @@ use structurizer::ir::Span;
 pub const MAX_EDITABLE: usize = 512 << 10;
 
 #[derive(Debug)]
-pub struct Text {
+pub struct IndexedText {
     pub string: Rc<str>,
     starts: Vec<u32>,
 }
 
-impl Text {
+impl IndexedText {
     pub fn new(string: Rc<str>) -> Self {
         let after_newlines = memchr::memchr_iter(b'\n', string.as_bytes()).map(|at| at as u32 + 1);
         Self { starts: std::iter::once(0).chain(after_newlines).collect(), string }
@@ -57,7 +57,7 @@ impl Text {
     }
 }
 
-impl Default for Text {
+impl Default for IndexedText {
     fn default() -> Self {
         Self::new("".into())
     }
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn finds_lines_whatever_their_ending() {
-        let text = Text::new("ab\r\ncd\n".into());
+        let text = IndexedText::new("ab\r\ncd\n".into());
         assert_eq!([0, 1, 2].map(|line| text.line(line)), [0..2, 4..6, 7..7]);
         assert_eq!(text.lines_of((1..5).into()), 0..2);
         assert_eq!(text.lines_of((4..7).into()), 1..2);
@@ -78,7 +78,7 @@ mod tests {
 
     #[test]
     fn a_stale_span_splits_no_character() {
-        let text = Text::new("aéb".into());
+        let text = IndexedText::new("aéb".into());
         assert_eq!(text.split_line(0, (2..99).into()), ["a", "éb", ""]);
     }
 }

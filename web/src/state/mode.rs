@@ -1,31 +1,27 @@
-//! Modes: tools that borrow the ordinary views for a while. At most one is on.
+//! Modes: tools that take over the ordinary views for a while. At most one is on.
 //!
 //! A mode is a value that implements [`Mode`], whose hooks all have defaults, and [`Reducer`] if
-//! it has actions of its own. It lives in the folder of a [`Family`].
+//! it takes messages. It lives in the folder of a [`ModeGroup`].
 //!
 //! - Start it with `Action::Enter(Rc::new(Run::new(story)))`. Escape, its close button and
 //!   `Action::Leave` end it.
-//! - Change it with `Run::action(Move::Forward)`, and read it with `state.mode::<Run>()`.
+//! - Change it with `Run::action(RunMessage::Restart)`, and read it with `state.mode::<Run>()`.
 //! - Steer the views from [`Reducer::reduce`], with `state.apply`: `Action::Seek`, `Lower`,
 //!   `Select`, `Arrange`, `OpenAt`, `Strategy`.
-//! - Do long work in a [`Job`](crate::worker::Job) that the family lists. A component of the mode
+//! - Do long work in a [`Job`](crate::worker::Job) that the group lists. A component of the mode
 //!   runs it with [`use_job`](crate::worker::use_job) and shows
 //!   [`progress`](crate::widgets::progress). The job gets the function as read, with its log, from
 //!   [`Files::function`](crate::worker::Files::function).
 //! - Style it in a sheet of its own in `web/styles`, under `[data-mode="NAME"]`.
 
-mod frame;
-
-pub use frame::{Band, panel};
-pub use structurizer::view::draw::Overlay;
-
-use crate::state::{Action, State, Store};
+use super::{Action, Destination, State, Store};
+use crate::input::File;
 use crate::worker::Handler;
-use crate::{debug, teach, versus};
 use std::any::Any;
 use std::rc::Rc;
-use structurizer::ir::Span;
+use structurizer::ir::{Diagnostic, Span};
 use structurizer::steps::Subject;
+use structurizer::view::draw::Overlay;
 use yew::Html;
 
 /// Keys as `KeyboardEvent.key` names them, with what they do.
@@ -40,7 +36,7 @@ pub trait Mode: Any {
         None
     }
 
-    /// Replaces the dominator tree and the intervals. [`panel`] gives it a pane's frame.
+    /// Replaces the dominator tree and the intervals. `components::panel` gives it a pane's frame.
     fn panel(&self, _: &Store) -> Option<Html> {
         None
     }
@@ -89,42 +85,62 @@ pub trait Mode: Any {
     /// Undoes what should not outlast it.
     fn left(&self, _: &mut State) {}
 
-    /// What a link keeps of it, starting with its name. [`Family::restore`] reads that.
+    /// What a link keeps of it, starting with its name. [`ModeGroup::restore`] reads that.
     fn link(&self) -> Option<String> {
         None
     }
 }
 
-/// A mode that has actions of its own. It is cloned for each, so it shares whatever is big.
+/// A mode that takes messages. It is cloned for each, so it shares whatever is big.
 pub trait Reducer: Mode + Clone {
-    type Action: 'static;
+    type Message: 'static;
 
     /// Meanwhile `state` still holds the mode as it was. It may be told to leave, or enter another.
-    fn reduce(&mut self, action: Self::Action, state: &mut State);
+    fn reduce(&mut self, message: Self::Message, state: &mut State);
 
-    /// Wraps an action for the store. It does nothing if another mode is on by then.
-    fn action(action: Self::Action) -> Action {
-        Action::InMode(Box::new(move |state| {
-            let Some((old, mut new)) = state.mode.clone().zip(state.mode::<Self>().cloned()) else {
-                return;
-            };
-            new.reduce(action, state);
-            if state.mode.as_ref().is_some_and(|mode| Rc::ptr_eq(mode, &old)) {
-                state.mode = Some(Rc::new(new));
-            }
-        }))
+    /// Wraps a message for the store. It is dropped if another mode is on by then.
+    fn action(message: Self::Message) -> Action {
+        Action::Send(ModeMessage(Box::new(MessageFor::<Self>(message))))
     }
 }
 
-/// What a folder of modes adds to the page.
-pub struct Family {
-    /// Its control in the top bar.
-    pub menu: fn(&Store) -> Html,
-    /// Enters the mode that [`Mode::link`] described, if it is one of the family's, once the link's
+/// One [`Reducer::Message`], for a mode whose type the state need not know.
+pub struct ModeMessage(Box<dyn Deliver>);
+
+impl ModeMessage {
+    pub(super) fn deliver(self, state: &mut State) {
+        self.0.deliver(state);
+    }
+}
+
+trait Deliver {
+    fn deliver(self: Box<Self>, state: &mut State);
+}
+
+struct MessageFor<M: Reducer>(M::Message);
+
+impl<M: Reducer> Deliver for MessageFor<M> {
+    fn deliver(self: Box<Self>, state: &mut State) {
+        let Some((old, mut new)) = state.mode.clone().zip(state.mode::<M>().cloned()) else {
+            return;
+        };
+        new.reduce(self.0, state);
+        if state.mode.as_ref().is_some_and(|mode| Rc::ptr_eq(mode, &old)) {
+            state.mode = Some(Rc::new(new));
+        }
+    }
+}
+
+/// An input, and where to go in it.
+pub type Opening = (File, Destination);
+
+/// What a folder of modes adds to the page. `app` lists them all.
+pub struct ModeGroup {
+    /// Enters the mode that [`Mode::link`] described, if it is one of the group's, once the link's
     /// input is analysed. Anyone can write a link, so no part of the text is to be trusted.
     pub restore: fn(&str, &State) -> Option<Action>,
+    /// What to open in place of a text that is a file of the group's own, such as a lesson.
+    pub open: fn(&str) -> Option<Result<Opening, Diagnostic>>,
     /// Made with [`handler`](crate::worker::handler).
     pub jobs: &'static [Handler],
 }
-
-pub const FAMILIES: [Family; 3] = [versus::FAMILY, teach::FAMILY, debug::FAMILY];

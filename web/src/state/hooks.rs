@@ -1,7 +1,6 @@
 //! When the state calls a mode's hooks.
 
-use super::{Action, State};
-use crate::mode::{FAMILIES, Mode};
+use super::{Action, Mode, State};
 use std::any::Any;
 use std::rc::Rc;
 use structurizer::steps::Subject;
@@ -31,10 +30,15 @@ impl State {
         self.mode.take().inspect(|mode| mode.left(self));
     }
 
+    /// The action that enters the mode that a link describes.
+    pub(super) fn entering(&self, link: &str) -> Option<Action> {
+        self.mode_groups.iter().find_map(|group| (group.restore)(link, self))
+    }
+
     /// Tells the mode of a new analysis, or enters the one that its link names.
     pub(super) fn resume_mode(&mut self, linked: Option<&str>) {
         let action = match linked {
-            Some(text) => FAMILIES.iter().find_map(|family| (family.restore)(text, self)),
+            Some(text) => self.entering(text),
             None => self.mode.as_ref().map(|mode| mode.analysed(self)),
         };
         self.apply(action.unwrap_or(Action::Leave));

@@ -1,6 +1,6 @@
 //! Back, forward, play and the scrubber.
 
-use crate::state::{Action, Direction, use_store};
+use crate::state::{Action, Direction, use_dispatcher, use_selector};
 use crate::widgets::{Icon, grouped, icon_button};
 use gloo_timers::callback::Timeout;
 use web_sys::HtmlInputElement;
@@ -23,20 +23,20 @@ pub enum Move {
 /// The controls for the story's steps.
 #[component]
 pub fn Transport() -> Html {
-    let store = use_store();
-    let count = store.story().map_or(0, |story| story.events().len());
-    let onmove = store.callback(|motion| match motion {
+    let (step, is_playing) = use_selector(|state| (state.step, state.playing));
+    let count = use_selector(|state| state.story().map_or(0, |story| story.events().len()));
+    let onmove = use_dispatcher().callback(|motion| match motion {
         Move::To(step) => Action::Seek(step),
         Move::Back => Action::Step(Direction::Back),
         Move::Forward => Action::Step(Direction::Forward),
         Move::TogglePlaying => Action::TogglePlaying,
         Move::Tick => Action::Tick,
     });
-    html! { <Controls step={store.step} {count} has_more=false is_playing={store.playing} {onmove} /> }
+    html! { <TransportControls {step} {count} has_more=false {is_playing} {onmove} /> }
 }
 
 #[derive(Properties, PartialEq)]
-pub struct Props {
+pub struct TransportControlsProps {
     pub step: usize,
     pub count: usize,
     /// Going on from the last step makes more.
@@ -47,10 +47,12 @@ pub struct Props {
 
 /// The controls for any sequence of steps.
 #[component]
-pub fn Controls(&Props { step, count, has_more, is_playing, ref onmove }: &Props) -> Html {
-    let (store, scrubber) = (use_store(), use_node_ref());
+pub fn TransportControls(
+    &TransportControlsProps { step, count, has_more, is_playing, ref onmove }: &TransportControlsProps,
+) -> Html {
+    let (pace, scrubber) = (use_selector(|state| state.pace), use_node_ref());
     use_effect_with((is_playing, step), {
-        let (tick, pace) = (onmove.clone(), STEP_MS[store.pace as usize]);
+        let (tick, pace) = (onmove.clone(), STEP_MS[pace as usize]);
         move |&(playing, _)| {
             let timer = playing.then(|| Timeout::new(pace, move || tick.emit(Move::Tick)));
             move || drop(timer)

@@ -4,14 +4,14 @@ use std::fmt;
 use structurizer::steps::{Stage, Story};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Place {
+pub enum StagePosition {
     /// So many steps into a stage.
     At(Stage, usize),
     #[default]
     End,
 }
 
-impl Place {
+impl StagePosition {
     pub fn of(story: &Story, step: usize) -> Self {
         let stage = story.events()[step].stage();
         if step == story.last_step() {
@@ -39,7 +39,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for StagePosition {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::At(stage, offset) => write!(f, "{}.{offset}", stage.name().to_ascii_lowercase()),

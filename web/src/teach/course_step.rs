@@ -1,6 +1,6 @@
 //! A course analysis at one of its steps, and its tables.
 
-use crate::mode::panel;
+use crate::components::panel;
 use crate::state::{Action, Store};
 use crate::widgets::grouped;
 use std::rc::Rc;
@@ -14,19 +14,19 @@ use yew::prelude::*;
 const MAX_INDENT: usize = 8;
 
 #[derive(Clone)]
-pub struct Worked {
+pub struct CourseStep {
     pub topic: Topic,
     course: Rc<dyn Course>,
     pub step: usize,
     pub frame: Rc<Frame>,
 }
 
-impl Worked {
+impl CourseStep {
     pub fn new(story: &Story, topic: Topic, step: usize) -> Result<Self, Diagnostic> {
         let course = topic.record(story.names())?.into();
-        let mut worked = Self { topic, course, step, frame: Rc::default() };
-        worked.seek(story, step);
-        Ok(worked)
+        let mut course = Self { topic, course, step, frame: Rc::default() };
+        course.seek(story, step);
+        Ok(course)
     }
 
     pub fn steps(&self) -> usize {
@@ -63,13 +63,13 @@ fn table(store: &Store, topic: Topic, table: &Table) -> Html {
     );
     let current = rows.iter().position(|row| row.is_current).map(|index| first + index);
     html! {
-        <Following {current}>
+        <FollowingTable {current}>
             <table class={topic.key()}>
                 if rows.len() < *total { <caption>{ range }</caption> }
                 <thead><tr>{ for columns.iter().map(|column| html! { <th scope="col">{ column }</th> }) }</tr></thead>
                 <tbody>{ for rows.iter().map(|it| row(store, it)) }</tbody>
             </table>
-        </Following>
+        </FollowingTable>
     }
 }
 
@@ -87,14 +87,14 @@ fn row(store: &Store, row: &Row) -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-struct Props {
+struct FollowingTableProps {
     current: Option<usize>,
     children: Html,
 }
 
 /// Scrolls its table so that the current row stays in sight.
 #[component]
-fn Following(Props { current, children }: &Props) -> Html {
+fn FollowingTable(FollowingTableProps { current, children }: &FollowingTableProps) -> Html {
     let node = use_node_ref();
     use_effect_with((node.clone(), *current), |(node, _)| _ = reveal(node));
     html! { <div ref={node} class="following" tabindex="0">{ children.clone() }</div> }

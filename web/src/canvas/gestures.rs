@@ -20,7 +20,7 @@ const KEY_PAN: f64 = 80.0;
 pub const ZOOM_STEP: f64 = 1.35;
 
 #[derive(Clone, Copy)]
-pub enum Input {
+pub enum Gesture {
     Resize(Pair),
     /// A pointer's id, and where it is.
     Press(i32, Pair),
@@ -38,7 +38,7 @@ pub enum Input {
     NextEdge,
     Travel,
     Fold,
-    /// It is time for the next picture of a glide.
+    /// It is time for the next picture of an animation.
     Frame(f64),
 }
 
@@ -50,10 +50,10 @@ pub struct Listeners {
 }
 
 impl Listeners {
-    pub fn new(element: &Element, report: &Callback<Input>) -> Self {
+    pub fn new(element: &Element, report: &Callback<Gesture>) -> Self {
         let on_resize = Closure::<dyn Fn()>::new({
             let (element, report) = (element.clone(), report.clone());
-            move || report.emit(Input::Resize(size(&element)))
+            move || report.emit(Gesture::Resize(size(&element)))
         });
         let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).unwrap_throw();
         observer.observe(element);
@@ -80,7 +80,7 @@ pub fn size(element: &Element) -> Pair {
     [element.client_width(), element.client_height()].map(f64::from)
 }
 
-fn translate(kind: &str, event: &Event, element: &Element) -> Option<Input> {
+fn translate(kind: &str, event: &Event, element: &Element) -> Option<Gesture> {
     if kind == "keydown" {
         return key(event.unchecked_ref()).inspect(|_| event.prevent_default());
     }
@@ -92,20 +92,20 @@ fn translate(kind: &str, event: &Event, element: &Element) -> Option<Input> {
     Some(match kind {
         "pointerdown" if pointer.button() <= 1 => {
             element.set_pointer_capture(pointer.pointer_id()).ok();
-            Input::Press(pointer.pointer_id(), at)
+            Gesture::Press(pointer.pointer_id(), at)
         }
-        "pointermove" => Input::Move(pointer.pointer_id(), at),
-        "pointerup" => Input::Release(pointer.pointer_id()),
-        "pointercancel" => Input::Cancel(pointer.pointer_id()),
-        "pointerleave" => Input::Leave,
-        "dblclick" => Input::DoubleClick(at),
+        "pointermove" => Gesture::Move(pointer.pointer_id(), at),
+        "pointerup" => Gesture::Release(pointer.pointer_id()),
+        "pointercancel" => Gesture::Cancel(pointer.pointer_id()),
+        "pointerleave" => Gesture::Leave,
+        "dblclick" => Gesture::DoubleClick(at),
         "wheel" => wheel(event.unchecked_ref(), at, element.class_list().contains(WHOLE))?,
         _ => return None,
     })
 }
 
 /// The wheel scrolls, as in code. With Ctrl it zooms, which is also how a trackpad reports a pinch.
-fn wheel(event: &WheelEvent, at: Pair, is_whole: bool) -> Option<Input> {
+fn wheel(event: &WheelEvent, at: Pair, is_whole: bool) -> Option<Gesture> {
     let zooms = event.ctrl_key() || event.meta_key();
     if is_whole && !zooms {
         return None;
@@ -116,27 +116,27 @@ fn wheel(event: &WheelEvent, at: Pair, is_whole: bool) -> Option<Input> {
     Some(if zooms {
         // A turn back undoes a turn forth.
         let turn = y.clamp(-30.0, 30.0);
-        Input::Zoom((200.0 + turn) / (200.0 - turn), Some(at))
+        Gesture::Zoom((200.0 + turn) / (200.0 - turn), Some(at))
     } else {
-        Input::Pan(if event.shift_key() && x == 0.0 { [y, 0.0] } else { [x, y] })
+        Gesture::Pan(if event.shift_key() && x == 0.0 { [y, 0.0] } else { [x, y] })
     })
 }
 
-fn key(event: &KeyboardEvent) -> Option<Input> {
+fn key(event: &KeyboardEvent) -> Option<Gesture> {
     Some(match event.key().as_str() {
         _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return None,
-        "ArrowUp" => Input::Pan([0.0, KEY_PAN]),
-        "ArrowDown" => Input::Pan([0.0, -KEY_PAN]),
-        "ArrowLeft" if event.shift_key() => Input::Pan([KEY_PAN, 0.0]),
-        "ArrowRight" if event.shift_key() => Input::Pan([-KEY_PAN, 0.0]),
-        "PageUp" => Input::Pan([0.0, 5.0 * KEY_PAN]),
-        "PageDown" => Input::Pan([0.0, -5.0 * KEY_PAN]),
-        "+" | "=" => Input::Zoom(ZOOM_STEP, None),
-        "-" => Input::Zoom(1.0 / ZOOM_STEP, None),
-        "0" => Input::Fit,
-        "e" => Input::NextEdge,
-        "Enter" => Input::Travel,
-        "z" => Input::Fold,
+        "ArrowUp" => Gesture::Pan([0.0, KEY_PAN]),
+        "ArrowDown" => Gesture::Pan([0.0, -KEY_PAN]),
+        "ArrowLeft" if event.shift_key() => Gesture::Pan([KEY_PAN, 0.0]),
+        "ArrowRight" if event.shift_key() => Gesture::Pan([-KEY_PAN, 0.0]),
+        "PageUp" => Gesture::Pan([0.0, 5.0 * KEY_PAN]),
+        "PageDown" => Gesture::Pan([0.0, -5.0 * KEY_PAN]),
+        "+" | "=" => Gesture::Zoom(ZOOM_STEP, None),
+        "-" => Gesture::Zoom(1.0 / ZOOM_STEP, None),
+        "0" => Gesture::Fit,
+        "e" => Gesture::NextEdge,
+        "Enter" => Gesture::Travel,
+        "z" => Gesture::Fold,
         _ => return None,
     })
 }

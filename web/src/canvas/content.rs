@@ -1,6 +1,6 @@
 //! All that one drawn pane shows, cheap to clone and to compare.
 
-use crate::state::{Pane, Same};
+use crate::state::{ByAddress, Pane};
 use crate::worker::Analysis;
 use structurizer::ir::{BlockId, Edge};
 use structurizer::steps::{Moment, Stage, Story, Subject};
@@ -11,18 +11,18 @@ use structurizer::view::layout::Rect;
 const FOLLOWED: usize = 12;
 
 #[derive(Clone, PartialEq)]
-pub struct Picture {
+pub struct PaneContent {
     pub pane: Pane,
-    pub analysis: Same<Analysis>,
-    pub moment: Same<Moment>,
-    pub light: Same<Light>,
+    pub analysis: ByAddress<Analysis>,
+    pub moment: ByAddress<Moment>,
+    pub light: ByAddress<Light>,
     /// The graph with folds or instructions.
-    pub custom: Option<Same<GraphSheet>>,
+    pub custom: Option<ByAddress<GraphSheet>>,
     pub selection: Option<Subject>,
-    pub overlay: Option<Same<Overlay>>,
+    pub overlay: Option<ByAddress<Overlay>>,
 }
 
-impl Picture {
+impl PaneContent {
     pub fn story(&self) -> &Story {
         &self.analysis.story
     }

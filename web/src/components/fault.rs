@@ -1,0 +1,29 @@
+//! Diagnostics as prose.
+
+use crate::input::IndexedText;
+use structurizer::ir::Diagnostic;
+use yew::prelude::*;
+
+/// A diagnostic as a sentence or two, after its `place` unless that is empty.
+pub fn fault(place: &str, Diagnostic { message, help, .. }: &Diagnostic) -> Html {
+    let message = match place {
+        "" => as_sentence(message),
+        _ => format!("{place}: {message}."),
+    };
+    html! { <p class="fault"><strong>{ message }</strong>{ " " }{ as_sentence(help) }</p> }
+}
+
+fn as_sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    let first = letters.next().map(|first| first.to_ascii_uppercase());
+    first.map_or(String::new(), |first| format!("{first}{}.", letters.as_str()))
+}
+
+/// A diagnostic of the text on screen, with its line and column.
+pub fn located(text: &IndexedText, diagnostic: &Diagnostic) -> Html {
+    let place = diagnostic.span.map(|span| {
+        let (line, column) = text.line_and_column(span);
+        format!("Line {line}, column {column}")
+    });
+    fault(&place.unwrap_or_default(), diagnostic)
+}

@@ -1,0 +1,45 @@
+//! The frames of panes and of modes' panels.
+
+use crate::state::{Action, Pane, use_dispatcher, use_selector};
+use crate::widgets::{Icon, icon_button};
+use yew::prelude::*;
+
+/// A pane's title bar, with its own `tools`, over its `body`.
+pub fn frame(pane: Pane, tools: Html, body: Html) -> Html {
+    html! {
+        <section class="pane" data-pane={pane.key()} aria-label={pane.title()}>
+            <header>
+                <h2>{ pane.title() }</h2>
+                { tools }
+                <EnlargeButton {pane} />
+            </header>
+            <div class="pane-body">{ body }</div>
+        </section>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct EnlargeButtonProps {
+    pane: Pane,
+}
+
+#[component]
+fn EnlargeButton(&EnlargeButtonProps { pane }: &EnlargeButtonProps) -> Html {
+    let is_enlarged = use_selector(|state| state.views.enlarged.is_some());
+    let (icon, label, enlarged) = match is_enlarged {
+        true => (Icon::RESTORE, "Show the other panes again".into(), None),
+        false => (Icon::ENLARGE, format!("Enlarge: {}", pane.title()), Some(pane)),
+    };
+    let onclick = use_dispatcher().callback(move |_| Action::Enlarge(enlarged));
+    icon_button(icon, &label, Some(onclick))
+}
+
+/// A title bar with `tools`, over a `body` that is a column and does not scroll by itself.
+pub fn panel(title: &str, tools: Html, body: Html) -> Html {
+    html! {
+        <section class="pane panel" aria-label={title.to_owned()}>
+            <header><h2>{ title }</h2>{ tools }</header>
+            <div class="pane-body">{ body }</div>
+        </section>
+    }
+}
