@@ -26,11 +26,12 @@ pub fn text_format(text: &str) -> Format {
     if log::has_prefixed_graph(text) || log::is_bare_trace(text) {
         return Format::Log;
     }
-    if opens_json(text) {
+    let code = outside_block_comments(text).filter(|line| !is_comment(line));
+    if opens_json(code.clone()) {
         return Format::BrilJson;
     }
     let mut votes = Vec::new();
-    for line in outside_block_comments(text).filter(|line| !is_comment(line)) {
+    for line in code {
         if votes.is_empty()
             && let Some(format) = opening(line)
         {
@@ -67,13 +68,10 @@ fn is_comment(line: &str) -> bool {
 }
 
 /// An object, or an array of objects or strings. HLSL's attributes open with `[` too.
-fn opens_json(text: &str) -> bool {
-    let text = text.trim_start();
-    let inside = text.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
-    match inside.strip_prefix('{') {
-        Some(object) => object.trim_start().starts_with(['"', '}']),
-        None => text.starts_with('[') && inside.starts_with('"'),
-    }
+fn opens_json<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let start =
+        String::from_iter(lines.flat_map(str::chars).filter(|c| !c.is_whitespace()).take(3));
+    ["{\"", "{}", "[{", "[\""].iter().any(|opening| start.starts_with(opening))
 }
 
 fn opening(line: &str) -> Option<Format> {

@@ -21,7 +21,7 @@ fn no_odd_line_decides_the_format() {
         (Format::Code, "void f() { g(\np->a,\np->b,\np->c,\np->d); }"),
         (Format::Code, "/*\na -> b\nb -> c\ndigraph {\n*/ void f() {}"),
         (Format::Bril, "struct pair = {\n  left: int;\n  right: int;\n}\n@main {\n}"),
-        (Format::BrilJson, " {\n\"functions\": []}"),
+        (Format::BrilJson, "// Made by hand.\n {\n\"functions\": []}"),
         (Format::Dot, "// f() {\ndigraph \"f(x)\" {\na -> b;\nb -> c;\n}"),
         (Format::Cfg, "#define the loop\na -> b\nb -> a"),
         (Format::Cfg, "b c d\na -> b"),

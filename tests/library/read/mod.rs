@@ -6,6 +6,7 @@ mod bytes;
 mod cfg;
 mod detect;
 mod dot;
+mod lines;
 mod llvm;
 mod log;
 mod sound;
