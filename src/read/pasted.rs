@@ -2,13 +2,13 @@
 
 use super::log;
 use super::text::{is_number, lines};
+use crate::ir::Span;
 use std::borrow::Cow;
 
 /// How many lines say whether a text has a margin.
 const SAMPLE: usize = 1000;
 
-/// The no-break, figure and narrow no-break spaces.
-const FIXED_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
 /// The text as it was written. Every line keeps its number.
 pub fn restore(mut text: Cow<'_, str>) -> Cow<'_, str> {
@@ -23,7 +23,9 @@ pub fn restore(mut text: Cow<'_, str>) -> Cow<'_, str> {
 /// Whether a line that is left after [`restore`] still seems to have a number or a time in front.
 pub fn has_margin(line: &str) -> bool {
     let is_place = |word: &str| word.split(':').skip(1).any(is_number);
-    line.starts_with(|c: char| c.is_ascii_digit()) || line.split_whitespace().take(4).any(is_place)
+    // The rows of a table of numbers start so too.
+    let is_numbered = line.starts_with(|c: char| c.is_ascii_digit()) && !line.ends_with(',');
+    is_numbered || line.split_whitespace().take(4).any(is_place)
 }
 
 /// As from `spirv-dis --color`.
@@ -42,12 +44,13 @@ fn without_colours(text: &str) -> Option<String> {
     Some(plain)
 }
 
-/// A text that has such spaces only between quotes means them.
+/// Replaces no-break spaces and their like. A text that has them only between quotes means them.
 fn with_plain_spaces(text: &str) -> Option<String> {
-    let is_pasted = |line: &str| line.split('"').step_by(2).any(|code| code.contains(FIXED_SPACES));
-    let has = |space: &char| text.contains(*space);
-    (!text.is_ascii() && FIXED_SPACES.iter().any(has) && lines(text).any(is_pasted))
-        .then(|| text.replace(FIXED_SPACES, " "))
+    let is_odd = |c: char| !c.is_ascii() && c.is_whitespace() || c == ZERO_WIDTH_SPACE;
+    let is_pasted =
+        |line: &str| !line.is_ascii() && line.split('"').step_by(2).any(|it| it.contains(is_odd));
+    (!text.is_ascii() && lines(text).any(is_pasted))
+        .then(|| text.replace(ZERO_WIDTH_SPACE, "").replace(is_odd, " "))
 }
 
 fn without_timestamps(text: &str) -> Option<String> {
@@ -121,7 +124,21 @@ fn after_timestamp(line: &str) -> Option<&str> {
     let rest = time.trim_start_matches(|c: char| c.is_ascii_digit() || ":.,+-Z".contains(c));
     let zone = [" AM", " PM", " GMT", " UTC"].iter().find_map(|word| rest.strip_prefix(word));
     let rest = zone.unwrap_or(rest);
-    Some(rest.strip_prefix([']', ')']).unwrap_or(rest))
+    Some(after_tag(rest.strip_prefix([']', ')']).unwrap_or(rest)))
+}
+
+/// A logger may follow the time with a level, or with the `host program[123]:` of syslog.
+fn after_tag(line: &str) -> &str {
+    let is_tag = |word: &&str| {
+        let level = word.trim_matches(['[', ']', ':']);
+        matches!(level, "TRACE" | "DEBUG" | "INFO" | "WARN" | "WARNING" | "ERROR")
+    };
+    let is_process = |word: &&str| {
+        word.strip_suffix("]:").and_then(|it| it.split_once('[')).is_some_and(|it| is_number(it.1))
+    };
+    let mut words = line.split_ascii_whitespace();
+    let tag = words.next().filter(is_tag).or_else(|| words.next().filter(is_process));
+    tag.map_or(line, |tag| &line[Span::of(tag, line).end as usize..])
 }
 
 /// `[  12.345678]` or `12.345`.

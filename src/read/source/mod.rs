@@ -45,17 +45,10 @@ const MAX_NESTING: usize = 64;
 
 /// Whether `line` is a directive that no comment of another format looks like.
 pub fn is_directive(line: &str) -> bool {
-    let starts = [
-        "#include <",
-        "#include \"",
-        "#define ",
-        "#version ",
-        "#pragma ",
-        "#ifdef ",
-        "#ifndef ",
-        "#endif",
-    ];
+    let starts = ["#define ", "#version ", "#pragma ", "#ifdef ", "#ifndef ", "#endif"];
+    let header = line.strip_prefix('#').and_then(|line| line.trim_start().strip_prefix("include"));
     starts.iter().any(|start| line.starts_with(start))
+        || header.is_some_and(|header| header.trim_start().starts_with(['<', '"']))
 }
 
 /// Whether `line` is plainly a statement, a declaration or the head of a function.

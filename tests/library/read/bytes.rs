@@ -56,7 +56,7 @@ fn text_reads_the_same_however_it_is_saved() {
 
 #[test]
 fn text_reads_the_same_however_it_is_pasted() {
-    let margins: [fn(usize, &str) -> String; 11] = [
+    let margins: [fn(usize, &str) -> String; 14] = [
         |_, line| line.replace(' ', "\u{a0}"),
         |n, line| format!("{n:6}\t{line}"),
         |n, line| format!("{n:4}  {line}").replace(' ', "\u{a0}"),
@@ -68,6 +68,9 @@ fn text_reads_the_same_however_it_is_pasted() {
         |n, line| format!("Jan  2 08:38:05 {n:4} {line}"),
         |n, line| format!("[{n:5}.123456] {line}"),
         |_, line| format!("2027-01-02 08:38:05,123 {line}"),
+        |_, line| format!("08:38:05.123 [INFO] {line}"),
+        |_, line| format!("Jan 02 08:38:05 desk dxc[4711]: {line}"),
+        |_, line| line.replace(' ', "\u{2002}\u{200b}"),
     ];
     for text in texts().filter(|text| text.lines().count() > 2) {
         for (index, margin) in margins.iter().enumerate() {
@@ -119,6 +122,8 @@ fn other_files_are_told_what_they_are() {
         (b"1void f() {\n2  g();\n3}", "line numbers or timestamps"),
         (b"a.ll:1:define void @f() {\na.ll:2:  ret void\na.ll:3:}", "line numbers or timestamps"),
         (b"#if DIGITS == 53\ndouble f() {\nfn = 1;\n}\n#endif", "`DIGITS` is not set"),
+        (b"int table[] = {\n1, 2,\n3, 4,\n5, 6,\n7, 8,\n};", "no function with a body"),
+        (b"# include<body.h>", "`body.h` was not found"),
         (b"; data alone\n@limit = global i32 7", "no function with a body"),
         (b"declare void @f()", "no function with a body"),
     ] {
