@@ -7,6 +7,8 @@ pub struct Log {
     /// The trace, from `digraph cfg {` on, as `--emit vkd3d` prints one: no prefix, no split line.
     text: String,
     spans: Vec<Span>,
+    /// The indexes of the lines that may be another thread's, in order.
+    doubtful: Vec<usize>,
     pub end: LogEnd,
 }
 
@@ -28,8 +30,13 @@ impl Log {
         self.text.lines().zip(self.spans.iter().copied())
     }
 
+    /// Whether threads wrote at once, so that the line at `index` may be another's.
+    pub fn is_doubtful(&self, index: usize) -> bool {
+        self.doubtful.binary_search(&index).is_ok()
+    }
+
     /// Adds a line, or the rest of the last one if that was split.
-    pub(crate) fn push(&mut self, line: &str, span: Span) {
+    pub(crate) fn push(&mut self, line: &str, span: Span, is_doubtful: bool) {
         let split = self.text.strip_suffix("...\n").zip(self.spans.last_mut());
         match split.and_then(|split| Some((split, line.split_once(": ...")?))) {
             Some(((head, first), (_, rest))) => {
@@ -43,5 +50,6 @@ impl Log {
             }
         }
         self.text.push('\n');
+        self.doubtful.extend(is_doubtful.then_some(self.spans.len() - 1));
     }
 }

@@ -10,14 +10,17 @@ pub struct Logged {
     graph_end: Span,
     /// Whether vkd3d may have had more to say.
     is_open: bool,
+    /// The stages with a line that may be another thread's. The two programs count as one.
+    torn: Vec<Stage>,
 }
 
 impl Logged {
     pub fn sort(log: &Log, ours: &Ours) -> Self {
-        let mut results = log.lines().skip_while(|(line, _)| line.trim_ascii() != "}");
-        let graph_end = results.next().map_or(Span::default(), |(_, span)| span);
-        let mut lines = Vec::new();
-        for (line, span) in results {
+        let mut results =
+            log.lines().enumerate().skip_while(|(_, (line, _))| line.trim_ascii() != "}");
+        let graph_end = results.next().map_or(Span::default(), |(_, (_, span))| span);
+        let (mut lines, mut torn) = (Vec::new(), Vec::new());
+        for (index, (line, span)) in results {
             let mut words: Vec<_> = line.split_ascii_whitespace().collect();
             let stage = match words[..] {
                 ["Block", "order:", ..] => Stage::Order,
@@ -27,6 +30,7 @@ impl Logged {
                 ["Natural" | "Synthetic", ..] => Stage::Intervals,
                 _ => Stage::Build,
             };
+            torn.extend(log.is_doubtful(index).then_some(stage));
             // Anything dominates a block that no path reaches, so what is said of one is no fault.
             if stage <= Stage::Loops && ours.has_unreachable() {
                 if words.iter().take(3).any(|word| ours.is_unreachable(word)) {
@@ -37,7 +41,12 @@ impl Logged {
             lines.push((stage, words.join(" "), span));
         }
         part_programs(&mut lines, ours.structure.order.blocks().len());
-        Self { lines, graph_end, is_open: log.end != LogEnd::Continues }
+        Self { lines, graph_end, is_open: log.end != LogEnd::Continues, torn }
+    }
+
+    /// Whether a difference in a stage may come from another thread's line.
+    pub fn is_torn(&self, stage: Stage) -> bool {
+        self.torn.contains(&stage.min(Stage::Build))
     }
 
     pub fn lines(&self, stage: Stage) -> (Vec<String>, Vec<Span>) {

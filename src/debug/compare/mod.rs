@@ -40,6 +40,8 @@ pub enum Outcome {
     Differs(Difference),
     /// The log does not have the stage, or has marks on a program that is not ours.
     Unknown,
+    /// It differs, but has lines that may be another thread's.
+    Torn,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -106,6 +108,9 @@ fn hold(stage: Stage, logged: &Logged, ours: &Ours) -> Outcome {
     if is_cut && may_stop {
         return Outcome::Cut;
     }
+    if logged.is_torn(stage) {
+        return Outcome::Torn;
+    }
     let span = spans.get(same).or(spans.last()).copied().unwrap_or(logged.before(stage));
     let listed = lines.get(same).zip(own.get(same)).and_then(|(a, b)| ours.odd_block(stage, a, b));
     let subject = listed.or(subjects.get(same).or(subjects.last()).copied());
@@ -124,7 +129,7 @@ impl Comparison {
     /// The last stage of a log that does not have all.
     pub fn stops_at(&self) -> Option<Stage> {
         let last = self.outcomes.iter().rposition(|it| !matches!(it, Outcome::Unknown))?;
-        let is_whole = matches!(self.outcomes.last(), Some(Outcome::Agrees));
+        let is_whole = matches!(self.outcomes.last(), Some(Outcome::Agrees | Outcome::Torn));
         (!is_whole).then_some(STAGES[last])
     }
 

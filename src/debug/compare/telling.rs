@@ -23,12 +23,18 @@ impl Comparison {
     pub fn summary(&self) -> String {
         let find = |is_wanted: fn(&Outcome) -> bool| self.outcomes.iter().position(is_wanted);
         let last_known = self.outcomes.iter().rposition(|it| !matches!(it, Outcome::Unknown));
+        let torn = find(|it| matches!(it, Outcome::Torn)).map_or("", |stage| RESULTS[stage]);
         let stops = if self.refusal.is_some() { "" } else { ", where it stops" };
         let extent = match (find(|it| matches!(it, Outcome::Differs(_))), last_known) {
             (Some(first), _) => format!("The log first differs in {}.", RESULTS[first]),
             (_, None) => "The log has nothing after the graph.".into(),
             _ if find(|it| !matches!(it, Outcome::Agrees)).is_none() => {
                 "The log agrees in every stage.".into()
+            }
+            _ if !torn.is_empty() => {
+                format!(
+                    "No difference is found, but in {torn} its lines cannot be told from another thread's."
+                )
             }
             (_, Some(last)) => match find(|it| matches!(it, Outcome::Cut)) {
                 Some(cut) => {

@@ -2,6 +2,7 @@
 
 use super::dump::{self, Node};
 use super::listing::Listing;
+use super::prefix::Line;
 use crate::ir::{Diagnostic, Function, FunctionBuilder, Log, LogEnd, Phase, Undefined};
 use crate::read::text::Input;
 
@@ -11,6 +12,9 @@ const INTACT: &str = "open the log as vkd3d wrote it, with no line left out or c
 pub struct Traced<'a> {
     pub phase: Option<Phase>,
     pub listing: Vec<&'a str>,
+    pub is_listing_doubtful: bool,
+    /// A line of the graph that may be another thread's.
+    doubtful: Option<&'a str>,
     heading: &'a str,
     nodes: Vec<Node<'a>>,
     is_graph_closed: bool,
@@ -23,6 +27,8 @@ impl<'a> Traced<'a> {
         Self {
             phase: None,
             listing: Vec::new(),
+            is_listing_doubtful: false,
+            doubtful: None,
             heading,
             nodes: Vec::new(),
             is_graph_closed: false,
@@ -35,9 +41,12 @@ impl<'a> Traced<'a> {
         !self.nodes.is_empty()
     }
 
-    /// Takes `message` if it is a line of the trace.
-    pub fn offer(&mut self, message: &'a str, input: Input) {
+    /// Takes a message if it is a line of the trace.
+    pub fn offer(&mut self, Line { message, is_doubtful, .. }: Line<'a>, input: Input) {
         let line = message.trim_ascii_start();
+        if is_doubtful && !self.is_graph_closed {
+            self.doubtful.get_or_insert(line);
+        }
         if self.is_graph_closed {
             if !is_result(line) {
                 return;
@@ -47,12 +56,17 @@ impl<'a> Traced<'a> {
         } else if line != "digraph cfg {" && dump::add_line(&mut self.nodes, line).is_none() {
             self.malformed.get_or_insert(line);
         }
-        self.log.push(message, input.span(message));
+        self.log.push(message, input.span(message), is_doubtful);
     }
 
     pub fn finish(mut self, end: LogEnd, input: Input<'a>) -> Result<Function, Diagnostic> {
-        self.check_graph(&end, input)?;
         let listing = Listing::new(&self.listing, &self.nodes);
+        // A listing that matches shows the graph to be right.
+        if let Some(line) = self.doubtful.filter(|_| listing.is_none()) {
+            let message = "two threads wrote at once here, and this line could be either's";
+            return Err(input.error(line, message, "capture the log again, or open the DXIL"));
+        }
+        self.check_graph(&end, input)?;
         let mut builder = FunctionBuilder::default();
         for (index, node) in self.nodes.iter().enumerate() {
             let Some(targets) = node.targets() else {
@@ -74,6 +88,9 @@ impl<'a> Traced<'a> {
         }
         if listing.is_none() && !self.listing.is_empty() {
             builder.note("The listing does not match the graph, so blocks show no instructions.");
+        } else if self.is_listing_doubtful {
+            builder
+                .note("Threads wrote their listings at once, so an instruction may be another's.");
         }
         if let LogEnd::Refused { reason, .. } = &end {
             builder.note(format!("vkd3d refused this function: {reason}"));

@@ -5,6 +5,8 @@ use crate::ir::{FunctionBuilder, Phase};
 use crate::read::text::{Input, first_word, is_number};
 use foldhash::HashMap;
 
+const INSTRUCTION_INDENT: usize = 8;
+
 /// Whether a line such as `ps_6_0` starts a listing.
 pub fn is_profile(line: &str) -> bool {
     matches!(line.as_bytes(), [_, b's', b'_', b'0'..=b'9', b'_', b'0'..=b'9'])
@@ -17,6 +19,30 @@ pub fn phase(line: &str) -> Option<Phase> {
         "hs_join_phase" => Some(Phase::Join),
         _ => None,
     }
+}
+
+/// Whether vkd3d usually lists `line` right after `last`: a label after a jump, and values in order.
+pub fn follows(last: &str, line: &str) -> bool {
+    let is_instruction =
+        |line: &str| line.len() - line.trim_ascii_start().len() == INSTRUCTION_INDENT;
+    let defined = |line: &str| {
+        let first = operands(split_opcode(line.trim_ascii_start()).1).next()?;
+        values(first).next()?[2..].parse::<u32>().ok().filter(|_| !is_jump(line))
+    };
+    // A constant buffer's data is indented like instructions.
+    let is_data = |line: &str| line.trim_ascii_start().starts_with("0x");
+    if is_data(line) || line.trim_ascii_start() == "}" {
+        return is_data(last) || last.ends_with('{');
+    }
+    let is_in_block = last.contains(" label l") || is_instruction(last) && !is_jump(last);
+    let numbers = defined(last).zip(defined(line));
+    !is_data(last)
+        && is_instruction(line) == is_in_block
+        && numbers.is_none_or(|(last, next)| next.checked_sub(1) == Some(last))
+}
+
+fn is_jump(line: &str) -> bool {
+    matches!(first_word(line.trim_ascii_start()).0, "branch" | "switch" | "ret")
 }
 
 /// What the listing adds to one node of the graph.
@@ -50,8 +76,7 @@ impl<'a> Listing<'a> {
     }
 
     fn add_block(&mut self, lines: &'a [&'a str], nodes: &[Node]) -> Option<()> {
-        let is_jump = |line: &&str| matches!(first_word(line).0, "branch" | "switch" | "ret");
-        let end = lines.iter().position(is_jump)?;
+        let end = lines.iter().position(|line| is_jump(line))?;
         let (label, jump) = (lines[0], lines[end]);
         let index = find(nodes, numbered(first_word(label).1, 'l')?)?;
         let mut contents = Contents { label, instructions: &lines[1..end], jump, condition: None };
@@ -107,9 +132,9 @@ impl<'a> Listing<'a> {
         let contents = &self.contents[index];
         for &line in contents.instructions {
             builder.instruction(line, input.span(line));
-            let (opcode, mut sources) = first_word(line);
+            let (opcode, mut sources) = split_opcode(line);
             let mut is_definition = false;
-            for destination in operands(sources).take(destination_count(opcode)) {
+            for destination in operands(sources).take(destination_count(opcode, sources)) {
                 let Some(name) = values(destination).next() else { continue };
                 if destination.starts_with(name) {
                     builder.defines(name);
@@ -145,10 +170,29 @@ fn find(nodes: &[Node], number: u32) -> Option<usize> {
     nodes.binary_search_by_key(&number, |node| node.number).ok()
 }
 
-fn destination_count(opcode: &str) -> usize {
-    match opcode {
-        "idiv" | "imul" | "sincos" | "swapc" | "udiv" | "umul" => 2,
-        _ if opcode.starts_with("discard") => 0,
+/// The opcode, and the operands after its modifiers, as in `ld_indexable(a, b) [precise] sr1, sr2`.
+fn split_opcode(line: &str) -> (&str, &str) {
+    let mut depth = 0;
+    let end = line.find(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ' ' && depth == 0
+    });
+    let (opcode, rest) = line.split_at(end.unwrap_or(line.len()));
+    let rest = rest.trim_ascii_start();
+    let after_flags = rest.strip_prefix('[').and_then(|flags| flags.split_once(']'));
+    (opcode.split('(').next().unwrap_or(opcode), after_flags.map_or(rest, |(_, rest)| rest))
+}
+
+/// How many of the first operands are written. One that is no value, such as `null`, counts too.
+fn destination_count(opcode: &str, all: &str) -> usize {
+    let suffixes = ["_sat", "_indexable", "_aoffimmi"];
+    match suffixes.iter().fold(opcode, |opcode, suffix| opcode.trim_end_matches(suffix)) {
+        // Versions differ in whether these also give a remainder or a high half.
+        "idiv" | "imul" | "udiv" | "umul" => operands(all).count().saturating_sub(2),
+        "sincos" | "swapc" => 2,
+        "discard" | "discard_nz" | "discard_z" | "retp_nz" | "retp_z" | "texkill" => 0,
+        // These give a tiled resource's status too.
+        opcode if opcode.ends_with("_s") => 2,
         _ => 1,
     }
 }

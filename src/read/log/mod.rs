@@ -7,13 +7,17 @@ mod dump;
 mod function;
 mod listing;
 mod prefix;
+mod threads;
+mod topic;
+mod wrapping;
 
-use super::text::{Input, is_number, lines};
+use super::text::{Input, lines};
 use crate::ir::{Diagnostic, Function, LogEnd, Module, Phase};
 use foldhash::HashMap;
 use function::Traced;
 use memchr::memmem;
 use prefix::Line;
+use topic::refusal;
 
 /// Whether a graph in `text` has vkd3d's prefix, whatever else the file holds.
 pub fn has_prefixed_graph(text: &str) -> bool {
@@ -30,24 +34,28 @@ pub fn is_bare_trace(text: &str) -> bool {
 }
 
 pub fn is_log_line(line: &str) -> bool {
+    let is_prefixed =
+        |found: Line| line[..Input(line).span(found.function).start as usize].ends_with(':');
     line.starts_with("Structurizing ")
-        || prefix::split(line).is_some_and(|line| line.prefix.ends_with(':'))
+        || prefix::split(line).is_some_and(is_prefixed)
+        || is_proton(line)
+}
+
+/// Whether vkd3d-proton names itself in `text`, in a prefix or in its first message.
+fn is_proton(text: &str) -> bool {
+    text.contains(":vkd3d-proton:") || text.contains(": vkd3d-proton - ")
 }
 
 pub fn read(text: &str) -> Result<Module, Diagnostic> {
     let mut reader = Reader { input: Input(text), shader_count: 0, found: Vec::new() };
     let mut threads = HashMap::<&str, Thread>::default();
-    let (mut last_prefix, mut id) = ("", "");
-    let is_prefixed = has_prefixed_graph(text) || !is_bare_trace(text);
-    for line in lines(text).map(str::trim_ascii_end).filter(|line| !line.is_empty()) {
-        let bare = Line { prefix: "", function: "", message: line };
-        let Some(line) = (if is_prefixed { prefix::split(line) } else { Some(bare) }) else {
-            continue;
-        };
-        if line.prefix != last_prefix {
-            (last_prefix, id) = (line.prefix, prefix::thread(line.prefix));
-        }
-        reader.line(threads.entry(id).or_default(), &line);
+    let lines = lines(text).map(str::trim_ascii_end).filter(|line| !line.is_empty());
+    let mut take = |line| reader.line(&mut threads, line); //.or_default(), &line);
+    if has_prefixed_graph(text) || !is_bare_trace(text) {
+        wrapping::check(lines.clone(), Input(text))?;
+        threads::untangle(lines).for_each(take);
+    } else {
+        lines.for_each(|message| take(Line { message, ..Line::default() }));
     }
     threads.values_mut().for_each(|thread| reader.close(thread, LogEnd::Stops));
     reader.finish()
@@ -57,6 +65,8 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
 struct Thread<'a> {
     /// The latest listing that no function has taken yet.
     listing: Vec<&'a str>,
+    /// Whether some of its lines may be another thread's.
+    is_listing_doubtful: bool,
     /// The number of the hull shader whose phases are being structurized.
     hull_shader: Option<usize>,
     /// The function being traced, with its place in `Reader::found`.
@@ -73,30 +83,38 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn line(&mut self, thread: &mut Thread<'a>, line: &Line<'a>) {
+    fn line(&mut self, threads: &mut HashMap<&'a str, Thread<'a>>, line: Line<'a>) {
+        let thread = threads.entry(line.thread).or_default();
         let words = line.message.trim_ascii_start();
+        let is_result = line.function.is_empty() || line.function.starts_with("vsir_cfg_");
+        // Threads can trade the messages of other functions unnoticed.
+        let is_start = words.starts_with("compile_info ") && !line.is_doubtful;
         if words.starts_with("Structurizing ") {
             self.open(thread, words);
         } else if words.starts_with("Materializing undominated") {
             self.close(thread, LogEnd::Continues);
             (thread.is_materializing, thread.hull_shader) = (true, None);
-        } else if words.starts_with("compile_info ") || listing::is_profile(words) {
+        } else if is_start || listing::is_profile(words) {
             self.close(thread, LogEnd::Continues);
             *thread = Thread::default();
         } else if words == "digraph cfg {" && !thread.is_materializing {
             if thread.open.as_ref().is_none_or(|(_, traced)| traced.has_graph()) {
                 self.open(thread, words);
             }
-            thread.open.iter_mut().for_each(|(_, traced)| traced.offer(line.message, self.input));
+            thread.open.iter_mut().for_each(|(_, traced)| traced.offer(line, self.input));
         } else if let Some((_, traced)) = &mut thread.open {
-            if let Some(reason) = refusal(line) {
+            if let Some(reason) = refusal(line.message) {
                 let span = self.input.span(reason);
                 self.close(thread, LogEnd::Refused { reason: reason.into(), span });
-            } else if line.function.is_empty() || line.function.starts_with("vsir_cfg_") {
-                traced.offer(line.message, self.input);
+            } else if is_result && words.is_empty() {
+                // The message is lost, so what follows cannot be held against anything.
+                self.close(thread, LogEnd::Stops);
+            } else if is_result {
+                traced.offer(line, self.input);
             }
         } else if line.function.is_empty() || line.function.ends_with("_trace") {
-            thread.listing.push(words);
+            thread.listing.extend(Some(words).filter(|words| !words.is_empty()));
+            thread.is_listing_doubtful |= line.is_doubtful;
         }
     }
 
@@ -104,6 +122,7 @@ impl<'a> Reader<'a> {
         self.close(thread, LogEnd::Continues);
         thread.is_materializing = false;
         let mut traced = Traced::new(heading);
+        traced.is_listing_doubtful = thread.is_listing_doubtful;
         let opcode = heading.strip_prefix("Structurizing phase ");
         let shader = thread.hull_shader.filter(|_| opcode.is_some()).unwrap_or_else(|| {
             self.shader_count += 1;
@@ -125,6 +144,13 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(self) -> Result<Module, Diagnostic> {
+        if self.found.is_empty() && is_proton(self.input.0) {
+            let message = "this log is vkd3d-proton's, which structurizes with dxil-spirv and \
+                           traces no graph";
+            let help = "run the game with VKD3D_SHADER_DUMP_PATH set to a folder, and open the \
+                        DXIL files (`.dxil`) that appear there";
+            return Err(Diagnostic::new(message, help));
+        }
         if self.found.is_empty() {
             let help = "run a shader model 6 (DXIL) shader with VKD3D_SHADER_DEBUG=trace, and keep \
                         the log from `Structurizing` on; older shaders need no structurizing";
@@ -163,17 +189,4 @@ fn take_phase<'a>(lines: &mut Vec<&'a str>, opcode: &str, traced: &mut Traced<'a
             _ => None,
         };
     }
-}
-
-/// The words of an error such as `a.dxil:12:2: E9016: The control flow graph is not reducible.`
-fn refusal<'a>(line: &Line<'a>) -> Option<&'a str> {
-    let message = line.message;
-    if !message.ends_with('.') || message.ends_with("...") {
-        return None;
-    }
-    let after_code = message.match_indices('E').find_map(|(start, _)| {
-        let (code, reason) = message[start + 1..].split_at_checked(4)?;
-        reason.strip_prefix(": ").filter(|_| is_number(code))
-    });
-    after_code.or(message.starts_with("Transformation ").then_some(message))
 }

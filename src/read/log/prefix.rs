@@ -2,15 +2,39 @@
 //!
 //! Builds differ in all of it but its end, which is the name of the function that logs.
 
+#[derive(Clone, Copy, Default)]
 pub struct Line<'a> {
-    pub prefix: &'a str,
+    pub thread: &'a str,
     /// Empty in a log with no prefixes.
     pub function: &'a str,
+    /// Whether it is no warning or error.
+    pub is_trace: bool,
     pub message: &'a str,
+    /// Whether the message may be another thread's.
+    pub is_doubtful: bool,
 }
 
-/// Takes apart a line that vkd3d's shader compiler wrote.
+const LEVELS: [&str; 5] = ["trace", "warn", "fixme", "err", "message"];
+
+/// Takes apart a line that vkd3d wrote.
 pub fn split(line: &str) -> Option<Line<'_>> {
+    let start =
+        memchr::memchr_iter(b'v', line.as_bytes()).find(|&at| line[at..].starts_with("vkd3d:"));
+    start.and_then(|start| split_own(&line[start..])).or_else(|| split_hosted(line))
+}
+
+/// Takes apart a line that starts with vkd3d's own prefix. Version 2.0 has a channel after the level.
+pub fn split_own(line: &str) -> Option<Line<'_>> {
+    let rest = line.strip_prefix("vkd3d:")?;
+    let (prefix, message) = rest.split_once([' ', '\t']).unwrap_or((rest, ""));
+    let mut fields = prefix.trim_end_matches(':').split(':');
+    let (thread, level, function) = (fields.next()?, fields.next()?, fields.next_back()?);
+    let line = Line { thread, function, is_trace: level == "trace", message, is_doubtful: false };
+    LEVELS.contains(&level).then_some(line)
+}
+
+/// Takes apart a line of the shader compiler under any other prefix, such as Wine's.
+fn split_hosted(line: &str) -> Option<Line<'_>> {
     let bytes = line.as_bytes();
     let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     memchr::memchr_iter(b'v', bytes).find_map(|start| {
@@ -21,15 +45,16 @@ pub fn split(line: &str) -> Option<Line<'_>> {
         }
         let (function, rest) = rest.split_at(rest.bytes().position(|byte| !is_name(&byte))?);
         let message = rest.strip_prefix(':').unwrap_or(rest).strip_prefix([' ', '\t'])?;
-        Some(Line { prefix: &line[..start], function, message })
+        let prefix = &line[..start];
+        let level = LEVELS.iter().find_map(|level| prefix.rfind(level));
+        let (head, level) = prefix.split_at(level.unwrap_or(prefix.len()));
+        let is_trace = level.is_empty() || level.starts_with("trace");
+        Some(Line { thread: thread(head), function, is_trace, message, is_doubtful: false })
     })
 }
 
 /// The thread id: the last number before the log level that is no part of a time.
-pub fn thread(prefix: &str) -> &str {
-    let levels = ["trace", "warn", "fixme", "err"];
-    let level = levels.iter().find_map(|level| prefix.rfind(level));
-    let head = &prefix[..level.unwrap_or(prefix.len())];
+fn thread(head: &str) -> &str {
     let mut fields = head.rsplit(|c: char| !c.is_ascii_alphanumeric() && !".:-".contains(c));
     let id = fields.find_map(|field| without_clock(field).rsplit([':', '-']).find(|id| is_id(id)));
     id.unwrap_or_default()

@@ -1,6 +1,7 @@
 mod compare;
 mod run;
 mod shrink;
+mod torn;
 mod waves;
 
 use structurizer::ir::{Function, Graph};

@@ -115,3 +115,61 @@ fn a_broken_graph_does_not_lose_the_next_shader() {
     assert_eq!(names(&module.functions), ["shader2"]);
     assert_eq!(module.problems[0].message, "this is neither a node nor an edge");
 }
+
+#[test]
+fn version_2_has_a_channel_in_its_prefix() {
+    let log = text_file("swap.log");
+    let newer = with_prefix(&log, |_| "vkd3d:00f4:trace:vkd3d:".into()).concat();
+    assert!(newer.contains("\nvkd3d:00f4:trace:vkd3d:vsir_cfg_dump_dot digraph cfg {\n"));
+    let (newer, older) = (&read(newer)[0], &read(log)[0]);
+    assert_eq!((trace(newer), instructions(newer)), (trace(older), instructions(older)));
+}
+
+#[test]
+fn each_instruction_defines_its_own_destinations() {
+    let log = text_file("swap.log");
+    let defined = |line: &str| {
+        let with_line =
+            format!("    label l3\nvkd3d:17054:trace:vsir_program_trace         {line}\n");
+        let function = &read(log.replacen("    label l3\n", &with_line, 1))[0];
+        let names = function.values.definitions.values().iter().map(|it| function.text(it.name));
+        Vec::from_iter(names.filter(|name| name.len() == 5)).join(" ")
+    };
+    for (line, expected) in [
+        ("idiv sr100 <s:uint>, sr101 <s:uint>, l(1) <s:uint>", "sr100"),
+        ("idiv null, sr100, sr101, sr102", "sr100"),
+        ("udiv sr100, sr101, sr102, sr103", "sr100 sr101"),
+        ("udiv_simple sr100, sr101, sr102", "sr100"),
+        ("imul_low sr100, sr101, sr102", "sr100"),
+        ("sincos_sat sr100, sr101, sr102", "sr100 sr101"),
+        ("add [precise(x)] sr100 <s:float>, sr101, sr102", "sr100"),
+        ("ld_structured_indexable(structured_buffer, stride=4) sr100.x, sr101, u0[0]", "sr100"),
+        ("ld_s_indexable(texture2d) sr100, sr101, sr102, t0[0]", "sr100 sr101"),
+        ("imm_atomic_iadd sr100, u0[sr101], sr102, sr103", "sr100"),
+        ("store_raw u0[sr100].x, sr101, sr102", ""),
+        ("discard_nz sr100 <s:bool>", ""),
+    ] {
+        assert_eq!(defined(line), expected, "{line}");
+    }
+}
+
+#[test]
+fn a_wrapped_log_is_told_so() {
+    let log = text_file("waterfall.log");
+    for width in [60, 72, 80, 100, 120] {
+        let pieces = log.lines().flat_map(|line| line.as_bytes().chunks(width));
+        let error = try_read(Vec::from_iter(pieces).join(&b'\n')).unwrap_err();
+        assert_eq!(error.message, format!("this log's lines are wrapped at about {width} columns"));
+    }
+}
+
+#[test]
+fn vkd3d_proton_is_told_to_dump_its_shaders() {
+    for log in [
+        "12.5:0124:0128:info:vkd3d-proton:vkd3d_get_vk_version: applicationVersion: 2.14.1.",
+        "0128:info:vkd3d_get_vk_version: vkd3d-proton - applicationVersion: 2.6.0.",
+    ] {
+        let error = try_read(log).unwrap_err();
+        assert!(error.message.contains("dxil-spirv") && error.help.contains("SHADER_DUMP_PATH"));
+    }
+}

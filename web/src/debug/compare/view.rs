@@ -42,6 +42,7 @@ fn stages(comparison: &Comparison, store: &Store) -> Html {
             Outcome::Differs(_) => ("differs", "✗", "differs"),
             Outcome::Cut => ("agrees", "…", "agrees until the log stops"),
             Outcome::Unknown => ("muted", "–", "not compared"),
+            Outcome::Torn => ("muted", "?", "mixed up with another thread's lines"),
         };
         let label = AttrValue::from(format!("{}: {words}", stage.name()));
         html! {
