@@ -2,6 +2,7 @@
 //!
 //! Ladders and dispatchers add latches, so the order of these changes matters.
 
+mod cycles;
 mod dispatchers;
 mod ladders;
 mod latches;

@@ -1,9 +1,13 @@
 //! Graphs that vkd3d refuses get an answer, and the step says why.
 
 use crate::graphs::{for_many, parse};
-use structurizer::ir::BlockId;
+use petgraph::algo::tarjan_scc;
+use petgraph::graph::DiGraph;
+use structurizer::analysis::Loops;
+use structurizer::ir::{BlockId, Graph, Id};
 use structurizer::steps::{Stage, Story};
 use structurizer::structure::{Op, Strategy, structurize};
+use structurizer::transform::prepare::{Origin, Prepared, repair};
 use structurizer::verify::{Verdict, check};
 
 #[track_caller]
@@ -69,5 +73,59 @@ fn any_graph_gives_an_equivalent_program_with_each_reachable_block_once() {
             reachable.sort();
             assert_eq!(written, reachable);
         });
+    }
+}
+
+/// Steensgaard's forest by its definition: the entries of each cycle that has several.
+fn entries_by_definition(
+    graph: &Graph,
+    inside: &[BlockId],
+    live: &[BlockId],
+    found: &mut Vec<Vec<BlockId>>,
+) {
+    let edges =
+        graph.edges().filter(|edge| inside.contains(&edge.from) && inside.contains(&edge.to));
+    let numbered = edges.map(|edge| (edge.from.index() as u32, edge.to.index() as u32));
+    for nodes in
+        tarjan_scc(&DiGraph::<(), ()>::from_edges(numbered)).iter().filter(|it| it.len() > 1)
+    {
+        let mut cycle: Vec<_> = nodes.iter().map(|node| BlockId::new(node.index())).collect();
+        cycle.sort();
+        let enters =
+            |from: &BlockId, to| !cycle.contains(from) && graph.targets(*from).contains(&to);
+        let (entries, rest): (Vec<_>, Vec<_>) = cycle
+            .iter()
+            .partition(|&&to| to == BlockId::ENTRY || live.iter().any(|from| enters(from, to)));
+        found.extend((entries.len() > 1).then_some(entries));
+        entries_by_definition(graph, &rest, live, found);
+    }
+}
+
+#[test]
+fn dispatchers_are_those_of_the_definition() {
+    let check = |graph: &Graph| {
+        let live = Loops::find(graph).reachable().to_vec();
+        let mut expected = Vec::new();
+        entries_by_definition(graph, &live, &live, &mut expected);
+        let (prepared, _) = repair(Prepared::unchanged(graph), &mut ());
+        let is_header =
+            |&it: &BlockId| matches!(prepared.origins[it], Origin::Dispatch { index: 0, .. });
+        let mut found: Vec<_> =
+            prepared.invented().filter(is_header).map(|it| prepared.entries(it)).collect();
+        found.sort();
+        expected.sort();
+        assert_eq!(found, expected);
+    };
+    for_many(300, 60, check);
+    // Two-way chains with a few other edges nest deeply, and fall apart on the way.
+    for seed in 0..100 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let line = |n: u32| {
+            let back = if random.u8(..6) == 0 { random.u32(1..=40) } else { n.max(2) - 1 };
+            format!("b{n} -> b{back}, b{}\n", n + 1)
+        };
+        check(
+            &parse(&format!("entry -> b1, b40\n{}", String::from_iter((1..=40).map(line)))).graph,
+        );
     }
 }
