@@ -32,7 +32,37 @@ const WILD_SEEDS: u64 = 20;
 fn main() {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
         [flag, job, strategy] if flag == "--once" => once(job, Strategy::named(strategy).unwrap()),
-        _ => Strategy::ALL.into_iter().for_each(table),
+        _ => {
+            Strategy::ALL.into_iter().for_each(table);
+            awkward_table();
+        }
+    }
+}
+
+/// Inputs on which an obvious method is quadratic.
+fn awkward_table() {
+    type Text = fn(usize) -> String;
+    fn lines(count: usize, line: fn(usize) -> String) -> String {
+        (1..=count).map(line).collect()
+    }
+    let inputs: [(&str, &str, Text); 5] = [
+        ("a two-way chain entered at both ends", "stats", |size| {
+            let chain = lines(size, |n| format!("b{n} -> b{}, b{}\n", n - 1, n + 1));
+            format!("entry -> b1, b{size}\n{chain}")
+        }),
+        ("guards that share an exit", "frontiers", |size| {
+            lines(size, |n| format!("b{n} -> b{}, fail\n", n + 1))
+        }),
+        ("a DOT subgraph that is reopened", "read", |size| {
+            format!("digraph {{ {} }}", lines(size, |n| format!("b{n} -> subgraph s {{ a }}\n")))
+        }),
+        ("refused DOT graphs", "read", |size| lines(size, |_| "digraph { a -> b\n".into())),
+        ("refused Bril functions", "read", |size| lines(size, |n| format!("@f{n} {{ print x\n"))),
+    ];
+    println!("\n| input | job | time at 100,000 | growth |\n| --- | --- | ---: | ---: |");
+    for (name, job, text) in inputs {
+        let [small, large] = SIZES.map(|size| measure(job, &text(size), Strategy::Vkd3d).0);
+        println!("| {name} | {job} | {large:.0} ms | {:.0}x |", large / small);
     }
 }
 
@@ -100,8 +130,10 @@ fn measure(job: &str, text: &str, strategy: Strategy) -> (f64, f64) {
 fn once(job: &str, strategy: Strategy) {
     let text = io::read_to_string(io::stdin()).unwrap();
     let (start, before) = (Instant::now(), MEMORY.allocated());
-    let mut module = Source::decode(text.as_bytes()).unwrap().parse().unwrap();
-    run(job, module.functions.remove(0), strategy).unwrap();
+    let module = Source::decode(text.as_bytes()).unwrap().parse();
+    if job != "read" {
+        run(job, module.unwrap().functions.remove(0), strategy).unwrap();
+    }
     print!("{} {}", start.elapsed().as_secs_f64() * 1e3, MEMORY.max_allocated() - before);
 }
 
@@ -109,6 +141,9 @@ fn run(job: &str, function: Function, strategy: Strategy) -> io::Result<()> {
     if job == "steps" {
         std::hint::black_box(Story::record(function, strategy));
         return Ok(());
+    }
+    if job == "frontiers" {
+        return write::bril::write(&mut io::sink(), &function, write::bril::Relation::Frontiers);
     }
     let structure = &structurize(&function.graph, strategy, &mut ());
     let (names, mut out) =

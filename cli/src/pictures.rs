@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use structurizer::ir::{Diagnostic, Function};
 use structurizer::steps::{RowOptions, Stage, Story};
 use structurizer::view::draw::{Album, Drawing, GraphOptions, Light, View};
+use structurizer::view::layout::GraphLayout;
 use structurizer::write::{handout, svg, tikz};
 
 #[derive(Args)]
@@ -39,6 +40,7 @@ pub fn write(out: &mut impl Write, functions: &[Function], options: &Emit) -> io
     let rows = RowOptions { has_instructions, is_lowered: options.lowered };
     let mut drawings = Vec::new();
     for function in functions {
+        GraphLayout::check(&function.graph).map_err(io::Error::other)?;
         let story = Story::record(function.clone(), options.strategy);
         let album = Album::new(&story, &graph, rows);
         if let (Form::Handout, Some(stage)) = (options.form, options.pictures.stage) {

@@ -3,7 +3,7 @@
 use super::naming::Naming;
 use super::{
     Access, Block, BlockId, Diagnostic, Exit, Function, Graph, Id, IdVec, Instruction, Lists,
-    MAX_BLOCKS, Span, Text, Value, Variable, VariableId, id,
+    MAX_BLOCKS, MAX_EDGES, Span, Text, Value, Variable, VariableId, id,
 };
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -167,6 +167,11 @@ impl<'a> FunctionBuilder<'a> {
         if self.function.blocks.is_empty() {
             let message = format!("function `{}` has no block", self.function.name);
             return Err(Diagnostic::new(message, "give it a body"));
+        }
+        if self.function.graph.target_count() > MAX_EDGES {
+            let message = "this function has more than 2,000,000 edges, which is the limit";
+            let entry = self.function.blocks[BlockId::ENTRY].span;
+            return Err(Diagnostic::new(message, "split it into smaller functions").at(entry));
         }
         let mut blocks = Vec::with_capacity(self.labels.len());
         while let Some((name, &Mention { span, block })) = self.labels.get_index(blocks.len()) {

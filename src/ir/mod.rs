@@ -30,3 +30,5 @@ pub use variables::{Access, Variable, VariableId, Variables};
 
 /// The most blocks that one function may have.
 pub const MAX_BLOCKS: usize = 1_000_000;
+/// The most edges that one function may have. Each case of a switch becomes a block.
+pub const MAX_EDGES: usize = 2 * MAX_BLOCKS;

@@ -1,6 +1,7 @@
 //! The notation of dxil-spirv's structurizer tests: `b A B`, `c A T F`, `switch A DEFAULT CASE...`,
 //! `phi A FROM...` and `sideeffect A`.
 
+use super::slips;
 use super::text::{Input, lines, quote};
 use crate::ir::{Diagnostic, Exit, FunctionBuilder, Module, Undefined};
 use foldhash::{HashMap, HashSet};
@@ -72,7 +73,9 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
             targets.iter().map(|&target| builder.label(target, input.span(target))).collect();
         builder.end(exit, &labels, input.span(targets.last().unwrap_or(&name)));
     }
-    Ok(builder.finish(Undefined::Refused)?.into())
+    let mut function = builder.finish(Undefined::Refused)?;
+    slips::note_unreachable(&mut function);
+    Ok(function.into())
 }
 
 /// A phi takes a constant of its own from each block.

@@ -1,5 +1,6 @@
 //! The graph notation: one line per block, as in `head -> body, done`.
 
+use super::slips;
 use super::text::{Input, lines, quote};
 use crate::ir::{Diagnostic, Exit, FunctionBuilder, MAX_BLOCKS, Module, Undefined};
 
@@ -17,7 +18,7 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
     let blocks = memchr::memmem::find_iter(text.as_bytes(), "->").count();
     builder.reserve(blocks.min(MAX_BLOCKS), 0, 0);
     let (mut words, mut targets) = (Vec::new(), Vec::new());
-    let mut is_empty = true;
+    let mut listed = 0;
     for line in lines(text) {
         let line = line.split_once('#').map_or(line, |(code, _)| code).trim();
         if line.is_empty() {
@@ -29,12 +30,15 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
         targets.clear();
         targets.extend(words.iter().map(|&word| builder.label(word, input.span(word))));
         builder.end(exit, &targets, input.span(line));
-        is_empty = false;
+        listed += 1;
     }
-    if is_empty {
+    if listed == 0 {
         return Err(input.error(&text[..0], "there is no block here", FORM));
     }
-    Ok(builder.finish(Undefined::Returns)?.into())
+    let mut function = builder.finish(Undefined::Returns)?;
+    slips::note_unreachable(&mut function);
+    slips::note_misspelt(&mut function, listed);
+    Ok(function.into())
 }
 
 /// Gives the block's name and exit, and leaves its targets in `targets`.

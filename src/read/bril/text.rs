@@ -3,6 +3,7 @@
 use super::blocks::{self, Item};
 use crate::ir::{Diagnostic, Function, Module};
 use crate::read::text::{Input, lines};
+use std::borrow::Cow;
 
 /// Whether `line` starts a function or an import.
 pub fn is_heading(line: &str) -> bool {
@@ -13,6 +14,14 @@ pub fn is_heading(line: &str) -> bool {
             || rest.starts_with('(') && (rest.contains(':') || rest.starts_with("()"))
             || rest.is_empty() && line.len() > 1
     }) || line.starts_with("from \"") && line.contains("import")
+}
+
+/// Whether the line that `text` starts with does. An indented `@f` alone may be part of a call.
+fn starts_function(text: &str) -> bool {
+    let line = text.trim_start_matches([' ', '\t']);
+    text.starts_with('@')
+        || line.starts_with('@')
+            && lines(line).next().is_some_and(|line| line.contains(['{', '(', ':']))
 }
 
 fn is_in_name(c: char) -> bool {
@@ -39,8 +48,10 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
                 ))
             }
         };
-        if result.is_err() {
-            reader.rest = start.find("\n@").map_or("", |next| &start[next..]);
+        if result.is_err() && !start[..start.len() - reader.rest.len()].ends_with('}') {
+            let mut ends = memchr::memchr2_iter(b'\n', b'\r', start.as_bytes());
+            let next = ends.find(|&end| starts_function(&start[end + 1..]));
+            reader.rest = next.map_or("", |next| &start[next..]);
         }
         module.extend(result.transpose());
     }
@@ -75,7 +86,11 @@ impl<'a> Reader<'a> {
                         "write it as `.name:`",
                     ));
                 }
-                (text, end) => items.push((self.instruction(text, end)?, self.input.span(text))),
+                (text, end) => {
+                    let instruction = self.instruction(text, end)?;
+                    self.check_names(&instruction, text)?;
+                    items.push((Item::Instruction(instruction), self.input.span(text)));
+                }
             }
         }
         let parameters = heading
@@ -85,9 +100,9 @@ impl<'a> Reader<'a> {
         blocks::function(name, self.input.span(name), parameters, &items)
     }
 
-    fn instruction(&self, text: &'a str, end: Option<u8>) -> Result<Item<'a>, Diagnostic> {
+    fn instruction(&self, text: &'a str, end: Option<u8>) -> Result<Cow<'a, str>, Diagnostic> {
         if end == Some(b';') && memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_none() {
-            return Ok(Item::Instruction(text.into()));
+            return Ok(text.into());
         }
         let code = lines(text).map(|line| line.split('#').next().unwrap_or_default().trim());
         let code: Vec<_> = code.filter(|line| !line.is_empty()).collect();
@@ -103,7 +118,19 @@ impl<'a> Reader<'a> {
                 "end it with one",
             ));
         }
-        Ok(Item::Instruction(code.join(" ").into()))
+        Ok(code.join(" ").into())
+    }
+
+    /// Refuses an `=` that does not follow the result's name and type. A character may be one.
+    fn check_names(&self, instruction: &str, at: &str) -> Result<(), Diagnostic> {
+        let code = instruction.split('\'').next().unwrap_or_default();
+        let Some((result, operation)) = code.split_once('=') else { return Ok(()) };
+        let name = result.split(':').next().unwrap_or_default();
+        if name.split_whitespace().count() == 1 && !operation.contains('=') {
+            return Ok(());
+        }
+        let help = "a name cannot hold `=`, and each instruction ends in `;`";
+        Err(self.input.error(at, "this instruction has an `=` that assigns nothing", help))
     }
 
     /// Says whether any text is left.
@@ -121,13 +148,13 @@ impl<'a> Reader<'a> {
     fn until(&mut self, ends: &[u8]) -> (&'a str, Option<u8>) {
         let (text, bytes, mut at) = (self.rest, self.rest.as_bytes(), 0);
         let is_special =
-            |byte: &u8| matches!(byte, b'#' | b'\'' | b':' | b';' | b'{' | b'}' | b'\n');
+            |byte: &u8| matches!(byte, b'#' | b'\'' | b':' | b';' | b'{' | b'}' | b'\n' | b'\r');
         while let Some(skipped) = bytes[at..].iter().position(is_special) {
             at += skipped;
             at += match bytes[at..] {
                 [b'#', ..] => comment_length(&text[at..]),
                 [b'\'', _, b'\'', ..] => 3,
-                [b'\n', b'@', ..] => break,
+                [b'\n' | b'\r', ..] if starts_function(&text[at + 1..]) => break,
                 [end, ..] if ends.contains(&end) => {
                     self.rest = &text[at + 1..];
                     return (text[..at].trim_end(), Some(end));
@@ -135,7 +162,7 @@ impl<'a> Reader<'a> {
                 _ => 1,
             };
         }
-        let end = if bytes.get(at) == Some(&b'\n') { at } else { text.len() };
+        let end = if matches!(bytes.get(at), Some(b'\n' | b'\r')) { at } else { text.len() };
         self.rest = &text[end..];
         (&text[..end], None)
     }

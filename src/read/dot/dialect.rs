@@ -31,6 +31,8 @@ pub struct Contents {
     pub name: Option<String>,
     pub label: Label,
     pub condition: Option<String>,
+    /// The values in an LLVM `switch` instruction.
+    pub cases: Vec<String>,
     /// gcc's name for the true or default target: a block's, or a label inside one.
     pub first_target: Option<String>,
 }
@@ -103,7 +105,7 @@ impl Dialect {
             lines.clear();
         }
         contents.condition = match self {
-            Self::Llvm => take_llvm_jump(lines),
+            Self::Llvm => take_llvm_jump(lines, &mut contents.cases),
             Self::Mir => take_mir_jump(lines),
             _ => None,
         };
@@ -116,12 +118,16 @@ fn is_mir_block(id: &str) -> bool {
 }
 
 /// Removes the final jump, and gives what it tests.
-fn take_llvm_jump(lines: &mut Vec<String>) -> Option<String> {
+fn take_llvm_jump(lines: &mut Vec<String>, cases: &mut Vec<String>) -> Option<String> {
     let jump =
         lines.iter().rposition(|line| line.starts_with("br ") || line.starts_with("switch "))?;
-    let jump = lines.drain(jump..).next()?;
-    let (tested, _) = jump.split_once(", label")?;
-    Some(tested.rsplit(' ').next()?.into())
+    let mut values = lines.drain(jump..).filter_map(|line| {
+        let (typed, _) = line.split_once(", label")?;
+        Some(typed.rsplit(' ').next()?.into())
+    });
+    let tested = values.next();
+    cases.extend(values);
+    tested
 }
 
 fn take_mir_jump(lines: &mut Vec<String>) -> Option<String> {

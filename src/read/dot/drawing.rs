@@ -1,13 +1,14 @@
 //! What one `digraph` draws: its nodes and edges, with subgraphs and defaults applied.
 
+use super::budget::Budget;
 use super::respell::{Document, token_of};
 use super::tokens::Token;
 use crate::ir::{Diagnostic, Span};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use graphviz_rust::dot_structures::{Attribute, EdgeTy, GraphAttributes, NodeId, Stmt, Vertex};
+use indexmap::{IndexMap, IndexSet};
 use std::ops::Range;
-
-const MAX_EDGES: usize = 4_000_000;
 
 /// The attributes that can bear on control flow.
 #[derive(Clone, Copy, Default)]
@@ -20,6 +21,13 @@ pub struct Look<'d> {
     pub condition: &'d str,
     pub is_entry: bool,
     is_reversed: bool,
+}
+
+impl Look<'_> {
+    fn bytes(&self) -> usize {
+        let label = self.label.map_or("", |label| &label.value);
+        [label, self.style, self.condition].map(str::len).iter().sum()
+    }
 }
 
 pub struct Node<'d> {
@@ -47,6 +55,8 @@ pub struct Drawing<'d> {
     pub edges: Vec<Edge<'d>>,
     /// The labels of the outermost clusters.
     pub titles: HashMap<Option<&'d str>, &'d Token<'d>>,
+    /// The outermost clusters that could not be read to their end, and why.
+    pub broken: IndexMap<&'d str, Diagnostic, RandomState>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -56,14 +66,17 @@ struct Scope<'d> {
     cluster: Option<&'d str>,
 }
 
-struct Walk<'d> {
+type Members = IndexSet<usize, RandomState>;
+
+struct Walk<'d, 'b> {
+    budget: &'b mut Budget,
     document: &'d Document<'d>,
     drawing: Drawing<'d>,
     nodes: HashMap<&'d str, usize>,
     /// Every mention of a node so far. A subgraph holds those of its range.
     mentions: Vec<usize>,
-    /// The ranges of `mentions` of each named subgraph, which may be opened again.
-    subgraphs: HashMap<&'d str, Vec<Range<usize>>>,
+    /// The nodes of each named subgraph, which may be opened again.
+    subgraphs: HashMap<&'d str, Members>,
     /// In a strict graph, the one edge between two nodes.
     strict_edges: Option<HashMap<(usize, usize), usize>>,
 }
@@ -75,8 +88,10 @@ pub fn draw<'d>(
     document: &'d Document<'d>,
     body: Range<usize>,
     is_strict: bool,
+    budget: &mut Budget,
 ) -> Result<Drawing<'d>, Diagnostic> {
     let mut walk = Walk {
+        budget,
         document,
         drawing: Drawing::default(),
         nodes: HashMap::default(),
@@ -85,10 +100,15 @@ pub fn draw<'d>(
         strict_edges: is_strict.then(HashMap::default),
     };
     walk.body(body, Scope::default())?;
-    Ok(walk.drawing)
+    let Walk { drawing, budget, .. } = walk;
+    for node in &drawing.nodes {
+        budget.spend_bytes(node.look.bytes() + node.cluster.map_or(0, str::len), node.span)?;
+    }
+    drawing.edges.iter().try_for_each(|edge| budget.spend_bytes(edge.look.bytes(), edge.span))?;
+    Ok(drawing)
 }
 
-impl<'d> Walk<'d> {
+impl<'d> Walk<'d, '_> {
     /// Recurses once per level of braces, which the document bounds.
     fn body(&mut self, mut body: Range<usize>, mut scope: Scope<'d>) -> Result<(), Diagnostic> {
         while !body.is_empty() {
@@ -121,6 +141,10 @@ impl<'d> Walk<'d> {
                     ends.push(self.end(id, scope)?);
                 }
                 for pair in ends.windows(2) {
+                    self.budget.spend_bytes(
+                        edge.attributes.len(),
+                        pair[0].first().map_or(Span::default(), |end| end.2),
+                    )?;
                     self.connect(&pair[0], &pair[1], &edge.attributes, scope)?;
                 }
             }
@@ -148,6 +172,7 @@ impl<'d> Walk<'d> {
         let last = list.last().and_then(|attribute| token_of(&attribute.1));
         for at in self.document.listed(first) {
             let index = self.mention(at, scope)?;
+            self.budget.spend_bytes(list.len(), self.span(at))?;
             let (look, span) = (self.styled(self.drawing.nodes[index].look, list), self.span(at));
             let span = last.map_or(span, |last| span.to(self.span(last)));
             let node = &mut self.drawing.nodes[index];
@@ -163,23 +188,22 @@ impl<'d> Walk<'d> {
         let (document, first) = (self.document, token_of(&id.0).unwrap_or_default());
         if let Some(body) = document.subgraph(first) {
             let span = self.span(first).to(self.span(body.end));
-            let own = [self.subgraph(first, body, *scope)?];
-            let name =
-                document.tokens[first].is("subgraph").then(|| &*document.tokens[first + 1].value);
-            let ranges =
-                name.and_then(|name| self.subgraphs.get(name)).map_or(&own[..], Vec::as_slice);
-            let mut seen = HashSet::default();
-            let nodes = ranges.iter().flat_map(|range| &self.mentions[range.clone()]);
-            return Ok(nodes
-                .filter(|&&node| seen.insert(node))
-                .map(|&node| (node, "", span))
-                .collect());
+            let (name, own) = (self.name(first, &body), self.subgraph(first, body, *scope)?);
+            let mentioned = own.len();
+            let own = Members::from_iter(self.mentions[own].iter().copied());
+            let members = name.and_then(|name| self.subgraphs.get(name)).unwrap_or(&own);
+            self.budget.spend_edges(members.len().saturating_sub(mentioned.max(1)), span)?;
+            return Ok(members.iter().map(|&node| (node, "", span)).collect());
         }
         let port = id.1.as_ref().and_then(|port| token_of(port.0.as_ref()?));
         let port = port.map_or("", |port| &document.tokens[port].value);
         let end =
             |at| Ok((self.mention(at, scope)?, if at == first { port } else { "" }, self.span(at)));
         document.listed(first).map(end).collect()
+    }
+
+    fn name(&self, subgraph: usize, body: &Range<usize>) -> Option<&'d str> {
+        (body.start == subgraph + 3).then(|| &*self.document.tokens[subgraph + 1].value)
     }
 
     /// Walks a subgraph, and gives its range of `mentions`.
@@ -189,13 +213,17 @@ impl<'d> Walk<'d> {
         body: Range<usize>,
         mut scope: Scope<'d>,
     ) -> Result<Range<usize>, Diagnostic> {
-        let name = (body.start == first + 3).then(|| &*self.document.tokens[first + 1].value);
-        scope.cluster = scope.cluster.or(name.filter(|name| name.starts_with("cluster")));
+        let name = self.name(first, &body);
+        let opened = name.filter(|name| name.starts_with("cluster") && scope.cluster.is_none());
+        scope.cluster = scope.cluster.or(opened);
         let start = self.mentions.len();
-        self.body(body, scope)?;
+        if let Err(problem) = self.body(body, scope) {
+            let Some(cluster) = opened else { return Err(problem) };
+            self.drawing.broken.entry(cluster).or_insert(problem);
+        }
         let range = start..self.mentions.len();
-        if let Some(name) = name.filter(|_| !range.is_empty()) {
-            self.subgraphs.entry(name).or_default().push(range.clone());
+        if let Some(name) = name {
+            self.subgraphs.entry(name).or_default().extend(&self.mentions[range.clone()]);
         }
         Ok(range)
     }
@@ -221,9 +249,10 @@ impl<'d> Walk<'d> {
         scope: &Scope<'d>,
     ) -> Result<(), Diagnostic> {
         let look = self.styled(scope.edge, attributes);
-        if tails.len().saturating_mul(heads.len()) > MAX_EDGES - self.drawing.edges.len() {
-            let message = "this graph has more than 4,000,000 edges, which is the limit";
-            return Err(Diagnostic::new(message, "split it into smaller graphs").at(tails[0].2));
+        if let Some(&(.., at)) = tails.first() {
+            let (edges, named) =
+                (tails.len().saturating_mul(heads.len()), tails.len() + heads.len());
+            self.budget.spend_edges(edges.saturating_sub(named), at)?;
         }
         for &(tail, port, start) in tails {
             for &(head, _, end) in heads {
@@ -235,6 +264,7 @@ impl<'d> Walk<'d> {
                     .map(|edges| *edges.entry((from, to)).or_insert(next))
                 {
                     Some(same) if same != next => {
+                        self.budget.spend_bytes(attributes.len(), start)?;
                         self.drawing.edges[same].look =
                             self.styled(self.drawing.edges[same].look, attributes);
                     }

@@ -5,7 +5,9 @@ use super::drawing::{Drawing, Edge};
 use super::jumps::jump;
 use super::label::Label;
 use crate::ir::{Diagnostic, Function, FunctionBuilder, Undefined};
+use crate::read::slips;
 use foldhash::{HashMap, HashSet};
+use petgraph::unionfind::UnionFind;
 
 /// A drawing, with what it means. Tables are by node.
 pub struct Flow<'d> {
@@ -16,6 +18,8 @@ pub struct Flow<'d> {
     is_jumped_to: Vec<bool>,
     /// Whether an arrow from nowhere points at it.
     is_pointed_at: Vec<bool>,
+    /// The number of nodes that edges join it to, in either direction.
+    part_sizes: Vec<usize>,
 }
 
 /// One function's name and nodes.
@@ -31,17 +35,22 @@ impl<'d> Flow<'d> {
             edges: vec![Vec::new(); count],
             is_jumped_to: vec![false; count],
             is_pointed_at: vec![false; count],
+            part_sizes: Vec::new(),
         };
+        let mut parts = UnionFind::new(count);
         for edge in drawing.edges.iter().filter(|edge| dialect.is_block(&drawing.nodes[edge.to])) {
             let is_jump = dialect.meaning(edge) == Meaning::Jump;
             if dialect.is_block(&drawing.nodes[edge.from]) {
                 flow.edges[edge.from].push(edge);
                 flow.is_jumped_to[edge.to] |= is_jump;
+                _ = is_jump && parts.union(edge.from, edge.to);
             } else {
                 flow.is_pointed_at[edge.to] |= is_jump;
             }
         }
-        flow
+        let (parts, mut sizes) = (parts.into_labeling(), vec![0; count]);
+        parts.iter().for_each(|&part| sizes[part] += 1);
+        Self { part_sizes: parts.iter().map(|&part| sizes[part]).collect(), ..flow }
     }
 
     pub fn functions(mut self) -> impl Iterator<Item = Result<Function, Diagnostic>> {
@@ -51,8 +60,15 @@ impl<'d> Flow<'d> {
 
         blocks.sort_by_key(|&node| self.dialect.rank(&nodes[node]));
         let ignored = nodes.len() - blocks.len();
+        let broken = &self.drawing.broken;
+        blocks.retain(|&node| nodes[node].cluster.is_none_or(|name| !broken.contains_key(name)));
         let groups = match self.dialect {
             _ if blocks.is_empty() => Vec::new(),
+            // Only a compiler's clusters are known to be functions of their own.
+            Dialect::Gcc | Dialect::Mir if !broken.is_empty() => {
+                self.by_cluster(&blocks).unwrap_or_default()
+            }
+            _ if !broken.is_empty() => Vec::new(),
             Dialect::SpirvCfg => self.by_heading(&blocks),
             _ => self.by_cluster(&blocks).unwrap_or_else(|| vec![(self.name(None), blocks)]),
         };
@@ -125,7 +141,12 @@ impl<'d> Flow<'d> {
         let is_called = |node: usize, word: &str| {
             self.contents[node].name.as_deref().unwrap_or(nodes[node].id).eq_ignore_ascii_case(word)
         };
-        let first_edge = |node| self.jumps(node).next().map(|edge| edge.span.start);
+        // A legend or a note that stands apart is no entry.
+        let largest = blocks.iter().map(|&node| self.part_sizes[node]).max();
+        let first_edge = |node: usize| {
+            let edge = self.jumps(node).next().filter(|_| Some(self.part_sizes[node]) == largest);
+            edge.map(|edge| edge.span.start)
+        };
         let is_listed_first =
             matches!(self.dialect, Dialect::Llvm | Dialect::Mir | Dialect::SpirvCfg);
         find(&|_| is_listed_first, "it comes first")
@@ -186,7 +207,11 @@ impl<'d> Flow<'d> {
             builder.declares(merge, next);
             builder.end(jump.exit, &targets, span);
         }
-        builder.finish(Undefined::Refused)
+        let mut function = builder.finish(Undefined::Refused)?;
+        if self.dialect == Dialect::Plain {
+            slips::note_unreachable(&mut function);
+        }
+        Ok(function)
     }
 
     fn note_ignored(&self, blocks: &[usize], nodes: usize, builder: &mut FunctionBuilder) {

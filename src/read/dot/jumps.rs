@@ -5,6 +5,9 @@ use super::drawing::Edge;
 use super::label::{Label, port_number};
 use crate::ir::Exit;
 
+/// LLVM gives a node 64 ports with captions, and one with this for all further edges.
+const TRUNCATED: &str = "truncated...";
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Default,
@@ -48,7 +51,12 @@ pub fn jump(edges: &[&Edge], own: &Contents, all: &[Contents], dialect: Dialect)
     let has_cases = exit == Exit::Switch
         && edges[0].0 == Role::Default
         && edges.iter().all(|edge| !edge.3.is_empty());
-    let cases = edges.iter().skip(1).filter(|_| has_cases).map(|edge| case_value(&edge.3).into());
+    let value = |(index, (.., caption)): (usize, &(_, _, _, String))| match caption.as_str() {
+        TRUNCATED if own.cases.len() + 1 == edges.len() => own.cases[index].clone(),
+        TRUNCATED => format!("case{index}"),
+        caption => case_value(caption).into(),
+    };
+    let cases = edges.iter().skip(1).filter(|_| has_cases).enumerate().map(value);
     Jump { exit, cases: cases.collect(), targets: edges.iter().map(|edge| edge.2).collect() }
 }
 

@@ -31,22 +31,31 @@ impl Token<'_> {
 const KEYWORDS: [&str; 6] = ["strict", "graph", "digraph", "subgraph", "node", "edge"];
 const PUNCTUATION: [&str; 11] = ["->", "--", "{", "}", "[", "]", ";", ",", "=", ":", "+"];
 
-pub fn tokenize(input: Input<'_>) -> Result<Vec<Token<'_>>, Diagnostic> {
-    let mut tokens: Vec<Token> = Vec::new();
-    let mut rest = skip_blanks(input.0, input)?;
-    while !rest.is_empty() {
+/// Takes the tokens of the next graph off `rest`. There are none at its end.
+pub fn take_graph<'a>(rest: &mut &'a str, input: Input<'a>) -> Result<Vec<Token<'a>>, Diagnostic> {
+    let (mut tokens, mut depth) = (Vec::<Token>::new(), 0);
+    loop {
+        *rest = skip_blanks(rest, input)?;
+        if rest.is_empty() {
+            return Ok(tokens);
+        }
         let token = next(rest, input)?;
-        rest = skip_blanks(&rest[token.source.len()..], input)?;
+        *rest = &rest[token.source.len()..];
+        depth += i32::from(token.is("{")) - i32::from(token.is("}"));
+        let is_last = token.is("}") && depth <= 0;
         match &mut tokens[..] {
             [.., head, plus] if plus.is("+") && head.is_id() && token.is_id() => {
                 head.value.to_mut().push_str(&token.value);
                 head.source = input.join(head.source, token.source);
                 tokens.pop();
             }
+            [] if token.is(";") => {}
             _ => tokens.push(token),
         }
+        if is_last {
+            return Ok(tokens);
+        }
     }
-    Ok(tokens)
 }
 
 fn skip_blanks<'a>(mut text: &'a str, input: Input) -> Result<&'a str, Diagnostic> {

@@ -185,11 +185,13 @@ fn dx_operation<'a>(code: &str, comment: &'a str) -> Option<&'a str> {
 }
 
 fn without_metadata(mut code: &str) -> &str {
-    while code.ends_with(|c: char| c.is_ascii_digit())
-        && let Some((head, attachment)) = code.rsplit_once(',')
-        && attachment.trim_ascii_start().starts_with('!')
-    {
-        code = head;
+    if code.contains('!') {
+        // An attachment is a name and a node, as in `!dbg !5` or `!prof !{i32 1, i32 2}`.
+        let is_attachment = |item: &&str| item.starts_with('!') && item.contains(" !");
+        if let Some(first) = items(code).skip(1).find(is_attachment) {
+            let head = &code[..Input(code).span(first).start as usize];
+            code = head.trim_ascii_end().trim_end_matches(',');
+        }
     }
     code
 }

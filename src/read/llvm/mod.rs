@@ -7,7 +7,7 @@ mod syntax;
 
 pub use syntax::is_name_byte;
 
-use super::text::{Input, first_word, is_number};
+use super::text::{Input, first_word, is_number, lines};
 use crate::ir::{Diagnostic, Function, FunctionBuilder, Module, Phase, Undefined};
 use body::Body;
 use syntax::{find_outside, items, name, plain};
@@ -84,7 +84,30 @@ fn heading(text: &str) -> Option<(&str, &str, &str)> {
     let symbol = name(rest);
     let rest = rest[symbol.len()..].trim_start();
     let parameters = rest.strip_prefix('(')?;
-    Some((symbol, parameters, &rest[find_outside(rest, |byte| byte == b'{')? + 1..]))
+    Some((symbol, parameters, body(rest)?))
+}
+
+/// The text after the `{` that opens the body. Metadata and constants before it have braces too.
+fn body(mut rest: &str) -> Option<&str> {
+    let mut is_after_type = false;
+    loop {
+        let (before, after) = rest.split_at(find_outside(rest, |byte| b"{;".contains(&byte))?);
+        if after.starts_with(';') {
+            rest = &after[lines(after).next()?.len()..];
+            continue;
+        }
+        let before = before.trim_ascii_end();
+        let word = before.rsplit([' ', '\t', '\n', '\r', ')']).next()?;
+        let is_type = matches!(word, "prefix" | "prologue" | "personality");
+        let is_constant = is_after_type && before.is_empty()
+            || syntax::locals(before).last().is_some_and(|(.., after)| after.is_empty());
+        rest = &after[1..];
+        if !(is_type || is_constant || before.ends_with('!')) {
+            return Some(rest);
+        }
+        rest = &rest[find_outside(rest, |byte| byte == b'}')? + 1..];
+        is_after_type = is_type;
+    }
 }
 
 /// Blocks pasted with no `define` around them.

@@ -23,6 +23,7 @@ impl<'a> Iterator for Statements<'a> {
             let text = self.0.trim_start();
             match text.as_bytes().first()? {
                 b'}' => return Some(Statement::End),
+                b'/' if text.starts_with("/*") => self.0 = text.split_once("*/")?.1,
                 b';' => {
                     let comment;
                     (comment, self.0) = text.split_at(line_end(text));

@@ -13,6 +13,8 @@ use rspirv::spirv::{MAGIC_NUMBER, Op};
 use std::fmt::Write;
 
 const HEADER_WORDS: usize = 5;
+/// It ends a block, and is newer than the grammar.
+const ABORT_KHR: u32 = 5121;
 
 pub fn is_spirv(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC_NUMBER.to_le_bytes()) || bytes.starts_with(&MAGIC_NUMBER.to_be_bytes())
@@ -71,8 +73,13 @@ struct Printer {
 impl Printer {
     fn instruction(&mut self, opcode: u32, operands: &[u32]) {
         let Some(&entry) = self.grammar.get(&opcode) else {
-            _ = write!(self.text, "{:15}OpUnknown{opcode}", "");
-            operands.iter().for_each(|word| _ = write!(self.text, " {word}"));
+            if opcode == ABORT_KHR {
+                _ = write!(self.text, "{:15}OpAbortKHR", "");
+                self.ids(operands);
+            } else {
+                _ = write!(self.text, "{:15}OpUnknown{opcode}", "");
+                operands.iter().for_each(|word| _ = write!(self.text, " {word}"));
+            }
             return self.text.push('\n');
         };
         let result = entry.operands.iter().position(|operand| operand.kind == Kind::IdResult);

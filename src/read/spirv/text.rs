@@ -21,6 +21,15 @@ impl<'a> Instruction<'a> {
         Self { text, result: result.trim_ascii_end(), opcode, operands }
     }
 
+    /// Whether it comes from an extension that the grammar lacks, rather than being misspelt.
+    fn is_newer(self) -> bool {
+        let has_vendor = self.opcode.bytes().rev().take_while(u8::is_ascii_uppercase).count() >= 2;
+        let mut known = rspirv::grammar::INSTRUCTION_TABLE.iter().map(|entry| entry.opname);
+        self.opcode.strip_prefix("Op").is_some_and(|name| {
+            name.starts_with("Unknown") || has_vendor && !known.any(|known| known == name)
+        })
+    }
+
     fn string(self) -> Option<&'a str> {
         self.operands.split('"').nth(1)
     }
@@ -74,14 +83,22 @@ fn function<'a>(
     input: Input<'a>,
 ) -> Result<Option<Function>, Diagnostic> {
     let mut builder = FunctionBuilder::new(name);
-    let (mut is_open, mut is_empty, mut last) = (false, true, first.text);
+    let (mut is_open, mut is_empty, mut last) = (false, true, first);
     for instruction in body {
         let Instruction { text, result, opcode, .. } = instruction;
         input.check_intact(text)?;
+        if is_open && matches!(opcode, "OpLabel" | "OpFunctionEnd") && last.is_newer() {
+            builder.note(format!(
+                "{} is unknown and ends a block, so it is taken to return.",
+                quote(last.opcode)
+            ));
+            builder.end(Exit::Return, &[], input.span(last.text));
+            is_open = false;
+        }
         match (opcode, is_open) {
             ("OpLabel" | "OpFunctionEnd", true) => {
                 let help = "end it with an instruction such as `OpBranch` or `OpReturn`";
-                return Err(input.error(last, "this block does not end in a jump", help));
+                return Err(input.error(last.text, "this block does not end in a jump", help));
             }
             ("OpFunctionEnd", _) if is_empty => return Ok(None),
             ("OpFunctionEnd", _) => return builder.finish(Undefined::Refused).map(Some),
@@ -91,17 +108,19 @@ fn function<'a>(
                 builder.begin(label, input.span(text))?;
                 (is_open, is_empty) = (true, false);
             }
-            ("OpLine" | "OpNoLine", _) | ("OpFunctionParameter" | "OpExtInst", false) => {}
+            ("OpLine" | "OpNoLine", _) => {}
+            ("OpFunctionParameter" | "OpExtInst" | "OpExtInstWithForwardRefsKHR", false) => {}
             (_, true) => is_open = !add(instruction, &mut builder, input)?,
+            (_, false) if instruction.is_newer() => {}
             (_, false) => {
                 let help = "start a block before it, with `%name = OpLabel`";
                 return Err(input.error(text, "this instruction is in no block", help));
             }
         }
-        last = text;
+        last = instruction;
     }
     if is_open || first.opcode == "OpFunction" {
-        return Err(input.cut_short(last));
+        return Err(input.cut_short(last.text));
     }
     builder.finish(Undefined::Refused).map(Some)
 }

@@ -66,3 +66,24 @@ fn a_broken_function_does_not_lose_the_next() {
     let module = try_read("@f {\n  ret\n@g {\n  ret;\n}").unwrap();
     assert_eq!((names(&module.functions), module.problems.len()), (vec!["g"], 1));
 }
+
+#[test]
+fn a_name_with_an_equals_sign_is_refused() {
+    for line in ["a=b: int = const 1;", "print a=b;", "c: int = id a=b;", "br a=b .x .y;"] {
+        let expected = "2:1: this instruction has an `=` that assigns nothing";
+        assert_eq!(super::refusal(&format!("@main {{\n{line}\n}}")), expected);
+    }
+    assert_eq!(super::graph("@main { c: char = const '='; d=id c; }"), "b1>");
+}
+
+#[test]
+fn the_next_function_is_found_however_it_is_laid_out() {
+    for text in [
+        "@a { jmp .nowhere; } @b { }",
+        "  @a {\n  print x\n  }\n  @b {\n  }",
+        "@a {\r.x\r}\r@b {\r}",
+    ] {
+        let module = super::try_read(text).unwrap();
+        assert_eq!((super::names(&module.functions), module.problems.len()), (vec!["b"], 1));
+    }
+}

@@ -46,3 +46,20 @@ fn half_typed_lines_get_errors_at_the_spot() {
         assert_eq!(refusal(text), expected);
     }
 }
+
+#[test]
+fn a_misspelt_block_is_named() {
+    let notes = |text| super::read(text).remove(0).notes;
+    assert_eq!(
+        notes("entry -> head\nhaed -> body, done\nbody -> head"),
+        [
+            "Left out as unreachable from `entry`: `haed`, `body`, `done`.",
+            "`head` has no line, so it returns. Is it the same block as `haed`?"
+        ]
+    );
+    assert_eq!(
+        notes("head -> body, done\nbody -> hed"),
+        ["`hed` has no line, so it returns. Is it the same block as `head`?"]
+    );
+    assert!(notes("exit_a -> exit_b, case1\ncase1 -> case2, b\nb -> c").is_empty());
+}

@@ -1,4 +1,6 @@
-use super::{conditions, file, graph, instructions, names, outline, read, refusal, text_file};
+use super::{
+    conditions, file, graph, instructions, names, outline, read, refusal, text_file, try_read,
+};
 use structurizer::ir::{BlockId, Exit};
 
 #[test]
@@ -156,4 +158,73 @@ fn merge_and_continue_lines_are_no_edges() {
             .map(|block| function.block_name(block.unwrap()));
         assert_eq!(declared, ["3", "2"]);
     }
+}
+
+#[test]
+fn a_legend_is_no_entry_and_is_named() {
+    for main in ["init -> head -> body -> head", "init -> head -> body -> init"] {
+        let function = &read(format!("digraph {{ note -> legend; {main} }}"))[0];
+        assert_eq!(function.block_name(BlockId::ENTRY), "init");
+        assert_eq!(function.notes[1], "Left out as unreachable from `init`: `note`, `legend`.");
+    }
+}
+
+#[test]
+fn cases_past_llvms_last_port_come_from_the_instruction() {
+    let each = |count, item: &dyn Fn(usize) -> String| String::from_iter((1..=count).map(item));
+    let ports = each(63, &|n| format!("|<s{n}>{}", 10 * n));
+    let edges = each(66, &|n| format!("Node0x0:s{} -> Node0x{n};", n.min(64)));
+    let values = each(66, &|n| format!("i32 {}, label %{n}\\l", 10 * n));
+    let switch = format!("switch i32 %v, label %99 [\\l{values}]\\l|");
+    for (switch, expected) in [(&*switch, ["630", "640", "660"]), ("", ["630", "case63", "case65"])]
+    {
+        let label = format!("{{0:\\l|{switch}{{<s0>def{ports}|<s64>truncated...}}}}");
+        let node = format!("Node0x0 [shape=record, label=\"{label}\"]");
+        let function = &read(format!("digraph {{ {node} Node0x0:s0 -> Node0x99; {edges} }}"))[0];
+        assert_eq!([62, 63, 65].map(|case| function.case(BlockId::ENTRY, case)), expected);
+    }
+}
+
+#[test]
+fn what_stands_for_much_more_than_its_text_is_refused() {
+    let group = |count| String::from_iter((0..count).map(|n| format!("n{n} ")));
+    let product = |count| format!("{{{0}}} -> {{{0}}}", group(count));
+    let label = format!("[label=\"{}\"]", "x\\n".repeat(2000));
+    for (text, limit) in [
+        (format!("digraph {{ {} }}", product(600)), "250,000 edges"),
+        (
+            format!("strict digraph {{ {} }}", format!("{};", product(200)).repeat(7)),
+            "250,000 edges",
+        ),
+        (
+            format!(
+                "digraph {{ subgraph s {{{}}} {} }}",
+                group(600),
+                "a -> subgraph s {};".repeat(600)
+            ),
+            "250,000 edges",
+        ),
+        (format!("digraph {{ node {label} {} }}", group(2000)), "4 MB"),
+        (format!("digraph {{ edge {label} a -> {{{}}} }}", group(2000)), "4 MB"),
+    ] {
+        assert!(refusal(&text).contains(limit));
+    }
+    let reopened = format!("digraph {{ {} }}", "a -> subgraph s { b };".repeat(600));
+    assert_eq!(read(reopened)[0].graph.target_count(), 600);
+}
+
+#[test]
+fn one_error_does_not_lose_the_other_functions() {
+    for broken in ["digraph b { x -> ; }", "digraph b { x -> y", "digraph b { \"x }", "Writing 'b'"]
+    {
+        let text = format!("digraph a {{ x -> y }}\n{broken}\ndigraph c {{ x -> y }}\n");
+        let module = try_read(text).unwrap();
+        assert_eq!(
+            (names(&module.functions), module.problems.len()),
+            (vec!["a", "c"], 1),
+            "{broken}"
+        );
+    }
+    let module = try_read(text_file("gcc.dot").replacen(" -> ", " -> ;", 1)).unwrap();
+    assert_eq!((names(&module.functions), module.problems.len()), (vec!["h", "spin"], 1));
 }

@@ -144,3 +144,29 @@ fn damage_to_one_body_in_bitcode_spares_the_other() {
     assert_eq!(names(&module.functions), ["patch_constants"]);
     assert!(module.problems[0].message.starts_with("the file is cut short or corrupt here"));
 }
+
+#[test]
+fn braces_in_a_heading_are_not_the_body() {
+    for extras in [
+        "!stage !{i32 3} !other !{!{}}",
+        "prefix { i32 } { i32 1 }",
+        "prefix { i32 } zeroinitializer",
+        "prefix %S { i32 1 } prologue %\"a b\" { i8 2 }",
+        "prologue <{ i8, ptr }> <{ i8 1, ptr @g }>",
+        "prefix [1 x { i8 }] [{ i8 } { i8 1 }]",
+        "prefix { i32 }* @prefix",
+        "personality i8* bitcast ({ i8 }* @p to i8*)",
+        "section \"{\" ; not this {\n",
+    ] {
+        let body = "{\n  /* on */ br label %2\n2:\n  ret void\n}";
+        let text = format!("define void @f({{ i8 }} %0) {extras} {body}");
+        assert_eq!(super::graph(text), "1>2 2>", "{extras}");
+    }
+}
+
+#[test]
+fn inline_metadata_is_left_out_of_instructions() {
+    let text =
+        "define void @f() {\n%v = load i8, ptr @g, !range !{i8 0, i8 2}, !dbg !5\nret void\n}";
+    assert_eq!(super::instructions(&super::read(text)[0]), ["%v = load i8, ptr @g"]);
+}

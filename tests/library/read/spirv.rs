@@ -54,3 +54,25 @@ fn errors_point_at_the_spot() {
     assert_eq!(with("-2 %13", "-2"), "30:16: this `OpSwitch` is incomplete");
     assert_eq!(with("OpFunctionEnd", ""), "37:16: this function stops here, before its end");
 }
+
+#[test]
+fn newer_opcodes_may_end_a_block() {
+    let module = |last: &[u32]| {
+        let start = [0x0723_0203, 0x1_0600, 0, 9, 0, 5 << 16 | 54, 1, 2, 0, 3, 2 << 16 | 248, 4];
+        let words = [&start, last, &[1 << 16 | 56]].concat();
+        read(Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes))).remove(0)
+    };
+    let abort = module(&[3 << 16 | 5121, 5, 6]);
+    assert_eq!((instructions(&abort), abort.notes.len()), (vec!["OpAbortKHR %5 %6"], 0));
+    assert_eq!(
+        module(&[1 << 16 | 60_000]).notes,
+        ["`OpUnknown60000` is unknown and ends a block, so it is taken to return."]
+    );
+    let text = |last| {
+        format!("%f = OpFunction %v None %t\nOpHintEXT\n%a = OpLabel\n{last}\nOpFunctionEnd")
+    };
+    assert_eq!(graph(text("OpLeaveEXT")), "a>");
+    for last in ["OpRetrun", "OpDemoteToHelperInvocation", "OpTerminateRayNV"] {
+        assert_eq!(refusal(&text(last)), "4:1: this block does not end in a jump");
+    }
+}

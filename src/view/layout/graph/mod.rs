@@ -19,10 +19,13 @@ mod tracks;
 
 use super::{Index, Point, Rect, Size};
 use crate::analysis::Loops;
-use crate::ir::{BlockId, Edge, Graph, IdVec, Lists, id};
+use crate::ir::{BlockId, Diagnostic, Edge, Graph, IdVec, Lists, id};
 use serde::{Deserialize, Serialize};
 
 id!(RouteId);
+
+/// A drawing takes up to 4 kB of memory for each edge.
+const MAX_EDGES: usize = 500_000;
 
 /// The line drawn for an edge.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -56,6 +59,15 @@ pub struct GraphLayout {
 }
 
 impl GraphLayout {
+    /// Refuses a graph that is too large to draw.
+    pub fn check(graph: &Graph) -> Result<(), Diagnostic> {
+        if graph.target_count() <= MAX_EDGES {
+            return Ok(());
+        }
+        let message = "this function has more than 500,000 edges, which is the limit for a drawing";
+        Err(Diagnostic::new(message, "write it as text instead"))
+    }
+
     /// Widths must be even, so that a block has a middle.
     pub fn new(graph: &Graph, sizes: &IdVec<BlockId, Size>) -> Self {
         let loops = Loops::find(graph);
