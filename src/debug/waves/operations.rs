@@ -16,23 +16,64 @@ pub struct Operation {
     pub name: String,
 }
 
-// A `*` at either end of a name stands for any letters there. One line per language:
-// DXIL, SPIR-V, vkd3d, HLSL, GLSL.
-const WAVE: &str = "\
-    waveA* waveIsFirstLane waveMatch waveMulti* wavePrefix* waveRead* quadOp quadRead* quadVote \
-    OpGroupNonUniform* OpSubgroup* OpGroupAll OpGroupAny OpGroupBroadcast \
-    wave_* quad_read* \
-    WaveActive* WaveIsFirstLane WaveMatch WaveMulti* WavePrefix* WaveRead* QuadA* QuadRead* \
-    subgroup* ballotARB readFirstInvocationARB readInvocationARB anyInvocation* allInvocations*";
-const DERIVATIVE: &str = "\
-    sample sampleBias sampleCmp sampleCmpBias calculateLOD writeSamplerFeedback \
-    writeSamplerFeedbackBias \
-    OpDPd* OpFwidth* *ImplicitLod OpImageQueryLod \
-    dsx* dsy* deriv_rt* sample_b sample_b_cl_s sample_c sample_c_cl_s sample_cl_s lod \
-    ddx ddx_* ddy ddy_* fwidth* Sample SampleBias SampleCmp SampleCmpBias CalculateLevelOfDetail* \
-    tex1D tex2D tex3D texCUBE tex2Dbias tex2Dproj \
-    dFdx* dFdy* texture textureOffset textureProj textureProjOffset textureQueryLod texture2D \
-    textureCube";
+/// How an instruction names what it does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Dxil,
+    Spirv,
+    Vkd3d,
+    Function,
+    Method,
+}
+
+/// The wave operations, then the derivatives. A `*` stands for any letters.
+const NAMES: [(Form, &str, &str); 6] = [
+    (
+        Form::Dxil,
+        "waveA* waveIsFirstLane waveMatch waveMulti* wavePrefix* waveRead* quadOp quadRead* quadVote",
+        "Deriv* sample sampleBias sampleCmp sampleCmpBias calculateLOD writeSamplerFeedback \
+         writeSamplerFeedbackBias",
+    ),
+    (
+        Form::Spirv,
+        "OpGroupNonUniform* OpSubgroup* OpGroupAll OpGroupAny OpGroupBroadcast OpGroupIAdd* \
+         OpGroupF* OpGroupUM* OpGroupSM* OpGroupIMulKHR OpGroupBitwise* OpGroupLogical*",
+        "OpDPd* OpFwidth* OpImage*ImplicitLod OpImageQueryLod",
+    ),
+    (
+        Form::Vkd3d,
+        "wave_* quad_read*",
+        "dsx* dsy* deriv_rt* sample sample_b sample_b_cl_s sample_c sample_c_cl_s sample_cl_s lod",
+    ),
+    // HLSL
+    (
+        Form::Function,
+        "WaveActive* WaveIsFirstLane WaveMatch WaveMulti* WavePrefix* WaveRead* QuadAll QuadAny \
+         QuadRead*",
+        "ddx ddx_coarse ddx_fine ddy ddy_coarse ddy_fine fwidth tex1D tex2D tex3D texCUBE tex*bias \
+         tex*proj",
+    ),
+    (
+        Form::Method,
+        "",
+        "Sample SampleBias SampleCmp SampleCmpBias CalculateLevelOfDetail* WriteSamplerFeedback \
+         WriteSamplerFeedbackBias",
+    ),
+    // GLSL
+    (
+        Form::Function,
+        "subgroup* ballotARB readFirstInvocationARB readInvocationARB anyInvocation* allInvocations* \
+         *Invocations*AMD writeInvocationAMD ballotThreadNV activeThreadsNV anyThreadNV allThreads*NV \
+         shuffle*NV quadSwizzle*NV",
+        "dFdx* dFdy* fwidthCoarse fwidthFine texture textureOffset textureProj textureProjOffset \
+         textureQueryLod textureQueryLOD texture1D texture2D texture3D textureCube texture*DProj \
+         texture*DArray texture3DOES texture3DProjOES texture*DOffset texture*DProjOffset \
+         texture*DArrayOffset shadow1D shadow2D shadowCube shadow*DProj shadow*DArray shadow*DOffset \
+         shadow*DProjOffset shadow*DArrayOffset shadow2DEXT shadow2DProjEXT textureClampARB \
+         textureOffsetClampARB sparseTextureARB sparseTextureOffsetARB sparseTextureClampARB \
+         sparseTextureOffsetClampARB textureFootprintNV textureFootprintClampNV",
+    ),
+];
 
 /// DXIL's derivatives are all `dx.op.unary`, and differ in their first argument.
 const DXIL_DERIVATIVES: [(&str, &str); 4] = [
@@ -44,20 +85,29 @@ const DXIL_DERIVATIVES: [(&str, &str); 4] = [
 
 /// The operations of `blocks`, in order.
 pub fn operations(function: &Function, blocks: &[BlockId]) -> Vec<Operation> {
-    let tables = [(OperationKind::Wave, WAVE), (OperationKind::Derivative, DERIVATIVE)];
-    let patterns: Vec<_> = tables
-        .iter()
-        .flat_map(|&(kind, table)| table.split(' ').map(move |it| (kind, it)))
-        .collect();
+    let mut patterns = Vec::new();
+    for (form, waves, derivatives) in NAMES {
+        for (kind, names) in
+            [(OperationKind::Wave, waves), (OperationKind::Derivative, derivatives)]
+        {
+            patterns.extend(names.split_ascii_whitespace().map(|pattern| (form, pattern, kind)));
+        }
+    }
+    let is_own = |form, name: &str| {
+        function.defined.iter().any(|own| match own.rsplit_once("::") {
+            Some((_, method)) => form == Form::Method && method == name,
+            None => form != Form::Method && own == name,
+        })
+    };
     let mut found = Vec::new();
     for &block in blocks {
         let instructions = function.instructions[block].iter().map(|instruction| instruction.text);
         for text in instructions.chain(function.blocks[block].condition) {
-            each_name(function.text(text), &mut |name| {
-                let is_numbered = DXIL_DERIVATIVES.iter().any(|&(_, own)| own == name);
-                let kind = patterns.iter().find(|(_, pattern)| fits(pattern, name)).map(|it| it.0);
-                let kind = kind.or(is_numbered.then_some(OperationKind::Derivative));
-                found.extend(kind.map(|kind| Operation { block, kind, name: name.into() }));
+            each_name(function.text(text), &mut |form, name| {
+                let known = patterns.iter().find(|known| known.0 == form && fits(known.1, name));
+                if let Some(&(.., kind)) = known.filter(|_| !is_own(form, name)) {
+                    found.push(Operation { block, kind, name: name.into() });
+                }
             });
         }
     }
@@ -65,30 +115,38 @@ pub fn operations(function: &Function, blocks: &[BlockId]) -> Vec<Operation> {
 }
 
 fn fits(pattern: &str, name: &str) -> bool {
-    match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
-        (Some(end), _) => name.ends_with(end),
-        (_, Some(start)) => name.starts_with(start),
-        _ => name == pattern,
-    }
+    let Some((start, rest)) = pattern.split_once('*') else { return name == pattern };
+    let (middle, end) = rest.split_once('*').unwrap_or(("", rest));
+    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    between.is_some_and(|between| between.contains(middle))
 }
 
 /// Gives the name of each thing that an instruction does: its opcode, or what it calls.
-fn each_name<'a>(text: &'a str, take: &mut dyn FnMut(&'a str)) {
-    let is_outside_name = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+fn each_name<'a>(text: &'a str, take: &mut dyn FnMut(Form, &'a str)) {
+    let is_outside_name = |c: char| !c.is_alphanumeric() && c != '_';
     if let Some((_, call)) = text.split_once("@dx.op.") {
         let numbered = DXIL_DERIVATIVES.iter().find(|(opcode, _)| call.contains(opcode));
         let name = call.split(is_outside_name).next().unwrap_or_default();
-        return take(numbered.filter(|_| name == "unary").map_or(name, |&(_, name)| name));
+        return take(Form::Dxil, numbered.filter(|_| name == "unary").map_or(name, |it| it.1));
     }
+    let is_register =
+        |word: &str| word.strip_prefix("sr").is_some_and(|n| n.starts_with(char::is_numeric));
     let mut rest = text;
     while !rest.is_empty() {
-        let is_first = rest.len() == text.len();
+        let before = text[..text.len() - rest.len()].trim_ascii_end();
         let (name, after) = rest.split_at(rest.find(is_outside_name).unwrap_or(rest.len()));
-        let next = after.trim_ascii_start();
-        let has_operand = is_first && next.starts_with(|c: char| c.is_ascii_lowercase());
-        if has_operand || next.starts_with('(') || name.starts_with("Op") {
+        if before.is_empty() && after.split(' ').any(is_register) {
             // vkd3d spells a texture's kind and a texel offset as parts of the opcode.
-            take(name.trim_end_matches("_indexable").trim_end_matches("_aoffimmi"));
+            take(Form::Vkd3d, name.trim_end_matches("_indexable").trim_end_matches("_aoffimmi"));
+        }
+        match (before.chars().next_back(), after.trim_ascii_start().starts_with('(')) {
+            (Some('.'), true) => take(Form::Method, name),
+            // Functions of LLVM, of Bril and of namespaces are the user's.
+            (Some('@' | '%'), _) => {}
+            (_, true) if before.ends_with("::") => {}
+            (_, true) => take(Form::Function, name),
+            (None | Some('='), false) if name.starts_with("Op") => take(Form::Spirv, name),
+            _ => {}
         }
         rest = after.trim_start_matches(is_outside_name);
     }

@@ -142,6 +142,19 @@ fn operations_are_known_in_every_language() {
         ("é = subgroupAdd(x)", Some((Wave, "subgroupAdd"))),
         ("x = texture(image, uv)", Some((Derivative, "texture"))),
         ("x = textureLod(image, uv, 0.0)", None),
+        ("map.WriteSamplerFeedback(t, s, uv)", Some((Derivative, "WriteSamplerFeedback"))),
+        ("map.WriteSamplerFeedbackLevel(t, s, uv, 0)", None),
+        ("x = texCUBEbias(s, v)", Some((Derivative, "texCUBEbias"))),
+        ("x = texture3D(s, v)", Some((Derivative, "texture3D"))),
+        ("x = texture2DProj(s, v)", Some((Derivative, "texture2DProj"))),
+        ("x = texture2DProjLod(s, v, 0.0)", None),
+        ("x = textureClampARB(s, v, 1.0)", Some((Derivative, "textureClampARB"))),
+        ("code = sparseTextureARB(s, v, x)", Some((Derivative, "sparseTextureARB"))),
+        ("x = addInvocationsNonUniformAMD(y)", Some((Wave, "addInvocationsNonUniformAMD"))),
+        ("x = sample(uv) + Sample(uv) + wave_height(uv) + lod(uv)", None),
+        ("sample(uv)", None),
+        ("x = material.texture(0)", None),
+        ("%1 = call float @ddx(float %0)", None),
     ] {
         let (mut builder, span) = (FunctionBuilder::new("main"), Span::default());
         let label = builder.label("only", span);
@@ -152,4 +165,15 @@ fn operations_are_known_in_every_language() {
         let found: Vec<_> = found.iter().map(|found| (found.kind, &*found.name)).collect();
         assert_eq!(found, Vec::from_iter(expected), "{text}");
     }
+}
+
+#[test]
+fn a_function_that_the_file_defines_is_no_operation() {
+    let source = "float fwidth(float x) { return x; }
+        float Sample(float x) { return x; }
+        struct Light { float SampleBias(float x) { return x; } };
+        void main() { x = fwidth(x) + light.SampleBias(x) + map.Sample(s, x) + ddx(x); }";
+    let main = functions(source.as_bytes()).pop().unwrap();
+    let found = operations(&main, &Vec::from_iter(main.graph.blocks()));
+    assert_eq!(Vec::from_iter(found.iter().map(|found| &found.name)), ["Sample", "ddx"]);
 }
