@@ -11,9 +11,10 @@ use foldhash::HashMap;
 use std::iter::successors;
 use std::ops::Range;
 
-const MAX_READINGS: usize = 64;
+/// The most choices to try for one message. The more threads wait, the fewer readings are kept.
+const MAX_CHOICES: usize = 256;
 /// The most threads that can be in the middle of a topic at once.
-const MAX_THREADS: usize = 256;
+const MAX_THREADS: usize = 64;
 
 // What each fault costs a reading.
 const OUT_OF_SEQUENCE: u32 = 1;
@@ -46,7 +47,7 @@ struct Choice<'a> {
     /// Whether it breaks a rule while other threads wait too.
     is_forced: bool,
     previous: Option<usize>,
-    /// The last choice of another reading that is as good, and has the same future.
+    /// The last choice of another reading that was as good.
     tie: Option<usize>,
 }
 
@@ -158,17 +159,26 @@ impl<'a> Search<'a> {
         }
         readings.sort_by(|a, b| (&a.open, a.cost).cmp(&(&b.open, b.cost)));
         readings.dedup_by(|other, kept| {
-            if (&other.open, other.cost) == (&kept.open, kept.cost)
-                && let Some((other, kept)) = other.last_choice.zip(kept.last_choice)
-            {
-                self.choices[other].tie = self.choices[kept].tie.replace(other);
+            if (&other.open, other.cost) == (&kept.open, kept.cost) {
+                self.tie(kept, other);
             }
             other.open == kept.open
         });
         readings.sort_by_key(|reading| reading.cost);
         let hopeful = readings.partition_point(|it| it.cost < readings[0].cost + HOPELESS);
-        readings.truncate(hopeful.min(MAX_READINGS));
+        let width = hopeful.min(MAX_CHOICES / readings[0].open.len().max(1));
+        let dropped = readings.split_off(width);
+        // One that is as good as the best might have stayed so.
+        for other in dropped.iter().take_while(|other| other.cost == readings[0].cost) {
+            self.tie(&readings[0], other);
+        }
         readings
+    }
+
+    fn tie(&mut self, kept: &Reading, other: &Reading) {
+        let Some((kept, other)) = kept.last_choice.zip(other.last_choice) else { return };
+        let last = successors(Some(other), |&choice| self.choices[choice].tie).last();
+        self.choices[last.unwrap_or(other)].tie = self.choices[kept].tie.replace(other);
     }
 
     /// Fills the slots as the first reading does, and doubts those that one as good fills otherwise.
