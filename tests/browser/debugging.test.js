@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
+import { inflateRawSync } from "node:zlib";
 import axe from "axe-core";
 import { data, nest, scenario } from "./suite.js";
 
@@ -162,6 +163,25 @@ scenario("Shrink gives a small graph with no names, to save or open", async (app
   await app.click("Open it");
   await app.settled();
   assert.match(await app.text(".size"), /^\d blocks.*1 trampoline/);
+});
+
+scenario("Export and Share give Shrink's result, and none of the input", async (app, page) => {
+  await app.open({ "secret.cfg": nest(4).replace(/\b(?!return)[a-z]/g, "secret_$&") });
+  await enter(app, "Shrink");
+  await app.click("Shrink");
+  const graph = `${(await app.text(".result pre")).trim()}\n`;
+  const forms = [/graph as SVG/i, /^Structure as TikZ/, /^Handout/, /as DOT/, /as text/, /^SPIR-V/];
+  for (const name of forms) {
+    await app.click("Export");
+    const file = await app.download(() => page.getByRole("button", { name }).click());
+    assert(file.length > 20 && !file.includes("secret"), `${name}`);
+  }
+  for (const label of ["Link to this step", "Frame for course notes"]) {
+    const [, packed] = /name=shrunk\.cfg&.*text=([\w-]+)/.exec(await app.shared(label));
+    assert.equal(`${inflateRawSync(Buffer.from(packed, "base64url"))}`, graph);
+  }
+  await app.click("Share");
+  assert.equal(await app.download(() => app.click("Save the text as a file")), graph);
 });
 
 scenario(

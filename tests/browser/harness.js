@@ -60,6 +60,25 @@ export class App {
     await this.ready();
   }
 
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  /** What the Share dialog offers under a label. */
+  async shared(label = "Link to this step") {
+    await this.click("Share");
+    const value = await this.page.getByLabel(label).inputValue();
+    await this.press("Escape");
+    return value;
+  }
+
+  /** The text of the file that `act` makes the page save. @param {() => Promise<unknown>} act */
+  async download(act) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), act()]);
+    return readFile(await download.path(), "utf8");
+  }
+
   /** Waits for the first picture. */
   async ready() {
     await this.page.locator(".stages button").first().waitFor({ state: "attached" });

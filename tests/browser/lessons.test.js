@@ -121,3 +121,18 @@ scenario("a faulty lesson is refused with its place, and the page stays", async 
   assert.match(await app.text(".notice"), /^mine\.lesson:22:16: this graph has no `cell`/);
   assert.match(await app.editor.inputValue(), /Search a table/);
 });
+
+scenario("saving the text in a lesson saves the lesson, with its edited graph", async (app) => {
+  const save = async () => {
+    await app.click("Share");
+    const text = await app.download(() => app.click("Save the text as a file"));
+    await app.press("Escape");
+    return text;
+  };
+  await app.open({ "mine.lesson": VERSION_1 });
+  assert.equal(await save(), VERSION_1);
+  await app.press("1");
+  const graph = await app.editor.inputValue();
+  await app.type(`${graph}# mine`);
+  assert.equal(await save(), VERSION_1.replace(graph, `${graph}# mine\n`));
+});

@@ -1,18 +1,10 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
 import { App } from "./harness.js";
 import { data, nest, scenario, site } from "./suite.js";
 
 const TYPED = "mine -> yours\n";
-
-async function shared(app, label) {
-  await app.click("Share");
-  const value = await app.page.getByLabel(label).inputValue();
-  await app.press("Escape");
-  return value;
-}
 
 async function stranger(page) {
   return new App(await page.context().browser().newPage());
@@ -22,7 +14,7 @@ scenario("a link brings back the text, step, selection and views", async (app, p
   await app.open({ "deep.cfg": nest(3) });
   await app.press("ArrowLeft", "ArrowLeft", "t", "3");
   const seen = async (a) => [await a.editor.inputValue(), await a.position(), await a.text(".why")];
-  const link = await shared(app, "Link to this step");
+  const link = await app.shared();
   const other = await stranger(page);
   await other.visit(link);
   assert.deepEqual(await seen(other), await seen(app));
@@ -99,19 +91,17 @@ scenario("text outlives its tab, and is listed among the edits", async (app, pag
   assert.equal(await next.editor.inputValue(), TYPED);
 });
 
-scenario("an input too big for a link is offered as a file", async (app, page) => {
+scenario("an input too big for a link is offered as a file", async (app) => {
   const text = `${TYPED}${randomBytes(80_000).toString("hex").replace(/.{80}/g, "# $&\n")}`;
   await app.open({ "big.cfg": text });
   await app.click("Share");
   assert.match(await app.text("dialog"), /too big for a link/);
-  const download = page.waitForEvent("download");
-  await app.click("Save the text as a file");
-  assert.equal(readFileSync(await (await download).path(), "utf8"), text);
+  assert.equal(await app.download(() => app.click("Save the text as a file")), text);
 });
 
 scenario("the embedded page fits its frame, and steps", async (app, page) => {
   await app.press("1", "3", "4");
-  const frame = await shared(app, "Frame for course notes");
+  const frame = await app.shared("Frame for course notes");
   const notes = `${site}notes.html`;
   await page.route(notes, (route) => route.fulfill({ contentType: "text/html", body: frame }));
   await page.goto(notes);
@@ -131,7 +121,7 @@ scenario("a link brings back the function and the strategy", async (app, page) =
   await app.click("lean");
   await app.settled();
   const other = await stranger(page);
-  await other.visit(await shared(app, "Link to this step"));
+  await other.visit(await app.shared());
   assert.match(await other.text(".subject"), /2 of 2/);
   assert.equal(await other.text('[aria-label="Strategy"] [aria-pressed="true"]'), "lean");
   assert.deepEqual(await other.position(), await app.position());

@@ -3,7 +3,7 @@
 use crate::debug::Alerts;
 use crate::keep::HistorySync;
 use crate::opening::FileReceiver;
-use crate::shell::{Band, Dialogs, Keys, NoticeBar, Panes, Status, TopBar};
+use crate::shell::{Band, Dialogs, Keys, NoticeBar, Panes, Status, TopBar, UnsavedBar};
 use crate::state::{Action, ByAddress, Dispatcher, ModeGroup, State, use_dispatcher, use_selector};
 use crate::teach::Presenter;
 use crate::worker::use_worker;
@@ -37,6 +37,7 @@ fn Layout() -> Html {
                 if !embedded { <TopBar /> }
                 <Band />
                 <NoticeBar />
+                <UnsavedBar />
                 <Alerts />
                 <Panes />
                 <Status />

@@ -5,6 +5,7 @@ use crate::input::File;
 use crate::state::{Action, use_dispatcher};
 use crate::widgets::{Menu, menu_item};
 use js_sys::{Array, Promise, Reflect};
+use structurizer::ir::Diagnostic;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
@@ -102,10 +103,17 @@ pub fn served_name() -> Option<String> {
     browser::document().body()?.dataset().get("input")
 }
 
-pub async fn fetch_served(name: String) -> Result<File, JsValue> {
-    let response: Response =
-        JsFuture::from(browser::window().fetch_with_str("input")).await?.into();
-    Ok(File::blob(name, JsFuture::from(response.blob()?).await?.into()))
+pub async fn fetch_served(name: String) -> Result<File, Diagnostic> {
+    let fetch = async {
+        let response: Response =
+            JsFuture::from(browser::window().fetch_with_str("input")).await.ok()?.into();
+        JsFuture::from(response.blob().ok().filter(|_| response.ok())?).await.ok()
+    };
+    let help = "check that the file is still there, and that structurize view still runs";
+    match fetch.await {
+        Some(blob) => Ok(File::blob(name, blob.into())),
+        None => Err(Diagnostic::new(format!("the file {name} cannot be read now"), help)),
+    }
 }
 
 fn open_files(event: &Event, data: Option<DataTransfer>, open: &Callback<Vec<File>>) {

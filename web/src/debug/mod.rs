@@ -19,7 +19,7 @@ use yew::prelude::*;
 
 pub const MODES: ModeGroup = ModeGroup {
     restore,
-    open: |_| None,
+    open: |_, _| None,
     jobs: &[handler::<compare::CompareAll>(), handler::<shrink::ShrinkJob>()],
 };
 

@@ -3,9 +3,10 @@
 mod files;
 mod png;
 
-use crate::state::{Action, Store, use_store};
+use crate::state::{Action, Outgoing, use_dispatcher, use_outgoing};
 use crate::widgets::{Menu, menu_item};
 use files::Export;
+use structurizer::ir::Diagnostic;
 use structurizer::steps::Stage;
 use structurizer::view::draw::View;
 use yew::prelude::*;
@@ -17,14 +18,21 @@ pub fn ExportMenu() -> Html {
 
 #[component]
 fn ExportItems() -> Html {
-    let store = use_store();
-    let Some(stage) = store.moment.as_ref().map(|moment| moment.stage()) else {
+    let Outgoing { state, is_result } = use_outgoing();
+    let refuse = use_dispatcher().callback(|fault: Diagnostic| Action::Notify(Some(fault.into())));
+    let on_choice = |export| {
+        let (state, refuse) = (state.clone(), refuse.clone());
+        Callback::from(move |_| {
+            files::save(&state, export, &refuse).unwrap_or_else(|fault| refuse.emit(fault));
+        })
+    };
+    let Some(stage) = state.moment.as_ref().map(|moment| moment.stage()) else {
         return html! { <p class="muted">{ "There is nothing to export yet." }</p> };
     };
     let view_row = |view: View| {
         let button = |(form, export): (&str, Export)| {
             html! {
-                <button aria-label={format!("{} as {form}", view.title())} onclick={on_choice(&store, export)}
+                <button aria-label={format!("{} as {form}", view.title())} onclick={on_choice(export)}
                     disabled={view == View::Structure && stage < Stage::Build}>{ form }</button>
             }
         };
@@ -32,7 +40,7 @@ fn ExportItems() -> Html {
             [("SVG", Export::Svg(view)), ("PNG", Export::Png(view)), ("TikZ", Export::Tikz(view))];
         html! { <div class="forms"><span>{ view.title() }</span>{ for forms.map(button) }</div> }
     };
-    let item = |(title, detail, export)| menu_item(title, detail, on_choice(&store, export));
+    let item = |(title, detail, export)| menu_item(title, detail, on_choice(export));
     let handout = format!("Each step of {}, as a page to print", stage.name());
     let wholes = [
         ("Handout", &*handout, Export::Handout(stage)),
@@ -43,19 +51,10 @@ fn ExportItems() -> Html {
     ];
     html! {
         <>
-            <h3>{ "This step" }</h3>
+            <h3>{ if is_result { "The result's views" } else { "This step" } }</h3>
             { for View::ALL.map(view_row) }
-            <h3>{ "This function" }</h3>
+            <h3>{ if is_result { "The result" } else { "This function" } }</h3>
             { for wholes.map(item) }
         </>
     }
-}
-
-fn on_choice(store: &Store, export: Export) -> Callback<MouseEvent> {
-    let store = store.clone();
-    Callback::from(move |_| {
-        let refuse = store
-            .callback(|problem: structurizer::ir::Diagnostic| Action::Notify(Some(problem.into())));
-        files::save(&store, export, &refuse).unwrap_or_else(|problem| refuse.emit(problem));
-    })
 }

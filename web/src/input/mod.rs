@@ -31,6 +31,19 @@ impl File {
     }
 }
 
+/// A named text that the page holds whole, to store, save or open.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TextFile {
+    pub name: String,
+    pub text: Rc<str>,
+}
+
+impl From<TextFile> for File {
+    fn from(TextFile { name, text }: TextFile) -> Self {
+        Self { name, content: Content::Text(text) }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     /// Differs after every change, which tells a worker when to read again.

@@ -15,6 +15,7 @@ pub fn link_to(state: &State) -> Link {
     let views = &state.views;
     let panes: Vec<_> = views.shown().map(Pane::key).collect();
     let flag = |is_set: bool| is_set.then_some("1");
+    let text = packed(&state.text);
     Link::new()
         .with("name", Some(state.file_name()))
         .with("function", Some(state.choice.function).filter(|&n| n > 0).map(|n| n.to_string()))
@@ -26,7 +27,13 @@ pub fn link_to(state: &State) -> Link {
         .with("instructions", flag(views.instructions))
         .with("mode", state.mode.as_ref().and_then(|mode| mode.link()))
         .with("embed", flag(views.embedded))
-        .with("text", packed(&state.text))
+        .with("edited", flag(text.is_none() && state.typed))
+        .with("text", text)
+}
+
+/// Whether a link is to the file of this name as it stands, which was too big to go in.
+pub fn leaves_out_file(link: &Link, name: &str) -> bool {
+    link.get("name") == Some(name) && link.get("text").or(link.get("edited")).is_none()
 }
 
 pub fn destination(link: &Link) -> Destination {
@@ -43,6 +50,7 @@ pub fn destination(link: &Link) -> Destination {
         views: Some(views),
         strategy: Some(link.get("strategy").and_then(Strategy::named).unwrap_or_default()),
         mode: link.get("mode").map(String::from),
+        is_typed: false,
     }
 }
 

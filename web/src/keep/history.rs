@@ -1,22 +1,20 @@
-//! Keeps the address and the drafts up to date, and brings the page back from them.
+//! Keeps the address and the kept texts up to date.
 //!
 //! Each thing opened gets an entry in the browser's history. The address follows the page after a
-//! pause, but a typed text is stored at every key, and the entry's state names that draft.
+//! pause, but a typed text is stored at every key, and the entry names that kept text.
 
-use super::storage::{self, Draft};
-use super::{Link, address};
-use crate::browser::{self, use_window_event};
-use crate::state::{Action, State, Store, use_store};
-use crate::{examples, opening};
+use super::entry::{self, Origin};
+use super::kept::{self, KeptId, KeptText};
+use super::restore::{LAST_KEPT, restore};
+use super::{address, storage};
+use crate::browser::use_window_event;
+use crate::input::File;
+use crate::state::{Action, State, Store, use_dispatcher, use_store};
 use gloo_timers::callback::Timeout;
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::spawn_local;
-use web_sys::{Event, History};
+use web_sys::Event;
 use yew::prelude::*;
 
 const PAUSE_MS: u32 = 250;
-/// Names the draft that was on screen last, which the bare address reopens.
-const LAST_DRAFT: &str = "last";
 
 #[derive(Default)]
 struct HistoryTracker {
@@ -24,32 +22,33 @@ struct HistoryTracker {
     state: State,
     /// Writes that state to the address.
     pending: Option<Timeout>,
-    draft: Option<Draft>,
-    /// There is typed text that storage did not take.
-    at_risk: bool,
+    /// The text on screen, as this tab last stored it.
+    stored: Option<KeptText>,
+    /// The current entry of the history names that kept text.
+    is_named: bool,
+    /// An earlier entry has the only copy of a typed text.
+    has_unsaved_entry: bool,
 }
 
 #[component]
 pub fn HistorySync() -> Html {
-    let store = use_store();
+    let (store, dispatcher) = (use_store(), use_dispatcher());
     let tracker = use_mut_ref(HistoryTracker::default);
-    use_effect_with((), {
-        let store = store.clone();
-        move |()| restore(&store, true)
-    });
+    use_effect_with(dispatcher.clone(), restore);
     use_effect({
-        let (store, tracker) = (store.clone(), tracker.clone());
+        let tracker = tracker.clone();
         move || tracker.borrow_mut().follow(&store)
     });
     use_window_event("popstate", {
         let tracker = tracker.clone();
         move |_: &Event| {
             tracker.borrow_mut().pending = None;
-            restore(&store, false);
+            restore(&dispatcher);
         }
     });
     use_window_event("beforeunload", move |event: &Event| {
-        if tracker.borrow().at_risk {
+        let tracker = tracker.borrow();
+        if tracker.state.is_unsaved || tracker.has_unsaved_entry {
             event.prevent_default();
         }
     });
@@ -57,25 +56,30 @@ pub fn HistorySync() -> Html {
 }
 
 impl HistoryTracker {
-    fn follow(&mut self, state: &State) {
-        let last = std::mem::replace(&mut self.state, state.clone());
+    fn follow(&mut self, state: &Store) {
+        let last = std::mem::replace(&mut self.state, State::clone(state));
         if state.input.files.is_empty() {
             return;
         }
         let is_new_entry = state.opened != last.opened && !state.restored && last.opened > 0;
         if is_new_entry {
             write_address(&last);
-            history().push_state(&JsValue::NULL, "").ok();
-            storage::set(LAST_DRAFT, None);
+            entry::push();
+            storage::set(LAST_KEPT, None);
         }
-        if state.generation != last.generation {
-            (self.draft, self.at_risk) = (None, false);
+        let is_new_text = state.generation != last.generation;
+        if is_new_text {
+            (self.stored, self.is_named) = (None, false);
+            self.has_unsaved_entry |= last.is_unsaved;
             if !state.restored && !is_new_entry {
-                history().replace_state(&JsValue::NULL, "").ok();
+                Origin::Address.record();
             }
         }
         if state.typed && state.input != last.input {
-            self.save_draft(state);
+            let is_saved = self.save(if is_new_text { state } else { &last }, state);
+            if is_saved == state.is_unsaved {
+                state.dispatch(Action::Stored(is_saved));
+            }
         }
         let state = state.clone();
         // While an entry of the history is on its way in, the address is already that entry's.
@@ -83,66 +87,44 @@ impl HistoryTracker {
             (!state.is_opening()).then(|| Timeout::new(PAUSE_MS, move || write_address(&state)));
     }
 
-    fn save_draft(&mut self, state: &State) {
-        let draft = *self.draft.get_or_insert_with(|| {
-            let draft = Draft::start();
-            history().replace_state(&draft.0.to_string().into(), "").ok();
-            storage::set(LAST_DRAFT, Some(&draft.0.to_string()));
-            draft
-        });
-        self.at_risk = !draft.save(state.file_name(), &state.text.string);
-    }
-}
-
-fn history() -> History {
-    browser::window().history().expect("the page has a history")
-}
-
-/// Each change of the history keeps the browser busy for a while, so none is made in vain.
-fn write_address(state: &State) {
-    let fragment = address::link_to(state).fragment();
-    if browser::window().location().hash().ok().as_ref() != Some(&fragment) {
-        let entry = history().state().unwrap_or_default();
-        history().replace_state_with_url(&entry, "", Some(&fragment)).ok();
-    }
-}
-
-fn restore(store: &Store, is_arrival: bool) {
-    let fragment = browser::window().location().hash().unwrap_or_default();
-    let load = |id: Option<String>| Draft(id?.parse().ok()?).load();
-    let draft = load(history().state().ok().and_then(|entry| entry.as_string()));
-    match (Link::parse(&fragment), draft, opening::served_name()) {
-        (link, Some(draft), _) => {
-            let link = link.and_then(Result::ok).unwrap_or_default();
-            store.dispatch(Action::Restore(draft, address::destination(&link)));
-        }
-        (Some(Ok(link)), None, Some(name)) if link.get("name") == Some(&name) => {
-            open_served(store.clone(), name, link);
-        }
-        (None, None, Some(name)) => open_served(store.clone(), name, Link::new()),
-        (Some(link), None, _) => {
-            match link.and_then(|link| Ok((address::file(&link)?, address::destination(&link)))) {
-                Ok((file, destination)) => store.dispatch(Action::Restore(file, destination)),
-                Err(fault) => {
-                    if is_arrival {
-                        store.dispatch(examples::first());
-                    }
-                    store.dispatch(Action::Notify(Some(fault.into())));
-                }
+    /// The kept text that an edit of this state's text continues, however that was opened.
+    fn continued(&self, before: &State) -> Option<KeptText> {
+        match &self.stored {
+            // If another tab has edited it since, both versions stay.
+            Some(own) => own.id.load().filter(|kept| kept.file == own.file),
+            None => {
+                // A reader may have tidied the text that it was given.
+                let is_it = |kept: &KeptText| {
+                    kept.file == before.text_file()
+                        || before.input.files.contains(&File::from(kept.file.clone()))
+                };
+                KeptText::all().into_iter().find(is_it)
             }
         }
-        (None, None, None) => store.dispatch(match load(storage::get(LAST_DRAFT)) {
-            Some(draft) => Action::Restore(draft, Default::default()),
-            None => examples::first(),
-        }),
+    }
+
+    fn save(&mut self, before: &State, state: &State) -> bool {
+        let (continued, file) = (self.continued(before), state.text_file());
+        let id = continued.as_ref().map_or_else(KeptId::unused, |kept| kept.id);
+        let unchanged = continued.as_ref().filter(|kept| kept.file == file);
+        let kept =
+            KeptText { id, edited: unchanged.map_or_else(kept::now, |kept| kept.edited), file };
+        let is_saved = kept.save();
+        if !is_saved {
+            Origin::Unsaved(kept.file).record();
+            self.stored = continued;
+        } else {
+            if !self.is_named || continued.is_none() {
+                Origin::Kept(id).record();
+                storage::set(LAST_KEPT, Some(&id.0.to_string()));
+            }
+            self.stored = Some(kept);
+        }
+        self.is_named = is_saved;
+        is_saved
     }
 }
 
-fn open_served(store: Store, name: String, link: Link) {
-    spawn_local(async move {
-        store.dispatch(match opening::fetch_served(name).await {
-            Ok(file) => Action::Restore(file, address::destination(&link)),
-            Err(_) => examples::first(),
-        });
-    });
+fn write_address(state: &State) {
+    entry::set_fragment(&address::link_to(state).fragment());
 }

@@ -2,21 +2,23 @@
 
 use super::address::{packed, url_of};
 use crate::browser;
-use crate::state::{State, use_store};
+use crate::input::TextFile;
+use crate::state::{Outgoing, State, use_outgoing};
+use structurizer::read::Format;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 #[component]
 pub fn Share() -> Html {
-    let store = use_store();
+    let Outgoing { state, is_result } = use_outgoing();
     let save = {
-        let store = store.clone();
-        move |_| browser::save(&text_file_name(&store), store.text.string.as_bytes())
+        let state = state.clone();
+        move |_| save_text(&state)
     };
     let save =
         html! { <button class="outlined" onclick={save}>{ "Save the text as a file" }</button> };
-    if packed(&store.text).is_none() {
+    if packed(&state.text).is_none() {
         return html! {
             <>
                 <p>{ "This input is too big for a link. Send the file instead: it opens here with a drop." }</p>
@@ -26,7 +28,7 @@ pub fn Share() -> Html {
     }
     let frame = format!(
         r#"<iframe src="{}" title="Structurizer" width="100%" height="560" style="border:0"></iframe>"#,
-        url_of(&store, true).replace('&', "&amp;")
+        url_of(&state, true).replace('&', "&amp;")
     );
     let is_local = browser::window()
         .location()
@@ -34,10 +36,14 @@ pub fn Share() -> Html {
         .is_ok_and(|host| ["", "localhost", "127.0.0.1"].contains(&host.as_str()));
     html! {
         <>
-            <Copyable label="Link to this step" text={url_of(&store, false)} />
+            <Copyable label="Link to this step" text={url_of(&state, false)} />
             <Copyable label="Frame for course notes" text={frame} />
             <p class="muted">
-                { "The link holds the whole text, so whoever has it can read your input. No server receives it." }
+                if is_result {
+                    { "The link holds only the result. The address bar still holds your input." }
+                } else {
+                    { "The link holds the whole text, so whoever has it can read your input. No server receives it." }
+                }
                 if is_local {
                     { " This page runs on your own machine: others must put the part from # on after the address of theirs." }
                 }
@@ -47,12 +53,21 @@ pub fn Share() -> Html {
     }
 }
 
+/// Offers the text on screen as a file, or the whole document that it is part of.
+pub fn save_text(state: &State) {
+    let document = state.mode.as_ref().and_then(|mode| mode.document(state));
+    let alone = || TextFile { name: text_file_name(state), ..state.text_file() };
+    let TextFile { name, text } = document.unwrap_or_else(alone);
+    browser::save(&name, text.as_bytes());
+}
+
 /// A binary file is shown as its disassembly, which must not pass for the file itself.
 fn text_file_name(state: &State) -> String {
     let name = state.file_name();
     let is_text =
         [".cfg", ".dot", ".log", ".ll", ".txt"].iter().any(|ending| name.ends_with(ending));
-    if is_text { name.into() } else { format!("{name}.txt") }
+    let is_source = state.summary.format == Some(Format::Code) && name.contains('.');
+    if is_text || is_source { name.into() } else { format!("{name}.txt") }
 }
 
 #[derive(Properties, PartialEq)]

@@ -15,7 +15,7 @@ mod why;
 pub use band::Band;
 pub use dialogs::Dialogs;
 pub use keys::Keys;
-pub use notice::NoticeBar;
+pub use notice::{NoticeBar, UnsavedBar};
 pub use panes::Panes;
 pub use status::Status;
 pub use top::{TopBar, restore_theme};

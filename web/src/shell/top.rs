@@ -4,10 +4,9 @@ use crate::browser;
 use crate::debug::DebugMenu;
 use crate::examples::{Example, GROUPS};
 use crate::export::ExportMenu;
-use crate::input::Content;
-use crate::keep::storage::{self, Draft};
+use crate::keep::{KeptList, storage};
 use crate::opening::OpenMenu;
-use crate::state::{Action, Dialog, Pace, Pane, Store, use_dispatcher, use_selector, use_store};
+use crate::state::{Action, Dialog, Pace, Pane, use_dispatcher, use_selector, use_store};
 use crate::teach::LearnMenu;
 use crate::versus::BothButton;
 use crate::widgets::{Icon, Menu, counted, grouped, menu_item, segments};
@@ -23,7 +22,7 @@ pub fn TopBar() -> Html {
     html! {
         <header class="top">
             <h1>{ Icon::LOGO.view() }{ "Structurizer" }</h1>
-            <Menu label="Examples" class="examples"><Examples /></Menu>
+            <ExamplesMenu />
             <OpenMenu />
             <FunctionPicker />
             { segments("Strategy", &Strategy::ALL.map(Strategy::name), strategy as usize, set_strategy) }
@@ -65,41 +64,15 @@ fn FunctionPicker() -> Html {
 }
 
 #[component]
-fn Examples() -> Html {
-    let store = use_store();
+fn ExamplesMenu() -> Html {
+    let (dispatcher, forgotten) = (use_dispatcher(), use_state(Vec::new));
     let item = |example: &'static Example| {
-        menu_item(example.title, example.idea, store.callback(|_| example.open()))
+        menu_item(example.title, example.idea, dispatcher.callback(|_| example.open()))
     };
     let groups = GROUPS.map(|(title, examples)| {
         html! { <section><h3>{ title }</h3>{ for examples.iter().map(item) }</section> }
     });
-    html! { <><div>{ for groups }</div>{ drafts(&store) }</> }
-}
-
-fn drafts(store: &Store) -> Html {
-    let drafts = Draft::all();
-    let item = |draft: &Draft| {
-        let file = draft.load()?;
-        let Content::Text(text) = &file.content else { return None };
-        let time = js_sys::Date::new(&(draft.0 as f64).into());
-        let time = time.to_locale_string("default", &js_sys::Object::new());
-        let detail = format!("{}, {}", counted(text.lines().count(), "line"), String::from(time));
-        Some(menu_item(
-            &file.name.clone(),
-            &detail,
-            store.callback(move |_| Action::Open(vec![file.clone()])),
-        ))
-    };
-    let forget = |_| Draft::all().into_iter().for_each(Draft::forget);
-    html! {
-        if !drafts.is_empty() {
-            <h3>{ "Your edits" }</h3>
-            <div>
-                { for drafts.iter().filter_map(item) }
-                { menu_item("Forget these", "They are stored in this browser only", forget.into()) }
-            </div>
-        }
-    }
+    html! { <Menu label="Examples" class="examples"><div>{ for groups }</div><KeptList {forgotten} /></Menu> }
 }
 
 const THEMES: [&str; 3] = ["system", "light", "dark"];

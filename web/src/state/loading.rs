@@ -21,6 +21,8 @@ pub struct Destination {
     pub strategy: Option<Strategy>,
     /// What [`super::Mode::link`] gave.
     pub mode: Option<String>,
+    /// The text was typed earlier, so it is not what its file holds.
+    pub is_typed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,7 +179,8 @@ impl State {
         let keeps_screen = summary.format.is_none()
             || (self.typed && matches!(request.cause, RequestCause::Open | RequestCause::Paste));
         let is_one_file = request.input.files.len() == 1;
-        let of_a_mode = |text| self.mode_groups.iter().find_map(|group| (group.open)(text));
+        let linked = request.destination.mode.as_deref();
+        let of_a_mode = |text| self.mode_groups.iter().find_map(|group| (group.open)(text, linked));
         match text.as_deref().filter(|_| is_new && is_one_file).and_then(of_a_mode) {
             Some(Ok((file, destination))) => {
                 let is_restored = request.cause == RequestCause::Restore;
@@ -198,7 +201,8 @@ impl State {
         }
         if request.job.wants_text {
             self.text = IndexedText::new(text.unwrap_or_default().into()).into();
-            self.typed = request.cause == RequestCause::Paste;
+            self.typed = request.cause == RequestCause::Paste || request.destination.is_typed;
+            self.is_unsaved = false;
             self.generation += 1;
             if summary.fault().is_some() {
                 self.clear();
@@ -220,7 +224,7 @@ impl State {
             (summary.into(), WorkPhase::Structurizing, true);
     }
 
-    fn show(&mut self, destination: &Destination, analysis: Analysis) {
+    pub(super) fn show(&mut self, destination: &Destination, analysis: Analysis) {
         self.clear();
         let step = destination.place.step(&analysis.story);
         self.selection = destination.selection;

@@ -4,6 +4,7 @@ mod hooks;
 mod lighting;
 mod loading;
 mod mode;
+mod outgoing;
 mod position;
 mod presenting;
 mod report;
@@ -16,6 +17,7 @@ mod views;
 
 pub use loading::{Destination, Notice, WorkPhase};
 pub use mode::{KeyHelp, Mode, ModeGroup, ModeMessage, Opening, Reducer};
+pub use outgoing::{Outgoing, use_outgoing};
 pub use position::StagePosition;
 pub use presenting::{PresenterCommand, Presenting};
 pub use report::LogReport;
@@ -23,7 +25,7 @@ pub use stepping::{Direction, VisitTarget};
 pub use store::{ByAddress, Dispatcher, Store, use_dispatcher, use_mode, use_selector, use_store};
 pub use views::{Pane, Views};
 
-use crate::input::{Choice, File, IndexedText, Input};
+use crate::input::{Choice, File, IndexedText, Input, TextFile};
 use crate::worker::{Analysis, AnalysisReply, FileSummary, JobEvent};
 use loading::{Request, RequestCause};
 use std::rc::Rc;
@@ -44,6 +46,8 @@ pub struct State {
     pub summary: Rc<FileSummary>,
     /// The text was typed or pasted, so it exists nowhere else.
     pub typed: bool,
+    /// The browser's storage did not take the text as it is now.
+    pub is_unsaved: bool,
     /// Counts the inputs opened.
     pub opened: u32,
     /// The input came from the address or the history.
@@ -125,6 +129,8 @@ pub enum Action {
     Cancel,
     Retry,
     Notify(Option<Notice>),
+    /// Whether the browser's storage took the typed text.
+    Stored(bool),
 
     /// Goes to a step, or to the last if it is past the end.
     Seek(usize),
@@ -204,6 +210,7 @@ impl State {
             Action::Cancel => self.request = None,
             Action::Retry => self.analyse_again(),
             Action::Notify(notice) => self.notice = notice,
+            Action::Stored(is_saved) => self.is_unsaved = !is_saved,
 
             Action::Seek(step) => self.stop_at(Some(step)),
             Action::SeekStage(stage) => self.seek_stage(stage),
@@ -263,6 +270,10 @@ impl State {
 
     pub fn file_name(&self) -> &str {
         self.input.files.get(self.choice.file).map_or("", |file| &file.name)
+    }
+
+    pub fn text_file(&self) -> TextFile {
+        TextFile { name: self.file_name().into(), text: self.text.string.clone() }
     }
 
     /// Why the text on screen has no picture of its own.

@@ -15,7 +15,7 @@
 //! - Style it in a sheet of its own in `web/styles`, under `[data-mode="NAME"]`.
 
 use super::{Action, Destination, State, Store};
-use crate::input::File;
+use crate::input::{File, TextFile};
 use crate::worker::Handler;
 use std::any::Any;
 use std::rc::Rc;
@@ -85,6 +85,16 @@ pub trait Mode: Any {
     /// Undoes what should not outlast it.
     fn left(&self, _: &mut State) {}
 
+    /// A graph that it has made and shows. Export and Share give that, and nothing of the input.
+    fn result(&self) -> Option<TextFile> {
+        None
+    }
+
+    /// The file that the text on screen is part of, with any edits, to save in place of the text.
+    fn document(&self, _: &State) -> Option<TextFile> {
+        None
+    }
+
     /// What a link keeps of it, starting with its name. [`ModeGroup::restore`] reads that.
     fn link(&self) -> Option<String> {
         None
@@ -134,13 +144,16 @@ impl<M: Reducer> Deliver for MessageFor<M> {
 /// An input, and where to go in it.
 pub type Opening = (File, Destination);
 
+type OpenDocument = fn(&str, Option<&str>) -> Option<Result<Opening, Diagnostic>>;
+
 /// What a folder of modes adds to the page. `app` lists them all.
 pub struct ModeGroup {
     /// Enters the mode that [`Mode::link`] described, if it is one of the group's, once the link's
     /// input is analysed. Anyone can write a link, so no part of the text is to be trusted.
     pub restore: fn(&str, &State) -> Option<Action>,
     /// What to open in place of a text that is a file of the group's own, such as a lesson.
-    pub open: fn(&str) -> Option<Result<Opening, Diagnostic>>,
+    /// After a reload it also gets what [`Mode::link`] gave before.
+    pub open: OpenDocument,
     /// Made with [`handler`](crate::worker::handler).
     pub jobs: &'static [Handler],
 }

@@ -18,7 +18,7 @@ use yew::prelude::*;
 const NAME: &str = "versus";
 
 pub const MODES: ModeGroup = ModeGroup {
-    open: |_| None,
+    open: |_, _| None,
     restore: |text, state| (text == NAME).then(|| Versus::enter(state)),
     jobs: &[handler::<RecordVkd3d>()],
 };

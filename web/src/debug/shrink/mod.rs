@@ -3,6 +3,7 @@
 mod view;
 
 use super::parts::stepping_key;
+use crate::input::TextFile;
 use crate::state::{Action, Mode, Reducer, State, Store};
 use crate::worker::{Files, Job, JobEvent};
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use structurizer::ir::{Edge, Function, Graph, Id};
 use structurizer::steps::{Moment, Story, Subject};
 use structurizer::structure::Strategy;
 use structurizer::view::draw::Overlay;
+use structurizer::write::cfg;
 use yew::Html;
 
 /// The time between two reports of progress, in milliseconds.
@@ -175,6 +177,11 @@ impl Mode for Shrink {
 
     fn analysed(&self, _: &State) -> Action {
         Action::EnterLinked(self.name().into())
+    }
+
+    fn result(&self) -> Option<TextFile> {
+        let (shrunk, _) = self.progress.as_deref().filter(|_| self.job.is_none())?;
+        Some(TextFile { name: "shrunk.cfg".into(), text: cfg::to_string(&shrunk.graph).into() })
     }
 
     fn link(&self) -> Option<String> {

@@ -4,18 +4,15 @@ use super::{Shrink, ShrinkMessage};
 use crate::browser;
 use crate::components;
 use crate::debug::parts::{button, number, section, toolbar};
-use crate::input::File;
-use crate::state::{Action, ByAddress, Reducer, Store, use_store};
+use crate::state::{Action, ByAddress, Mode, Reducer, Store, use_store};
 use crate::structure::ProgramView;
 use crate::widgets::{self, counted};
 use crate::worker::use_job;
 use structurizer::debug::shrink::Property;
 use structurizer::ir::Graph;
 use structurizer::steps::RowOptions;
-use structurizer::write::cfg;
 use yew::prelude::*;
 
-const FILE: &str = "shrunk.cfg";
 /// The most lines of the result that are shown.
 const SHOWN: usize = 200;
 
@@ -87,18 +84,18 @@ fn size(graph: &Graph) -> String {
 }
 
 fn result(shrink: &Shrink, store: &Store) -> Html {
-    let Some((shrunk, tries)) = shrink.progress.as_deref().filter(|_| shrink.job.is_none()) else {
+    let (Some((shrunk, tries)), Some(file)) = (shrink.progress.as_deref(), shrink.result()) else {
         let words = html! { <p class="muted">{ "To keep a command of yours failing, use " }<code>{ "structurize shrink" }</code>{ "." }</p> };
         return section("", "On the command line", words);
     };
-    let text = AttrValue::from(cfg::to_string(&shrunk.graph));
+    let text = file.text.clone();
     let end = text.match_indices('\n').nth(SHOWN).map_or(text.len(), |(end, _)| end);
     let shown = format!("{}{}", &text[..end], if end < text.len() { "\n…" } else { "" });
     let open = store.callback({
-        let file = File::text(FILE, &text);
-        move |_| Action::Sequence(vec![Action::Leave, Action::Open(vec![file.clone()])])
+        let file = file.clone();
+        move |_| Action::Sequence(vec![Action::Leave, Action::Open(vec![file.clone().into()])])
     });
-    let save = Callback::from(move |_| browser::save(FILE, text.as_bytes()));
+    let save = Callback::from(move |_| browser::save(&file.name, text.as_bytes()));
     let verdict = if shrink.is_minimal {
         "No single block or edge can go."
     } else {

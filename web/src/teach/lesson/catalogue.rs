@@ -1,6 +1,6 @@
 //! Where lessons come from: the page's own, a file, or a link.
 
-use crate::input::File;
+use crate::input::{File, TextFile};
 use crate::keep::{pack, unpack};
 use crate::state::{Action, Destination, Opening};
 use structurizer::ir::Diagnostic;
@@ -33,13 +33,15 @@ pub struct LoadedLesson {
     pub number: Option<usize>,
     /// How a link names it: by its name, or by `~` and its whole text.
     source: String,
+    /// The whole file.
+    text: String,
 }
 
 impl LoadedLesson {
     pub fn own(number: usize) -> Self {
         let (name, text) = OWN[number];
         let lesson = Lesson::parse(text).expect("the tests read each");
-        Self { lesson, number: Some(number), source: name.into() }
+        Self { lesson, number: Some(number), source: name.into(), text: text.into() }
     }
 
     fn of(text: &str) -> Result<Self, Diagnostic> {
@@ -47,7 +49,7 @@ impl LoadedLesson {
         let packed = pack(text).ok_or_else(|| {
             Diagnostic::new("this lesson is too big for a link", "split it in two")
         })?;
-        Ok(Self { lesson, number: None, source: format!("~{packed}") })
+        Ok(Self { lesson, number: None, source: format!("~{packed}"), text: text.into() })
     }
 
     pub fn named(source: &str) -> Result<Self, Diagnostic> {
@@ -59,6 +61,15 @@ impl LoadedLesson {
                 "choose one under Learn",
             )),
         }
+    }
+
+    /// The lesson's file, with `graph` in place of its own.
+    pub fn file_with(&self, graph: &str) -> TextFile {
+        let (name, own) = (&self.lesson.file_name, self.lesson.input.span.range());
+        let ending = if graph.ends_with('\n') { "" } else { "\n" };
+        let text = [&self.text[..own.start], graph, ending, &self.text[own.end..]].concat();
+        let stem = name.rsplit_once('.').map_or(&**name, |(stem, _)| stem);
+        TextFile { name: format!("{stem}.lesson"), text: text.into() }
     }
 
     pub fn link(&self, page: usize) -> String {
@@ -81,7 +92,9 @@ impl LoadedLesson {
     }
 }
 
-/// What to open in place of a text, if that is a lesson.
-pub fn open_lesson(text: &str) -> Option<Result<Opening, Diagnostic>> {
-    Lesson::is_one(text).then(|| Ok(LoadedLesson::of(text)?.opening(0)))
+/// What to open in place of a text, if that is a lesson. It opens at the page of `linked`.
+pub fn open_lesson(text: &str, linked: Option<&str>) -> Option<Result<Opening, Diagnostic>> {
+    let page =
+        linked.and_then(|link| link.strip_prefix("lesson.")?.split('.').next()?.parse().ok());
+    Lesson::is_one(text).then(|| Ok(LoadedLesson::of(text)?.opening(page.unwrap_or(0))))
 }

@@ -8,6 +8,7 @@ pub use catalogue::{BUILT_IN, LoadedLesson, open_lesson};
 use super::course_step::CourseStep;
 use super::quiz::{Attempt, Quiz};
 use super::views::{self, SavedViews};
+use crate::input::TextFile;
 use crate::state::{Action, Direction, KeyHelp, Mode, Pane, Reducer, State, Store};
 use std::rc::Rc;
 use structurizer::steps::Subject;
@@ -193,6 +194,10 @@ impl Mode for LessonMode {
 
     fn left(&self, state: &mut State) {
         self.saved.restore_views(state);
+    }
+
+    fn document(&self, state: &State) -> Option<TextFile> {
+        Some(self.loaded.file_with(&state.text.string))
     }
 
     fn link(&self) -> Option<String> {

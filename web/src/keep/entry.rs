@@ -1,0 +1,67 @@
+//! What an entry of the browser's history knows beyond its address: where its text is to be found.
+
+use super::kept::KeptId;
+use crate::browser;
+use crate::input::TextFile;
+use wasm_bindgen::JsValue;
+use web_sys::History;
+
+const SERVED: &str = "served:";
+const TEXT: &str = "text:";
+
+pub enum Origin {
+    /// The address has the text.
+    Address,
+    Kept(KeptId),
+    /// The file of this name that `structurize view` serves, unedited. It may have changed since.
+    Served(String),
+    /// A typed text that storage did not take.
+    Unsaved(TextFile),
+}
+
+fn history() -> History {
+    browser::window().history().expect("the page has a history")
+}
+
+impl Origin {
+    /// That of the current entry.
+    pub fn current() -> Self {
+        let state = history().state().ok().and_then(|state| state.as_string()).unwrap_or_default();
+        if let Some(name) = state.strip_prefix(SERVED) {
+            Self::Served(name.into())
+        } else if let Some((name, text)) =
+            state.strip_prefix(TEXT).and_then(|it| it.split_once('\0'))
+        {
+            Self::Unsaved(TextFile { name: name.into(), text: text.into() })
+        } else {
+            state.parse().map_or(Self::Address, |id| Self::Kept(KeptId(id)))
+        }
+    }
+
+    /// Makes it that of the current entry.
+    pub fn record(&self) {
+        let state = match self {
+            Self::Address => JsValue::NULL,
+            Self::Kept(id) => id.0.to_string().into(),
+            Self::Served(name) => format!("{SERVED}{name}").into(),
+            Self::Unsaved(TextFile { name, text }) => format!("{TEXT}{name}\0{text}").into(),
+        };
+        history().replace_state(&state, "").ok();
+    }
+}
+
+pub fn push() {
+    history().push_state(&JsValue::NULL, "").ok();
+}
+
+pub fn fragment() -> String {
+    browser::window().location().hash().unwrap_or_default()
+}
+
+/// Each change of the history keeps the browser busy for a while, so none is made in vain.
+pub fn set_fragment(new: &str) {
+    if fragment() != new {
+        let state = history().state().unwrap_or_default();
+        history().replace_state_with_url(&state, "", Some(new)).ok();
+    }
+}
