@@ -2,24 +2,19 @@
 
 use crate::console;
 use indexmap::IndexMap;
-use std::collections::HashSet;
 use structurizer::analysis::Loops;
 use structurizer::debug::waves::{doubts, operations};
 use structurizer::write::diagnostic::Reporter;
-use structurizer::{BlockId, Function, Story, Strategy};
+use structurizer::{Function, Story, Strategy};
 
-/// The most blocks that a warning names.
+/// The most names that a message lists.
 const NAMED: usize = 8;
 
 /// Prints the notes and warnings of some functions of one file.
 pub fn report(functions: &[Function], strategy: Strategy, reporter: &Reporter) {
     notes(functions, reporter);
     for function in functions {
-        let loops = Loops::find(&function.graph);
-        unreachable_blocks(function, &loops, reporter);
-        if !loops.is_empty() || !loops.is_reducible() {
-            lanes_in_doubt(function, strategy, reporter);
-        }
+        lanes_in_doubt(function, strategy, reporter);
     }
 }
 
@@ -38,31 +33,15 @@ pub fn notes(functions: &[Function], reporter: &Reporter) {
     }
 }
 
-/// A misspelt name leaves a block that nothing leads to.
-fn unreachable_blocks(function: &Function, loops: &Loops, reporter: &Reporter) {
-    let mut lost = Vec::from_iter(function.graph.blocks().filter(|&block| !loops.reaches(block)));
-    if !lost.is_empty() {
-        // SPIR-V demands these of every construct, even where no path gets there.
-        let blocks = function.blocks.values().iter();
-        let declared = blocks.flat_map(|block| [block.merge_target, block.continue_target]);
-        let declared = HashSet::<BlockId>::from_iter(declared.flatten());
-        lost.retain(|block| !declared.contains(block));
-    }
-    let Some(&first) = lost.first() else { return };
-    let names = Vec::from_iter(lost.iter().map(|&block| function.block_name(block)));
-    let message = format!(
-        "in `{}`: {} {} unreachable from the entry `{}`, and left out of the program.",
-        function.name,
-        listed(&names),
-        if names.len() == 1 { "is" } else { "are" },
-        function.block_name(BlockId::ENTRY),
-    );
-    console::show(&reporter.warning(function.blocks[first].span, &message));
-}
-
 fn lanes_in_doubt(function: &Function, strategy: Strategy, reporter: &Reporter) {
+    // Only a loop leaves lanes in doubt. The cheap tests come first, and spare most functions the rest.
+    let is_acyclic = |loops: Loops| loops.is_empty() && loops.is_reducible();
+    let has_text = !function.instructions.items().is_empty()
+        || function.blocks.values().iter().any(|block| block.condition.is_some());
+    if !has_text || is_acyclic(Loops::find(&function.graph)) {
+        return;
+    }
     let found = operations(function, &Vec::from_iter(function.graph.blocks()));
-    // Most functions have none, and are spared the recording.
     if found.is_empty() {
         return;
     }

@@ -107,7 +107,7 @@ fn what_could_pass_in_silence_goes_to_standard_error() {
         "void main() {\n  for (;;) if (WaveIsFirstLane()) { x = WaveActiveSum(1); break; }\n}";
     let hidden = "void f() {}\nvoid g() {}\n#ifdef FRAGMENT\nvoid main() {}\n#endif";
     for (text, expected) in [
-        ("entry -> head\nhaed -> done", "<stdin>:2:1: warning: in `main`: `haed`, `done` are unre"),
+        ("entry -> head\nx -> done", "<stdin>: note: Left out as unreachable from `entry`: `x`"),
         (wave, "<stdin>:2:37: warning: in `main`: which lanes of a wave run `WaveActiveSum`"),
         (hidden, "<stdin>: note: Code is left out because the macro `FRAGMENT` is not set."),
         ("void f() { x = a && b; } void g() {}", "<stdin>: note: in `f`: An `&&` whose result"),
