@@ -31,6 +31,22 @@ scenario(
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
 
+scenario(
+  "text pasted into the editor loses its line numbers, and the paste can be undone",
+  async (app, page) => {
+    const before = await app.editor.inputValue();
+    await page.evaluate(() => navigator.clipboard.writeText("1  p\u00a0-> q\n2  q -> r\n"));
+    await app.editor.focus();
+    await app.press("Control+a");
+    await app.press("Control+v");
+    await app.pane("structure").locator('[data-block="r"]').waitFor();
+    assert.equal(await app.editor.inputValue(), "p -> q\nq -> r\n");
+    await app.press("Control+z");
+    assert.equal(await app.editor.inputValue(), before);
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
 scenario("a file reads alike in each encoding that a byte-order mark names", async (app) => {
   const text = "\ufeffgröße -> 終\r\n";
   const little = () => Buffer.from(text, "utf16le");

@@ -7,6 +7,8 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 use structurizer::ir::Span;
+use structurizer::read::Source;
+use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
@@ -177,10 +179,16 @@ fn TextArea(TextAreaProps { text, onedit, select_line, ontyping }: &TextAreaProp
     let onpaste = {
         let onedit = onedit.clone();
         move |event: Event| {
-            let pasted = crate::opening::pasted_text(&event);
+            let copied = crate::opening::pasted_text(&event);
+            // Spans refer to the text without its line numbers and the like, so that is what is shown.
+            let source = Source::of_text(&copied).ok();
+            let pasted = source.as_ref().map_or(&*copied, |source| &source.text);
             if pasted.len() > MAX_EDITABLE {
                 event.prevent_default();
-                onedit.emit(with_selection_replaced(&field(&event), &pasted).into());
+                onedit.emit(with_selection_replaced(&field(&event), pasted).into());
+            } else if pasted != copied {
+                event.prevent_default();
+                exec_command("insertText", false, pasted);
             }
         }
     };
@@ -191,6 +199,13 @@ fn TextArea(TextAreaProps { text, onedit, select_line, ontyping }: &TextAreaProp
             onscroll={move |event| field(&event).scroll_to_with_x_and_y(0.0, 0.0)}
             onclick={select_line.reform(|event: MouseEvent| event.offset_y() as usize / ROW as usize)} />
     }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// The only way to type into a field that keeps its undo history.
+    #[wasm_bindgen(js_namespace = document, js_name = execCommand)]
+    fn exec_command(command: &str, shows_interface: bool, value: &str);
 }
 
 /// What a paste would give, without making the field lay it out.
