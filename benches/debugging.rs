@@ -4,15 +4,16 @@ mod support;
 
 use std::convert::Infallible;
 use std::time::Duration;
+use structurizer::analysis::NextEdges;
 use structurizer::debug::compare::compare;
-use structurizer::debug::run::{Compass, Dice};
+use structurizer::debug::run::RandomEdges;
 use structurizer::debug::shrink::{Property, shrink};
 use structurizer::debug::waves::{Wave, doubts};
 use structurizer::generate::Family;
 use structurizer::ir::Function;
 use structurizer::read::Source;
-use structurizer::steps::Story;
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 use structurizer::write::{spirv, vkd3d};
 
 const BUDGET: Duration = Duration::from_millis(100);
@@ -43,7 +44,7 @@ fn times(story: &Story) -> [f64; 5] {
     let mut reachable = graph.blocks().filter(|&block| structure.loops.reaches(block));
     let last = reachable.next_back().expect("the entry is reachable");
     let mut trace = Vec::new();
-    vkd3d::write(&mut trace, structure).expect("memory takes all");
+    vkd3d::write(&mut trace, story).expect("memory takes all");
     let logged = Source::decode(&trace).and_then(|source| source.parse()).expect("it is a trace");
     [
         support::best_time(BUDGET, || {
@@ -51,8 +52,9 @@ fn times(story: &Story) -> [f64; 5] {
             machine.reach_block(&machine.walk(&[], &mut |_| None), 0, last)
         }),
         support::best_time(BUDGET, || {
-            let exits = Compass::to_return(graph);
-            let mut dice: Vec<_> = (0..32).map(|lane| Dice::new(graph, &exits, 1, lane)).collect();
+            let exits = NextEdges::to_return(graph);
+            let mut dice: Vec<_> =
+                (0..32).map(|lane| RandomEdges::new(graph, &exits, 1, lane)).collect();
             Wave::run(&structure.program, 32, &mut |lane, block| dice[lane].pick(block))
         }),
         support::best_time(BUDGET, || doubts(story)),

@@ -14,9 +14,9 @@ use std::time::Instant;
 use structurizer::generate::{Family, relisted};
 use structurizer::ir::{Function, Graph};
 use structurizer::read::Source;
-use structurizer::steps::Story;
-use structurizer::structure::{Strategy, structurize};
-use structurizer::view::listing::{Names, Rows};
+use structurizer::story::Story;
+use structurizer::strategy::{Names, Strategy, structurize};
+use structurizer::view::listing::Rows;
 use structurizer::write;
 
 /// The program's allocator, with a count of its bytes.
@@ -151,8 +151,10 @@ fn run(job: &str, function: Function, strategy: Strategy) -> io::Result<()> {
     match job {
         "stats" => write::stats::write(&mut out, names),
         "json" => write::json::write(&mut out, names),
-        _ => {
-            write::text::write(&mut out, names, &Rows::new(None).of_tree(&structure.tree, |_| true))
-        }
+        _ => write::text::write(
+            &mut out,
+            names,
+            &Rows::new(None).marked(&structure.labelled, &structure.crossings, |_| true),
+        ),
     }
 }

@@ -14,8 +14,8 @@ use std::time::Duration;
 use structurizer::generate::Family;
 use structurizer::ir::Function;
 use structurizer::read::Source;
-use structurizer::steps::Story;
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 use structurizer::view::draw::{GraphOptions, GraphSheet, Sheets};
 
 #[global_allocator]

@@ -10,7 +10,7 @@ use std::time::Duration;
 use structurizer::generate::Family;
 use structurizer::ir::Graph;
 use structurizer::read::Source;
-use structurizer::structure::{Strategy, structurize};
+use structurizer::strategy::{Strategy, structurize};
 
 /// Blocks, milliseconds and millions of instructions on the `shader` family. Quoted, not rerun.
 const VKD3D: [(usize, f64, f64); 4] =

@@ -4,19 +4,23 @@ pub mod analysis;
 pub mod debug;
 pub mod generate;
 pub mod ir;
+pub mod program;
 pub mod read;
-pub mod steps;
-pub mod structure;
+pub mod story;
+pub mod strategy;
 pub mod teach;
+pub mod trace;
 pub mod transform;
 pub mod verify;
 pub mod view;
 pub mod write;
 
 pub use ir::{BlockId, Diagnostic, Exit, Function, Graph, Id, Module};
+pub use program::{Op, Program};
 pub use read::Source;
-pub use steps::{Stage, Story};
-pub use structure::{Op, Program, Strategy, Structure, structurize};
+pub use story::Story;
+pub use strategy::{Strategy, Structure, structurize};
+pub use trace::Stage;
 pub use verify::{Verdict, check};
 
 /// Reads a file in any supported format, told by content. On success it has a function.

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
 
 /// Turns a control-flow graph into nested ifs and loops.
 #[derive(Parser)]

@@ -6,9 +6,10 @@ use crate::input::{Input, only_file};
 use crate::{console, folders, pictures, remarks};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use structurizer::ir::Function;
-use structurizer::structure::structurize;
+use structurizer::story::Story;
+use structurizer::strategy::{Names, structurize};
 use structurizer::transform::ssa;
-use structurizer::view::listing::{Names, Rows};
+use structurizer::view::listing::Rows;
 use structurizer::write::bril::{self, Relation};
 use structurizer::write::{Printable, cfg, dot, ir, json, spirv, stats, text, vkd3d, wgsl};
 
@@ -88,7 +89,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
     let names = Names { function, structure };
     // A shader is refused instead, and only for the limit of its own language.
     if matches!(options.form, Form::Text | Form::Json | Form::Stats | Form::Ir)
-        && let Some(warning) = structure.counts().depth_warning()
+        && let Some(warning) = structure.program.depth_warning()
     {
         console::say(&format!("warning: `{}` {warning}", Printable(&function.name)));
     }
@@ -97,13 +98,16 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
             let has_instructions = options.instructions || function.is_source;
             let rows = Rows::new(has_instructions.then_some(function)).with_copies(function);
             let rows = if options.lowered {
-                rows.of_program(&structure.program, &structure.tree)
+                rows.lowered(&structure.program)
             } else {
-                rows.of_tree(&structure.tree, |_| true)
+                rows.marked(&structure.labelled, &structure.crossings, |_| true)
             };
             text::write(out, names, &rows)
         }
-        Form::Vkd3d => vkd3d::write(out, structure),
+        Form::Vkd3d => vkd3d::write(
+            out,
+            &Story::record(Function::numbered("", function.graph.clone()), options.strategy),
+        ),
         Form::Json => json::write(out, names),
         Form::Ir => ir::write(out, names),
         Form::Stats => stats::write(out, names),

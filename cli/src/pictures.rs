@@ -5,27 +5,29 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::io::{self, Write};
 use structurizer::ir::{Diagnostic, Function};
-use structurizer::steps::{RowOptions, Stage, Story};
+use structurizer::story::Story;
+use structurizer::trace::{Stage, StageKind};
 use structurizer::view::draw::{Album, Drawing, GraphOptions, Light, View};
 use structurizer::view::layout::GraphLayout;
+use structurizer::view::listing::RowOptions;
 use structurizer::write::{handout, svg, tikz};
 
 #[derive(Args)]
 pub struct Options {
     /// In svg and tikz, what to draw
-    #[arg(long, default_value = "graph", value_parser = one_of(&View::ALL, View::name))]
+    #[arg(long, default_value = "graph", value_parser = one_of(View::ALL.into(), View::name))]
     view: View,
     /// In svg and tikz, the step to draw, from 1 as in the page [default: the result]
     #[arg(long, value_name = "N", conflicts_with = "stage")]
     step: Option<std::num::NonZeroUsize>,
     /// The stage of a handout; in svg and tikz, its last step
     #[arg(long, ignore_case = true, required_if_eq("form", "handout"))]
-    #[arg(value_parser = one_of(&Stage::ALL, Stage::name))]
+    #[arg(value_parser = one_of(Stage::all(), Stage::name))]
     stage: Option<Stage>,
 }
 
-fn one_of<T: Copy + Send + Sync>(
-    all: &'static [T],
+fn one_of<T: Copy + Send + Sync + 'static>(
+    all: Vec<T>,
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(move |given| {
@@ -58,11 +60,11 @@ pub fn write(out: &mut impl Write, functions: &[Function], options: &Emit) -> io
 }
 
 fn draw(album: &Album, options: &Options) -> Result<Drawing, Diagnostic> {
-    let (story, count) = (album.story, album.story.events().len());
+    let (story, count) = (album.story, album.story.step_count());
     let stage_end = story.steps_of(options.stage.unwrap_or(Stage::Lower)).end;
     let step = options.step.map_or(stage_end, usize::from);
     let first = match options.view {
-        View::Structure => story.steps_of(Stage::Build).start + 1,
+        View::Structure => story.first_step_on(StageKind::Writing) + 1,
         _ => 1,
     };
     if !(first..=count).contains(&step) {

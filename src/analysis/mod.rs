@@ -1,17 +1,17 @@
-//! Facts about a graph: dominators, loops, an order for its blocks and the intervals over it.
+//! Facts about a graph: dominators, loops, paths and an order for its blocks.
 
 mod depth_first;
 mod dominators;
 mod frontiers;
-mod intervals;
 mod loops;
+mod next_edges;
 mod order;
 mod paths;
 
 pub use depth_first::DepthFirst;
 pub use dominators::Dominators;
 pub use frontiers::Frontiers;
-pub use intervals::{Interval, IntervalId, Intervals, Service};
 pub use loops::{Loop, LoopId, Loops};
+pub use next_edges::NextEdges;
 pub use order::Order;
 pub use paths::Paths;

@@ -5,7 +5,6 @@
 
 use super::{LoopId, Loops};
 use crate::ir::{BlockId, Edge, Graph, IdVec};
-use crate::steps::{Event, Observer};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,7 +22,7 @@ struct Waiting {
 
 impl Order {
     /// Orders the reachable blocks of a reducible graph.
-    pub fn find(graph: &Graph, loops: &Loops, observer: &mut impl Observer) -> Self {
+    pub fn find(graph: &Graph, loops: &Loops) -> Self {
         let forward_targets = |from: BlockId| {
             let targets = graph.targets(from).iter().copied();
             targets.filter(move |&to| !loops.is_back_edge(Edge { from, to }))
@@ -46,7 +45,6 @@ impl Order {
             *latest = waiting[block].earlier;
             open = loops.innermost(block);
             blocks.push(block);
-            observer.record(Event::Placed { block });
             for to in forward_targets(block) {
                 waiting[to].unplaced_sources -= 1;
                 if waiting[to].unplaced_sources == 0 {

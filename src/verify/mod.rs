@@ -1,6 +1,6 @@
-//! Judges a lowered program against its graph, with none of the passes' logic.
+//! Judges a program against its graph, with none of the passes' logic.
 
 mod equivalence;
-mod flow;
+mod selectors;
 
 pub use equivalence::{BUDGET, Difference, Fault, Verdict, check};

@@ -2,8 +2,10 @@
 
 use super::svg::{self, Escaped};
 use crate::ir::Diagnostic;
-use crate::steps::{Moment, Phrase, Stage, Story, Subject};
+use crate::story::{Moment, Story};
+use crate::trace::{Phrase, Stage, Subject};
 use crate::view::draw::{Album, Drawing, Light, STYLE, Scene, View, structure};
+use crate::view::listing::Change;
 use std::io::{self, Write};
 
 const MAX_STEPS: usize = 400;
@@ -28,7 +30,7 @@ pub fn write(out: &mut impl Write, album: &Album, stage: Stage) -> io::Result<()
     let style = svg::with_theme(&[include_str!("handout.css"), STYLE].concat());
     writeln!(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
     writeln!(out, "<title>{title}</title>\n<style>\n{style}</style>\n<h1>{title}</h1>")?;
-    let (strategy, count) = (story.strategy.name(), story.events().len());
+    let (strategy, count) = (story.strategy.name(), story.step_count());
     writeln!(
         out,
         "<p class=\"about\">The {strategy} strategy, which takes {count} steps in all</p>"
@@ -51,7 +53,7 @@ pub fn write(out: &mut impl Write, album: &Album, stage: Stage) -> io::Result<()
 
 fn say(out: &mut impl Write, phrase: &Phrase) -> io::Result<()> {
     match phrase {
-        Phrase::Text(text) | Phrase::Subject(text, Subject::Loop(_) | Subject::Trampoline(_)) => {
+        Phrase::Text(text) | Phrase::Subject(text, Subject::Label(_) | Subject::Trampoline(_)) => {
             write!(out, "{}", Escaped(text))
         }
         Phrase::Code(text) | Phrase::Subject(text, _) => {
@@ -62,18 +64,14 @@ fn say(out: &mut impl Write, phrase: &Phrase) -> io::Result<()> {
 
 fn drawings(album: &Album, moment: &Moment, is_whole: bool) -> Vec<(&'static str, Drawing)> {
     let light = &Light::new(album.story, moment, None);
-    if let Some(change) = &moment.change {
+    if let Some(change) = &Change::at(moment) {
         let scene = Scene { story: album.story, moment, light };
         let sides = [("Before", &change.before), ("After", &change.after)];
         return sides.map(|(title, rows)| (title, structure(scene, rows, 0..rows.len()))).into();
     }
-    let views: &[View] = match moment.stage() {
-        stage if stage < Stage::Dominators => &[View::Graph],
-        Stage::Dominators | Stage::Loops => &[View::Graph, View::Dominators],
-        stage if stage < Stage::Build => &[View::Graph, View::Intervals],
-        Stage::Build | Stage::Trampolines => &[View::Intervals, View::Structure],
-        _ => &[View::Structure],
-    };
     let draw = if is_whole { Album::whole } else { Album::excerpt };
-    views.iter().map(|&view| (view.title(), draw(album, view, moment, light))).collect()
+    View::of_stage(moment.stage())
+        .iter()
+        .map(|&view| (view.title(), draw(album, view, moment, light)))
+        .collect()
 }

@@ -2,9 +2,10 @@
 
 use super::{Printable, text};
 use crate::ir::Phi;
+use crate::strategy::Names;
 use crate::transform::aggregates::{Split, copy_at};
 use crate::transform::values::{self, hazards, undominated};
-use crate::view::listing::{Line, Names, Row, Rows};
+use crate::view::listing::{Line, Row, Rows};
 use std::io::{self, Write};
 
 pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {
@@ -27,8 +28,7 @@ pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {
     }
     let mut moved = function.clone();
     moved.values.moved = found.iter().map(|found| found.value).collect();
-    let rows =
-        Rows::new(Some(&moved)).with_copies(&moved).of_program(&structure.program, &structure.tree);
+    let rows = Rows::new(Some(&moved)).with_copies(&moved).lowered(&structure.program);
     for row in &rows {
         if let Line::Instruction(block, index) = row.line
             && let Some(copy) = copy_at(function, block, index)

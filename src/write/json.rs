@@ -3,9 +3,9 @@
 //! It is written piece by piece, because a serializer would recurse on the program's depth.
 
 use crate::ir::{BlockId, Function};
-use crate::structure::{Condition, Op, Program};
+use crate::program::{Condition, ControlFlow, Op, Operand, Program};
+use crate::strategy::Names;
 use crate::transform::values::{EdgeCopies, edges_with_copies};
-use crate::view::listing::Names;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -27,7 +27,7 @@ pub fn write(out: &mut impl Write, Names { function, structure }: Names) -> io::
         json.raw("}")
     })?;
     json.raw(",\"program\":[")?;
-    json.program(&structure.program)?;
+    json.program(&structure.program.with_switches_up_to(0))?;
     json.raw("]}")
 }
 
@@ -69,7 +69,7 @@ impl<W: Write> Json<'_, W> {
     }
 
     fn program(&mut self, program: &Program) -> io::Result<()> {
-        let links = program.links();
+        let flow = ControlFlow::new(program);
         let mut todo = vec![Pending::Ops(0..program.ops.len(), false)];
         while let Some(pending) = todo.pop() {
             let (at, end) = match pending {
@@ -88,13 +88,13 @@ impl<W: Write> Json<'_, W> {
                 Op::Loop(_) => {
                     self.raw("{\"op\":\"loop\",\"body\":[")?;
                     todo.extend([
-                        rest(links[at]),
+                        rest(flow.end(at)),
                         Pending::Text("]}"),
-                        Pending::Ops(at + 1..links[at], false),
+                        Pending::Ops(at + 1..flow.end(at), false),
                     ]);
                 }
                 Op::If(test) => {
-                    let (divider, closer) = (links[at], links[links[at]]);
+                    let (divider, closer) = (flow.partner(at), flow.end(at));
                     let mut arms = [at + 1..divider, divider + 1..closer];
                     if self.test(program, test.condition, test.is_negated)? {
                         arms.reverse();
@@ -124,20 +124,24 @@ impl<W: Write> Json<'_, W> {
         mut condition: Condition,
         mut is_negated: bool,
     ) -> io::Result<bool> {
-        if let Condition::Took { block, edge } = &mut condition
+        if let Condition::Took(block, edge) = &mut condition
             && is_negated
             && self.function.graph.targets(*block).len() == 2
         {
             (*edge, is_negated) = (*edge ^ 1, false);
         }
         self.raw("{\"op\":\"if\",\"test\":{")?;
-        if let Some((block, edges)) = program.edges_of(&condition) {
-            self.raw("\"block\":")?;
-            self.name(block)?;
-            self.raw(",\"edges\":")?;
-            serde_json::to_writer(&mut self.out, edges)?;
-        } else if let Condition::Equals { selector, value } = condition {
-            write!(self.out, "\"var\":\"{selector}\",\"equals\":{value}")?;
+        let values = program.values(&condition);
+        match condition.operand() {
+            Operand::Edge(block) => {
+                self.raw("\"block\":")?;
+                self.name(block)?;
+                self.raw(",\"edges\":")?;
+                serde_json::to_writer(&mut self.out, values)?;
+            }
+            Operand::Selector(selector) => {
+                write!(self.out, "\"var\":\"{selector}\",\"equals\":{}", values[0])?;
+            }
         }
         self.raw("},\"then\":[")?;
         Ok(is_negated)
@@ -158,21 +162,19 @@ impl<W: Write> Json<'_, W> {
 
     fn simple(&mut self, op: Op) -> io::Result<()> {
         match op {
-            Op::Block(block) => {
+            Op::Block(block) | Op::Copy { of: block, .. } => {
                 self.raw("{\"op\":\"block\",\"name\":")?;
                 self.name(block)?;
                 self.raw("}")?;
                 edges_with_copies(self.function, block).try_for_each(|edge| self.copies(edge))
             }
-            Op::Set { selector, value } => {
+            Op::Set(selector, value) => {
                 write!(self.out, "{{\"op\":\"set\",\"var\":\"{selector}\",\"value\":{value}}}")
             }
-            Op::Break => self.raw("{\"op\":\"break\"}"),
-            Op::Continue => self.raw("{\"op\":\"continue\"}"),
+            Op::Break(_) => self.raw("{\"op\":\"break\"}"),
+            Op::Continue(_) => self.raw("{\"op\":\"continue\"}"),
             Op::Return => self.raw("{\"op\":\"return\"}"),
-            Op::If(_) | Op::Else | Op::EndIf | Op::Loop(_) | Op::EndLoop => {
-                unreachable!("brackets are not simple")
-            }
+            _ => unreachable!("the program is lowered, and brackets are not simple"),
         }
     }
 }

@@ -7,9 +7,9 @@
 //! A lane counts its steps in an atomic of its own. Mesa 22.3's software driver goes on counting a
 //! plain variable for lanes that have left a loop.
 
-use crate::debug::run::Compass;
+use crate::analysis::NextEdges;
 use crate::ir::{BlockId, Diagnostic, Graph};
-use crate::structure::{Op, Program, Selector};
+use crate::program::{DepthLimit, Op, Program, Selector};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
@@ -19,54 +19,49 @@ pub const LANES: u32 = 32;
 pub(super) struct Shader<'a> {
     graph: &'a Graph,
     pub program: &'a Program,
-    compass: Compass,
+    to_return: NextEdges,
 }
 
 impl<'a> Shader<'a> {
     pub fn new(graph: &'a Graph, program: &'a Program) -> Self {
-        Self { graph, program, compass: Compass::to_return(graph) }
+        Self { graph, program, to_return: NextEdges::to_return(graph) }
     }
 
     /// What a block passes to `visit`: its number, its count of edges and its way out.
     /// A block with no way out passes that count again, which is no edge.
     pub fn arguments(&self, block: BlockId) -> [u32; 3] {
         let edges = self.graph.targets(block).len().max(1) as u32;
-        [block.number(), edges, self.compass.edge(block).unwrap_or(edges)]
+        [block.number(), edges, self.to_return.edge(block).unwrap_or(edges)]
     }
 
     /// Whether no path leads from the block to a return.
     pub fn is_trapped(&self, block: BlockId) -> bool {
-        self.compass.edge(block).is_none()
+        self.to_return.edge(block).is_none()
     }
 
     pub fn selectors(&self) -> BTreeSet<Selector> {
         let mut selectors = BTreeSet::new();
-        for op in &self.program.ops {
-            if let Op::Set { selector, .. } = *op {
+        for op in self.program.ops.iter() {
+            if let Op::Set(selector, _) = *op {
                 selectors.insert(selector);
             }
         }
         selectors
     }
 
-    /// Refuses a program that nests deeper than `limit`, with `outer` levels around it.
-    pub fn check_depth(&self, language: &str, limit: u32, outer: u32) -> Result<(), Diagnostic> {
-        let (mut depth, mut deepest) = (outer, outer);
-        for op in &self.program.ops {
-            match *op {
-                Op::If(_) | Op::Loop(_) => depth += 1,
-                Op::EndIf | Op::EndLoop => depth -= 1,
-                // Its test for the end of the choices is one more `if`.
-                Op::Block(block) if self.is_trapped(block) => deepest = deepest.max(depth + 1),
-                _ => {}
-            }
-            deepest = deepest.max(depth);
-        }
-        if deepest <= limit {
+    /// Refuses a program that nests deeper than its language allows.
+    pub fn check_depth(&self, limit: DepthLimit) -> Result<(), Diagnostic> {
+        // Such a block's test for the end of the choices is one more `if`.
+        let has_own_if = |op: Op| op.runs().is_some_and(|block| self.is_trapped(block));
+        if limit.first_excess_with(self.program, has_own_if).is_none() {
             return Ok(());
         }
-        let message =
-            format!("the shader would nest {deepest} deep, and {language} allows {limit}");
+        let depth = self.program.counts().depth;
+        let depth = depth + usize::from(limit.first_excess(self.program).is_none());
+        let message = format!(
+            "the shader would nest {depth} deep, past the limit of {}",
+            limit.describe(depth)
+        );
         Err(Diagnostic::new(message, "try another strategy, or shrink the graph"))
     }
 }

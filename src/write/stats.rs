@@ -1,7 +1,7 @@
 //! One line of counts per function.
 
 use super::Printable;
-use crate::view::listing::Names;
+use crate::strategy::Names;
 use std::io::{self, Write};
 
 pub fn write(out: &mut impl Write, Names { function, structure }: Names) -> io::Result<()> {

@@ -2,11 +2,10 @@
 
 use super::Printable;
 use crate::ir::Function;
-use crate::view::listing::{Line, Names, Row};
+use crate::program::LabelKind;
+use crate::strategy::Names;
+use crate::view::listing::{Line, MAX_INDENT, Row};
 use std::io::{self, Write};
-
-/// Rows nested deeper than this are indented no further, so that output stays linear.
-pub const MAX_INDENT: u32 = 32;
 
 pub fn write(out: &mut impl Write, names: Names, rows: &[Row]) -> io::Result<()> {
     heading(out, names.function)?;
@@ -32,7 +31,9 @@ pub(super) fn line(out: &mut impl Write, names: Names, row: &Row) -> io::Result<
         .try_for_each(|token| write!(out, "{}", Printable(&token.text)))?;
     match (row.line, row.mark) {
         (_, Some(mark)) => writeln!(out, "  // {}", mark.name())?,
-        (Line::Loop(id), _) if names.structure.intervals[id].natural.is_none() => {
+        (Line::Loop(id), _)
+            if !matches!(names.structure.labelled.labels()[id], LabelKind::Natural { .. }) =>
+        {
             writeln!(out, "  // synthetic")?
         }
         _ => writeln!(out)?,

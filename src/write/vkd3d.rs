@@ -1,30 +1,37 @@
 //! The lines that vkd3d logs for a function, with no prefix and no line split.
 
-use crate::analysis::{Dominators, Interval};
 use crate::ir::{BlockId, Exit, Id};
-use crate::structure::{Item, Structure, Tree};
-use std::fmt;
+use crate::program::{Crossings, LabelKind, Op, Program};
+use crate::story::Story;
+use crate::strategy::{Chart, Interval, Structure};
+use crate::trace::{StageKind, Subject};
 use std::io::{self, Write};
 
 /// A repaired graph is traced as repaired, without its unreachable blocks.
-pub fn write(out: &mut impl Write, structure: &Structure) -> io::Result<()> {
-    let Structure { prepared, loops, order, intervals, tree, .. } = structure;
+pub fn write(out: &mut impl Write, story: &Story) -> io::Result<()> {
+    let (structure, Chart { order, intervals }) = (&story.structure, &story.chart);
+    let (Structure { prepared, loops, .. }, dominators) = (structure, &story.dominators);
     write_graph(out, structure)?;
-    let dominators = Dominators::find(&prepared.graph);
     for block in prepared.graph.blocks().filter(|&block| loops.reaches(block)) {
         write!(out, "Block {} dominates:", block.number())?;
         write_blocks(out, &sorted(dominators.dominated(block)))?;
     }
-    for id in structure.loops_by_latch() {
-        let edge = structure.back_edge(id);
+    for edge in structure.back_edges() {
+        let id = loops.headed_by(edge.to).expect("a back edge leads to a header");
         write!(out, "Back edge {} -> {} with loop:", edge.from.number(), edge.to.number())?;
         write_blocks(out, &sorted(loops.blocks(id)))?;
     }
     write!(out, "Block order:")?;
     write_blocks(out, order.blocks())?;
     intervals.iter().try_for_each(|(_, &own)| writeln!(out, "{}", interval(own)))?;
-    write_tree(out, &structure.built())?;
-    write_tree(out, tree)
+    write_program(out, &built(story), &Crossings::default())?;
+    write_program(out, &structure.labelled, &structure.crossings)
+}
+
+/// The program as first written, before any rewrite.
+pub(crate) fn built(story: &Story) -> Program {
+    let moment = story.moment(story.first_step_on(StageKind::Rewriting) - 1);
+    moment.program.expect("every strategy has a stage that writes")
 }
 
 fn write_graph(out: &mut impl Write, structure: &Structure) -> io::Result<()> {
@@ -46,8 +53,8 @@ fn write_graph(out: &mut impl Write, structure: &Structure) -> io::Result<()> {
     writeln!(out, "}}")
 }
 
-pub(crate) fn interval(Interval { begin, end, natural }: Interval) -> String {
-    let kind = if natural.is_some() { "Natural" } else { "Synthetic" };
+pub(crate) fn interval(Interval { begin, end, kind }: Interval) -> String {
+    let kind = if matches!(kind, LabelKind::Natural { .. }) { "Natural" } else { "Synthetic" };
     format!("{kind} loop interval {begin} - {end}")
 }
 
@@ -62,42 +69,58 @@ fn write_blocks(out: &mut impl Write, blocks: &[BlockId]) -> io::Result<()> {
     writeln!(out)
 }
 
-fn write_tree(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
-    let mut indent = Vec::new();
-    for (_, item) in tree.items().filter(|&(id, _)| !tree.is_empty_else(id)) {
-        if matches!(item, Item::EndLoop { .. } | Item::Else | Item::EndIf { .. }) {
-            indent.truncate(indent.len() - 2);
-        }
-        out.write_all(&indent)?;
-        writeln!(out, "{}", Spelled(*item))?;
-        if matches!(item, Item::Loop(_) | Item::If(_) | Item::Else) {
-            indent.extend(b"  ");
-        }
-    }
-    Ok(())
+fn write_program(out: &mut impl Write, program: &Program, crossings: &Crossings) -> io::Result<()> {
+    let mut lines = lines(program, crossings, BlockId::number);
+    lines.try_for_each(|(depth, line, _)| writeln!(out, "{}{line}", "  ".repeat(depth)))
 }
 
-/// An item's line, without its indentation.
-pub(crate) struct Spelled(pub Item);
-
-impl fmt::Display for Spelled {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.0 {
-            Item::Block(block) => write!(f, "block {}", block.number()),
-            Item::Jump(jump) => {
-                let conditional = if jump.test.is_some() { "c" } else { "" };
-                let mark = if jump.has_launcher { "  # launch" } else { "" };
-                write!(f, "{}{conditional} {}{mark}", jump.kind.keyword(), jump.target.index())
+/// Each line of a program with its depth and its subject. vkd3d's own have no store and no switch.
+pub(crate) fn lines(
+    program: &Program,
+    crossings: &Crossings,
+    number: impl Fn(BlockId) -> u32,
+) -> impl Iterator<Item = (usize, String, Subject)> {
+    let (ops, mut open) = (&program.ops, Vec::new());
+    let mut indices = 0..ops.len();
+    std::iter::from_fn(move || {
+        let is_listed = |&at: &usize| match ops[at] {
+            Op::Else => ops[at + 1] != Op::End,
+            // A repair's store is a block to vkd3d.
+            Op::Set(..) => !matches!(Subject::of_op(program, at), Subject::Block(_)),
+            _ => true,
+        };
+        let first = indices.find(is_listed)?;
+        let conditional = if program.is_conditional_jump(first) { "c" } else { "" };
+        let at = first + conditional.len();
+        indices.by_ref().take(2 * conditional.len()).for_each(drop);
+        let is_bracket = matches!(ops[at], Op::Else | Op::Case(_) | Op::End);
+        let owner: usize = if is_bracket { open[open.len() - 1] } else { at };
+        let line = match (ops[at], ops[owner].label()) {
+            (Op::Block(block) | Op::Copy { block, .. } | Op::Invented(block), _) => {
+                format!("block {}", number(block))
             }
-            Item::Store(edge) => write!(f, "store {}", Item::stored(edge)),
-            Item::Return => write!(f, "ret"),
-            Item::Loop(id) => write!(f, "{} : loop {{", id.index()),
-            Item::EndLoop { id, has_trampoline, .. } => {
-                write!(f, "}}  # {}{}", id.index(), if has_trampoline { ", tramp" } else { "" })
+            (Op::Break(target) | Op::Continue(target), _) => {
+                let keyword = ops[at].jump().map_or("", |(kind, _)| kind.keyword());
+                let mark = if crossings.launcher(at).is_some() { "  # launch" } else { "" };
+                format!("{keyword}{conditional} {}{mark}", target.index())
             }
-            Item::If(_) => write!(f, "if {{"),
-            Item::Else => write!(f, "}} else {{"),
-            Item::EndIf { .. } | Item::End => write!(f, "}}"),
-        }
-    }
+            (Op::Set(_, value), _) => format!("store {value}"),
+            (Op::Return, _) => "ret".into(),
+            (Op::Loop(label), _) => format!("{} : loop {{", label.index()),
+            (Op::Labelled(label), _) => format!("{} : block {{", label.index()),
+            (Op::End, Some(label)) => {
+                let mark = if crossings.has_trampoline(label) { ", tramp" } else { "" };
+                format!("}}  # {}{mark}", label.index())
+            }
+            (Op::End, None) => "}".into(),
+            (Op::If(_), _) => "if {".into(),
+            (Op::Else, _) => "} else {".into(),
+            (Op::Switch(_), _) => "switch {".into(),
+            (Op::Case(_), _) => "case:".into(),
+        };
+        let depth = open.len() - usize::from(is_bracket);
+        open.truncate(open.len() - usize::from(ops[at] == Op::End));
+        open.extend(ops[at].is_opener().then_some(at));
+        Some((depth, line, Subject::of_op(program, owner)))
+    })
 }

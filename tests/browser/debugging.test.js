@@ -65,7 +65,7 @@ scenario("Run finds paths, rolls seeds, and is kept by a link", async (app, page
   await block(app, "b").click();
   await app.press("1", "End");
   const before = await path(app);
-  await app.click("lean");
+  await app.strategy("lean");
   await app.settled();
   assert.deepEqual(await path(app), before);
   await app.pane("cfg").locator('[data-block="unused"]').click();
@@ -122,7 +122,7 @@ scenario("a wave operation in doubt is pointed out unasked", async (app, page) =
 });
 
 scenario("a patched log is noticed, and leads to the step where it differs", async (app, page) => {
-  await app.click("lean");
+  await app.strategy("lean");
   await app.open({ "search.log": patched() });
   assert.match(await app.text(".alert"), /differs.*Order/);
   await app.click("Compare");

@@ -124,6 +124,13 @@ export class App {
     await this.settled();
   }
 
+  /** @param {string} name */
+  async strategy(name) {
+    await this.page.locator(".strategy > button").click();
+    await this.page.locator(".strategy .menu-item").getByText(name, { exact: true }).click();
+    await this.settled();
+  }
+
   /** @param {string[]} keys */
   async press(...keys) {
     for (const key of keys) await this.page.keyboard.press(key);

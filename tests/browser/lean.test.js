@@ -13,7 +13,7 @@ const counts = async (page, strategy) => {
 
 scenario("lean has steps of its own, and marks its launchers and trampolines", async (app) => {
   await app.type(SEARCH);
-  await app.click("lean");
+  await app.strategy("lean");
   await app.settled();
   await app.stage("Trampolines");
   assert.match(await app.narration(), /a trampoline parts them/);
@@ -49,7 +49,7 @@ scenario(
     await page.waitForFunction(() => location.hash.includes("versus"));
     await page.reload();
     assert.equal((await counts(page, "lean"))[3], 3);
-    await app.click("vkd3d");
+    await app.strategy("vkd3d");
     await app.pane("dominators").waitFor();
   },
 );
@@ -57,7 +57,7 @@ scenario(
 scenario("nesting past a language's limit gets a warning", async (app) => {
   await app.type(nest(40));
   assert.match(await app.text(".status"), /nests \d+ deep, past the limit of 64 for Direct3D/);
-  await app.click("lean");
+  await app.strategy("lean");
   await app.settled();
   assert.doesNotMatch(await app.text(".status"), /nests/);
 });

@@ -118,12 +118,12 @@ scenario("a link brings back the function and the strategy", async (app, page) =
   await app.press("f");
   await page.locator("button.entry").nth(1).click();
   await app.settled();
-  await app.click("lean");
+  await app.strategy("lean");
   await app.settled();
   const other = await stranger(page);
   await other.visit(await app.shared());
   assert.match(await other.text(".subject"), /2 of 2/);
-  assert.equal(await other.text('[aria-label="Strategy"] [aria-pressed="true"]'), "lean");
+  assert.equal(await other.text(".strategy > button"), "Strategy: lean");
   assert.deepEqual(await other.position(), await app.position());
 });
 

@@ -11,7 +11,7 @@ import { scenario, site } from "./suite.js";
 const half = (file) => file.subarray(0, file.length / 2);
 
 async function usesEverything(app) {
-  await app.click("lean");
+  await app.strategy("lean");
   await app.settled();
   assert.match(await app.text(".verdict"), /Equivalent/);
   await app.click("Help");

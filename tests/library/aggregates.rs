@@ -1,11 +1,11 @@
 //! Splitting copies of structs, arrays and matrices.
 
 use crate::read::read;
-use structurizer::steps::{Stage, Story};
-use structurizer::structure::{Strategy, structurize};
+use structurizer::story::Story;
+use structurizer::strategy::{Names, Strategy, structurize};
+use structurizer::trace::Stage;
 use structurizer::transform::aggregates::Split;
 use structurizer::transform::ssa;
-use structurizer::view::listing::Names;
 use structurizer::write;
 
 const SCENE: &str = include_str!("../../web/examples/copies.hlsl");

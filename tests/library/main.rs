@@ -3,6 +3,7 @@
 mod aggregates;
 mod debug;
 mod graphs;
+mod layers;
 mod picture;
 mod read;
 mod structure;

@@ -9,10 +9,11 @@ use machine::Machine;
 use ssa::{Copying, Ssa};
 use structurizer::generate::Family;
 use structurizer::ir::Function;
-use structurizer::steps::{RowOptions, Stage, Story, Subject};
-use structurizer::structure::{Strategy, structurize};
+use structurizer::story::Story;
+use structurizer::strategy::{Names, Strategy, structurize};
+use structurizer::trace::{Stage, Subject};
 use structurizer::transform::values::{self, Flat};
-use structurizer::view::listing::Names;
+use structurizer::view::listing::RowOptions;
 use structurizer::write::{ir, json};
 
 fn written(

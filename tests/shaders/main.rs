@@ -9,7 +9,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Function, Graph, Id};
-use structurizer::structure::{Condition, Op, Program, Selector, Strategy, Test, structurize};
+use structurizer::program::{Builder, Condition, LabelKind, Op, Operand, Program, Selector, Test};
+use structurizer::strategy::{Strategy, structurize};
 use structurizer::verify::{Verdict, check};
 use structurizer::write::shader::LANES;
 use structurizer::write::{spirv, wgsl};
@@ -131,25 +132,34 @@ fn a_short_path_buffer_holds_the_start_of_the_path() {
     assert_eq!(recorded, [&[1; 32][..], &[2; 8]].concat());
 }
 
-/// Sets of edges, a selector of its own, a one-shot loop, dead code and no final `return`.
+/// Sets of edges, a selector of its own, a one-shot loop, dead code, a copy and no final `return`.
 #[test]
 fn any_program_can_be_written() {
     let leads_to_b = |edge: u32| edge % 3 != 1 && edge < 58;
     let targets: Vec<_> = (0..60).map(|edge| if leads_to_b(edge) { "b" } else { "c" }).collect();
     let function = parse(&format!("a -> {}\nb -> c", targets.join(", ")));
     let [a, b, c] = [0, 1, 2].map(BlockId::new);
-    let mut program = Program::default();
-    let edges = program.edge_sets.push((0..60).filter(|&edge| leads_to_b(edge)));
-    let unless = |condition| Op::If(Test { condition, is_negated: true });
-    let (selector, once) = (Selector(5), Op::Loop(Id::new(0)));
-    program.ops = [
-        &[Op::Set { selector, value: 0 }, once, Op::Block(a)][..],
-        &[unless(Condition::TookAny { block: a, edges }), Op::Break, Op::Else],
-        &[Op::Set { selector, value: 7 }, Op::Break, Op::EndIf],
-        &[once, Op::Block(c), Op::Break, Op::EndLoop, Op::EndLoop],
-        &[unless(Condition::Equals { selector, value: 0 }), Op::Block(b), Op::EndIf, Op::Block(c)],
-    ]
-    .concat();
+    let mut builder = Builder::default();
+    let edges = builder.set((0..60).filter(|&edge| leads_to_b(edge)));
+    let unless = |condition: Condition| Op::If(!Test::from(condition));
+    let (selector, [once, dead]) =
+        (Selector(5), [(); 2].map(|()| builder.label(LabelKind::Synthetic)));
+    builder.extend([Op::Set(selector, 0), Op::Loop(once), Op::Block(a)]);
+    builder.extend([unless(Condition::TookAny(a, edges)), Op::Break(once), Op::Else]);
+    builder.extend([Op::Set(selector, 7), Op::Break(once), Op::End]);
+    builder.extend([Op::Loop(dead), Op::Block(c), Op::Break(dead), Op::End, Op::End]);
+    let (switch, [zero, other]) =
+        (Op::Switch(Operand::Selector(selector)), [0, 7].map(|it| Op::Case(builder.set([it]))));
+    builder.extend([
+        switch,
+        zero,
+        Op::Copy { block: BlockId::new(3), of: c },
+        other,
+        Op::Block(b),
+        Op::Block(c),
+        Op::End,
+    ]);
+    let program = builder.finish().unwrap();
     assert_eq!(check(&function.graph, &program), Verdict::Equivalent);
     let driver = Driver::open().unwrap();
     let code = validate_spirv(&spirv::to_bytes(&function, &program).unwrap());
@@ -166,14 +176,14 @@ fn nesting_is_refused_just_past_each_limit() {
         assert_eq!(structure.counts().depth, depth as usize);
         (Function::numbered("main", graph), structure.program)
     };
-    let (function, program) = nested(wgsl::MAX_DEPTH - 1);
+    let (function, program) = nested(62);
     validate_wgsl(&wgsl::to_string(&function, &program).unwrap());
-    let (function, program) = nested(wgsl::MAX_DEPTH);
+    let (function, program) = nested(63);
     let message = wgsl::to_string(&function, &program).unwrap_err().message;
-    assert_eq!(message, "the shader would nest 128 deep, and WGSL allows 127");
-    let (function, program) = nested(spirv::MAX_DEPTH);
+    assert_eq!(message, "the shader would nest 63 deep, past the limit of 62 for WGSL");
+    let (function, program) = nested(1023);
     assert!(spirv::to_bytes(&function, &program).is_ok());
-    let (function, program) = nested(spirv::MAX_DEPTH + 1);
+    let (function, program) = nested(1024);
     assert!(spirv::to_bytes(&function, &program).is_err());
 }
 

@@ -2,13 +2,13 @@
 
 use crate::input::File;
 use crate::state::{Action, Destination, StagePosition};
-use structurizer::steps::Stage;
+use structurizer::trace::Stage;
 
 pub struct Example {
     pub title: &'static str,
     pub idea: &'static str,
-    /// The stage that shows the idea, where the example opens.
-    pub stage: Stage,
+    /// The name of the stage that shows the idea, where the example opens.
+    stage: &'static str,
     name: &'static str,
     pub text: &'static str,
 }
@@ -18,7 +18,7 @@ macro_rules! example {
         Example {
             title: $title,
             idea: $idea,
-            stage: Stage::$stage,
+            stage: stringify!($stage),
             name: $name,
             text: include_str!(concat!("../examples/", $name)),
         }
@@ -103,17 +103,19 @@ pub const GROUPS: [(&str, &[Example]); 5] = [
 ];
 
 impl Example {
+    fn place(&self) -> StagePosition {
+        Stage::named(self.stage).map_or(StagePosition::End, |stage| StagePosition::At(stage, 0))
+    }
+
     pub fn open(&self) -> Action {
-        let destination =
-            Destination { place: StagePosition::At(self.stage, 0), ..Destination::default() };
+        let destination = Destination { place: self.place(), ..Destination::default() };
         Action::OpenAt(vec![File::text(self.name, self.text)], destination)
     }
 }
 
 /// Opens the example that greets a visitor.
 pub fn first() -> Action {
-    let destination =
-        Destination { place: StagePosition::At(SEARCH.stage, 0), ..Destination::default() };
+    let destination = Destination { place: SEARCH.place(), ..Destination::default() };
     Action::Restore(File::text(SEARCH.name, SEARCH.text), destination)
 }
 
@@ -129,8 +131,12 @@ mod tests {
             let mut state = State::default();
             state.apply(example.open());
             answer(&mut state, example.text);
-            let event = state.moment.unwrap().event;
-            assert!(event.stage() == example.stage && !event.is_quiet(), "{}", example.title);
+            let (story, moment) = state.story().zip(state.moment.as_ref()).unwrap();
+            assert!(
+                moment.stage().name() == example.stage && !story.is_quiet(moment.step),
+                "{}",
+                example.title
+            );
         }
     }
 }

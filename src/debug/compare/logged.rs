@@ -1,8 +1,9 @@
 //! The log's side: its lines sorted to their stages, with single spaces and no indentation.
 
-use super::Ours;
+use super::{Ours, STAGES};
 use crate::ir::{Log, LogEnd, Span};
-use crate::steps::Stage;
+use crate::strategy::vkd3d::{BUILD, INTERVALS, OPTIMISE, ORDER};
+use crate::trace::{Stage, StageKind};
 
 pub struct Logged {
     /// In the log's order. The second program's lines are those of `Optimise`.
@@ -23,16 +24,16 @@ impl Logged {
         for (index, (line, span)) in results {
             let mut words: Vec<_> = line.split_ascii_whitespace().collect();
             let stage = match words[..] {
-                ["Block", "order:", ..] => Stage::Order,
+                ["Block", "order:", ..] => ORDER,
                 ["Block", number, ..] if number.starts_with(char::is_numeric) => Stage::Dominators,
                 ["Block", ..] => continue,
                 ["Back", ..] => Stage::Loops,
-                ["Natural" | "Synthetic", ..] => Stage::Intervals,
-                _ => Stage::Build,
+                ["Natural" | "Synthetic", ..] => INTERVALS,
+                _ => BUILD,
             };
             torn.extend(log.is_doubtful(index).then_some(stage));
             // Anything dominates a block that no path reaches, so what is said of one is no fault.
-            if stage <= Stage::Loops && ours.has_unreachable() {
+            if stage.kind() == StageKind::Analysis && ours.has_unreachable() {
                 if words.iter().take(3).any(|word| ours.is_unreachable(word)) {
                     continue;
                 }
@@ -40,36 +41,44 @@ impl Logged {
             }
             lines.push((stage, words.join(" "), span));
         }
-        part_programs(&mut lines, ours.structure.order.blocks().len());
+        part_programs(&mut lines, ours.story.chart.order.blocks().len());
         Self { lines, graph_end, is_open: log.end != LogEnd::Continues, torn }
     }
 
     /// Whether a difference in a stage may come from another thread's line.
     pub fn is_torn(&self, stage: Stage) -> bool {
-        self.torn.contains(&stage.min(Stage::Build))
+        self.torn.contains(if stage.kind() > StageKind::Writing { &BUILD } else { &stage })
     }
 
     pub fn lines(&self, stage: Stage) -> (Vec<String>, Vec<Span>) {
-        let lines = self.lines.iter().filter(|line| line.0 == stage.min(Stage::Optimise));
+        let lines =
+            self.lines.iter().filter(|line| rank(line.0) == rank(stage).min(rank(OPTIMISE)));
         lines.map(|(_, line, span)| (with_marks_of(stage, line).to_owned(), *span)).unzip()
     }
 
     /// Whether the log stops before it is seen to be past a stage.
     pub fn may_stop_in(&self, stage: Stage) -> bool {
-        self.is_open && self.lines.last().is_none_or(|last| last.0 <= stage)
+        self.is_open && self.lines.last().is_none_or(|last| rank(last.0) <= rank(stage))
     }
 
     /// The last line before a stage.
     pub fn before(&self, stage: Stage) -> Span {
-        self.lines.iter().rfind(|line| line.0 < stage).map_or(self.graph_end, |line| line.2)
+        self.lines
+            .iter()
+            .rfind(|line| rank(line.0) < rank(stage))
+            .map_or(self.graph_end, |line| line.2)
     }
+}
+
+fn rank(stage: Stage) -> Option<usize> {
+    STAGES.iter().position(|&own| own == stage)
 }
 
 /// A line of a program, less the marks that are not the business of `stage`.
 pub fn with_marks_of(stage: Stage, line: &str) -> &str {
     let mark = match (stage, line.starts_with('}')) {
-        (Stage::Optimise | Stage::Launchers, true) => line.find(','),
-        (Stage::Optimise | Stage::Trampolines, false) => line.find(" #"),
+        (OPTIMISE | Stage::Launchers, true) => line.find(','),
+        (OPTIMISE | Stage::Trampolines, false) => line.find(" #"),
         _ => None,
     };
     &line[..mark.unwrap_or(line.len())]
@@ -90,6 +99,6 @@ fn part_programs(lines: &mut [(Stage, String, Span)], blocks: usize) {
         None
     });
     for line in lines.iter_mut().skip(second.unwrap_or(usize::MAX)) {
-        line.0 = Stage::Optimise;
+        line.0 = OPTIMISE;
     }
 }

@@ -2,13 +2,14 @@
 
 mod excerpt;
 mod logged;
+mod narrate;
 mod ours;
-mod telling;
 
 pub use excerpt::ExcerptLine;
 
 use crate::ir::{Function, LogEnd, Span};
-use crate::steps::{Stage, Subject};
+use crate::strategy::vkd3d::{BUILD, INTERVALS, OPTIMISE, ORDER};
+use crate::trace::{Stage, StageKind, Subject};
 use logged::Logged;
 use ours::Ours;
 use serde::{Deserialize, Serialize};
@@ -17,10 +18,10 @@ use serde::{Deserialize, Serialize};
 pub const STAGES: [Stage; 8] = [
     Stage::Dominators,
     Stage::Loops,
-    Stage::Order,
-    Stage::Intervals,
-    Stage::Build,
-    Stage::Optimise,
+    ORDER,
+    INTERVALS,
+    BUILD,
+    OPTIMISE,
     Stage::Trampolines,
     Stage::Launchers,
 ];
@@ -74,14 +75,14 @@ pub fn compare(function: &Function) -> Option<Comparison> {
     for stage in STAGES {
         let outcome =
             if has_other_program { Outcome::Unknown } else { hold(stage, &logged, &ours) };
-        has_other_program |= stage == Stage::Optimise && matches!(outcome, Outcome::Differs(_));
+        has_other_program |= stage == OPTIMISE && matches!(outcome, Outcome::Differs(_));
         outcomes.push(outcome);
     }
     // An error after the last stage is another pass's.
     let refusal = match (&log.end, outcomes.last()) {
         (LogEnd::Refused { reason, span }, Some(Outcome::Cut | Outcome::Unknown)) => {
-            let repairs = ours.structure.prepared.repairs;
-            let finding = telling::finding(function, repairs, reason);
+            let repairs = ours.story.structure.prepared.repairs;
+            let finding = narrate::finding(function, repairs, reason);
             let is_right = repairs.count() > 0;
             Some(Refusal { reason: reason.clone(), span: *span, is_right, finding })
         }
@@ -93,7 +94,7 @@ pub fn compare(function: &Function) -> Option<Comparison> {
 fn hold(stage: Stage, logged: &Logged, ours: &Ours) -> Outcome {
     let (lines, spans) = logged.lines(stage);
     let may_stop = logged.may_stop_in(stage);
-    if lines.is_empty() && (may_stop || !matches!(stage, Stage::Loops | Stage::Intervals)) {
+    if lines.is_empty() && (may_stop || !matches!(stage, Stage::Loops | INTERVALS)) {
         return Outcome::Unknown;
     }
     // Ours can be far longer than a log that is cut short.
@@ -114,7 +115,7 @@ fn hold(stage: Stage, logged: &Logged, ours: &Ours) -> Outcome {
     let span = spans.get(same).or(spans.last()).copied().unwrap_or(logged.before(stage));
     let listed = lines.get(same).zip(own.get(same)).and_then(|(a, b)| ours.odd_block(stage, a, b));
     let subject = listed.or(subjects.get(same).or(subjects.last()).copied());
-    let [logged, ours] = excerpt::around([&lines, &own], same, stage >= Stage::Build);
+    let [logged, ours] = excerpt::around([&lines, &own], same, stage.kind() >= StageKind::Writing);
     Outcome::Differs(Difference { span, subject, logged, ours })
 }
 

@@ -2,9 +2,12 @@
 
 use super::logged::with_marks_of;
 use crate::analysis::Dominators;
-use crate::ir::{BlockId, Edge, Function, Graph, Id, IdVec, Lists};
-use crate::steps::{Stage, Subject};
-use crate::structure::{Item, Strategy, Structure, Tree, structurize};
+use crate::ir::{BlockId, Edge, Function, Graph, IdVec, Lists};
+use crate::program::{Crossings, Program};
+use crate::story::Story;
+use crate::strategy::vkd3d::{BUILD, INTERVALS, ORDER};
+use crate::strategy::{Chart, Strategy};
+use crate::trace::{Stage, Subject};
 use crate::write::vkd3d;
 use foldhash::HashMap;
 use std::fmt::Write;
@@ -13,7 +16,7 @@ pub struct Ours<'a> {
     /// Dominators and loops are those of this graph as logged, before any repair.
     graph: &'a Graph,
     dominators: Dominators,
-    pub structure: Structure,
+    pub story: Story,
     /// A hull shader's phases have gaps in theirs.
     numbers: IdVec<BlockId, u32>,
     blocks: HashMap<u32, BlockId>,
@@ -24,15 +27,15 @@ type Line = (String, Subject);
 impl<'a> Ours<'a> {
     pub fn new(function: &'a Function) -> Self {
         let graph = &function.graph;
-        let structure = structurize(graph, Strategy::Vkd3d, &mut ());
+        let story = Story::record(Function::numbered("", graph.clone()), Strategy::Vkd3d);
         let number = |block| function.block_name(block)[1..].parse().expect("logs name by number");
         let mut numbers: IdVec<BlockId, u32> = graph.blocks().map(number).collect();
         let highest = numbers.values().iter().copied().max().unwrap_or(0);
-        for count in 1..=structure.prepared.invented().len() {
+        for count in 1..=story.structure.prepared.invented().len() {
             numbers.push(highest.saturating_add(count as u32));
         }
         let blocks = graph.blocks().map(|block| (numbers[block], block)).collect();
-        Self { graph, dominators: Dominators::find(graph), structure, numbers, blocks }
+        Self { graph, dominators: Dominators::find(graph), story, numbers, blocks }
     }
 
     fn block(&self, word: &str) -> Option<BlockId> {
@@ -40,7 +43,7 @@ impl<'a> Ours<'a> {
     }
 
     pub fn has_unreachable(&self) -> bool {
-        self.structure.prepared.repairs.unreachable_blocks > 0
+        self.story.structure.prepared.repairs.unreachable_blocks > 0
     }
 
     /// Whether a word is the number of a block that no path reaches.
@@ -50,19 +53,20 @@ impl<'a> Ours<'a> {
 
     /// The first `most` lines of a stage, and what each is about.
     pub fn lines(&self, stage: Stage, most: usize) -> (Vec<String>, Vec<Subject>) {
-        let Structure { order, intervals, tree, .. } = &self.structure;
+        let (Chart { order, intervals }, structure) = (&self.story.chart, &self.story.structure);
         let lines: Vec<Line> = match stage {
             Stage::Dominators => self.dominated(most),
             Stage::Loops => self.loops(most),
-            Stage::Order => {
+            ORDER => {
                 let line = self.list("Block order:".into(), order.blocks());
                 vec![(line, Subject::Block(BlockId::ENTRY))]
             }
-            Stage::Intervals => {
-                intervals.iter().map(|(id, it)| (vkd3d::interval(*it), Subject::Loop(id))).collect()
-            }
-            Stage::Build => self.program(stage, &self.structure.built()),
-            _ => self.program(stage, tree),
+            INTERVALS => intervals
+                .iter()
+                .map(|(id, it)| (vkd3d::interval(*it), Subject::Label(id)))
+                .collect(),
+            BUILD => self.program(stage, &vkd3d::built(&self.story), &Crossings::default()),
+            _ => self.program(stage, &structure.labelled, &structure.crossings),
         };
         lines.into_iter().take(most).unzip()
     }
@@ -75,7 +79,7 @@ impl<'a> Ours<'a> {
         let mut pairs = std::iter::from_fn(|| Some([logged_words.next(), own_words.next()]));
         let odd = pairs.find(|[a, b]| a != b || a.is_none())?.map(Option::flatten);
         match stage {
-            Stage::Order => odd[1].map(Subject::Block),
+            ORDER => odd[1].map(Subject::Block),
             Stage::Dominators if logged.0 == own.0 => {
                 odd.into_iter().flatten().min().map(Subject::Block)
             }
@@ -136,23 +140,9 @@ impl<'a> Ours<'a> {
         blocks
     }
 
-    fn program(&self, stage: Stage, tree: &Tree) -> Vec<Line> {
-        let items = tree.items().filter(|&(id, _)| !tree.is_empty_else(id));
-        let lines = items.map(|(id, &item)| {
-            let subject = match item {
-                _ if stage == Stage::Build => Subject::Item(id),
-                Item::Block(block) => Subject::Block(block),
-                Item::Loop(id) | Item::EndLoop { id, .. } => Subject::Loop(id),
-                Item::EndIf { opener, .. } => Subject::Item(opener),
-                _ => Subject::Item(id),
-            };
-            let item = match item {
-                Item::Block(block) => Item::Block(BlockId::new(self.numbers[block] as usize - 1)),
-                other => other,
-            };
-            let line = vkd3d::Spelled(item).to_string().replace("  ", " ");
-            (with_marks_of(stage, &line).into(), subject)
-        });
-        lines.collect()
+    fn program(&self, stage: Stage, program: &Program, crossings: &Crossings) -> Vec<Line> {
+        let lines = vkd3d::lines(program, crossings, |block| self.numbers[block]);
+        let spell = |line: String| with_marks_of(stage, &line.replace("  ", " ")).into();
+        lines.map(|(_, line, subject)| (spell(line), subject)).collect()
     }
 }

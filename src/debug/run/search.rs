@@ -1,8 +1,8 @@
 //! Walks that get somewhere: to a block, or to any statement of the program.
 
-use super::{Compass, End, Machine, Walk};
+use super::{End, Machine, Walk};
+use crate::analysis::NextEdges;
 use crate::ir::{BlockId, IdVec};
-use crate::structure::Op;
 use std::collections::VecDeque;
 
 /// The most statements that one search runs. Every case of a switch climbs its ladder anew.
@@ -12,17 +12,17 @@ impl Machine<'_> {
     /// A shortest walk on from stop `now` that runs `block`, with the stop at which it does.
     /// If there is none from there, it is one from the entry.
     pub fn reach_block(&self, walk: &Walk, now: usize, block: BlockId) -> Option<(Walk, usize)> {
-        let compass = Compass::to(self.graph, [block]);
-        let is_goal = |at: usize, _| self.program.ops[at] == Op::Block(block);
+        let toward = NextEdges::to(self.graph, [block]);
+        let is_goal = |at: usize, _| self.program.ops[at].runs() == Some(block);
         self.reach_by(walk, now, &is_goal, &|start| {
             let first = start.stops[start.last()].block?;
             // From the goal itself, the way back starts with any edge that has one.
             let targets = self.graph.targets(first);
-            let back = || targets.iter().position(|&to| compass.edge(to).is_some());
-            let edge = if first == block { back()? as u32 } else { compass.edge(first)? };
+            let back = || targets.iter().position(|&to| toward.edge(to).is_some());
+            let edge = if first == block { back()? as u32 } else { toward.edge(first)? };
             let (mut edges, mut at) = (vec![edge], targets[edge as usize]);
             while at != block {
-                let (edge, targets) = (compass.edge(at)?, self.graph.targets(at));
+                let (edge, targets) = (toward.edge(at)?, self.graph.targets(at));
                 edges.extend((targets.len() > 1).then_some(edge));
                 at = targets[edge as usize];
             }
@@ -84,7 +84,7 @@ impl Machine<'_> {
                         edges.reverse();
                         return Some(edges);
                     }
-                    if let Op::Block(to) = op {
+                    if let Some(to) = op.runs() {
                         if to != first && arrivals[to].is_none() {
                             arrivals[to] = Some((block, edge));
                             todo.push_back((to, at, lane));

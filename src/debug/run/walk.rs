@@ -1,8 +1,7 @@
 //! One lane's way through a program. It follows from the choices alone, so any stop can be shown.
 
-use super::Lane;
 use crate::ir::{BlockId, Graph};
-use crate::structure::{Op, Program, Selector};
+use crate::program::{ControlFlow, Lane, Op, Program};
 
 /// The most stops of one walk.
 const MAX_STOPS: usize = 1_000_000;
@@ -16,7 +15,7 @@ pub struct Stop {
     pub block: Option<BlockId>,
     /// The edge that the block takes. None if it has none, or if that is still to be chosen.
     pub edge: Option<u32>,
-    /// For a test, whether it holds.
+    /// For an `if`, whether its test holds.
     pub holds: bool,
 }
 
@@ -54,12 +53,12 @@ impl Walk {
 pub struct Machine<'a> {
     pub graph: &'a Graph,
     pub program: &'a Program,
-    pub(super) links: Vec<usize>,
+    pub(super) flow: ControlFlow<'a>,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(graph: &'a Graph, program: &'a Program) -> Self {
-        Self { graph, program, links: program.links() }
+        Self { graph, program, flow: ControlFlow::new(program) }
     }
 
     /// Takes `edges` at the first branches, and then asks `choose` until it has no answer.
@@ -70,7 +69,7 @@ impl<'a> Machine<'a> {
         let (mut at, mut block, mut edge, mut unbranched) = (self.settle(0), None, None, 0);
         while walk.stops.len() < MAX_STOPS && unbranched <= self.graph.len() {
             let op = self.program.ops.get(at).copied();
-            if let Some(Op::Block(running)) = op {
+            if let Some(running) = op.and_then(Op::runs) {
                 let count = self.graph.targets(running).len() as u32;
                 (block, edge, unbranched) =
                     (Some(running), (count == 1).then_some(0), unbranched + 1);
@@ -96,51 +95,31 @@ impl<'a> Machine<'a> {
         walk
     }
 
-    /// The ops that run between the block at an index and the next block, if it takes `edge`.
-    /// The selectors count as reset, which is as good as any value that they may hold there.
-    pub fn follow(&self, block_at: usize, edge: u32) -> Vec<usize> {
-        let (mut lane, mut way, mut at) = (Lane::default(), Vec::new(), self.settle(block_at + 1));
-        lane.edge = edge;
-        lane.set(Selector::JUMP, 0);
-        while !matches!(self.program.ops.get(at), None | Some(Op::Block(_))) {
-            let (holds, next) = self.execute(at, &mut lane);
-            way.push(at);
-            way.extend(self.guarded_jump(at).filter(|_| holds));
-            at = next;
-        }
-        way
-    }
-
     /// Runs a statement, and returns whether it is a test that holds, and the next statement.
     pub(super) fn execute(&self, at: usize, lane: &mut Lane) -> (bool, usize) {
-        let (holds, next) = match self.program.ops[at] {
-            Op::If(test) if !lane.passes(test, self.program) => (false, self.links[at] + 1),
-            Op::If(_) => (true, self.guarded_jump(at).map_or(at, |jump| self.links[jump]) + 1),
-            Op::Break | Op::Continue | Op::EndLoop => (false, self.links[at] + 1),
-            Op::Return => (false, self.program.ops.len()),
-            Op::Set { selector, value } => {
-                lane.set(selector, value);
-                (false, at + 1)
-            }
-            _ => (false, at + 1),
-        };
+        let mut next = self.flow.step(at, lane);
+        let holds = matches!(self.program.ops[at], Op::If(_)) && next == at + 1;
+        if let Some(jump) = self.guarded_jump(at).filter(|_| holds) {
+            next = self.flow.step(jump, lane);
+        }
         (holds, self.settle(next))
     }
 
     /// The `break` or `continue` that is all that the `If` at an index holds.
     pub fn guarded_jump(&self, at: usize) -> Option<usize> {
         let ops = &self.program.ops[at..];
-        matches!(ops, [Op::If(_), Op::Break | Op::Continue, Op::EndIf, ..]).then_some(at + 1)
+        matches!(ops, [Op::If(_), Op::Break(_) | Op::Continue(_), Op::End, ..]).then_some(at + 1)
     }
 
-    /// Passes over the brackets that decide nothing.
+    /// Passes over the brackets that decide nothing. The end of a loop repeats it, so it counts.
     fn settle(&self, mut at: usize) -> usize {
-        loop {
-            match self.program.ops.get(at) {
-                Some(Op::Else) => at = self.links[at] + 1,
-                Some(Op::EndIf | Op::Loop(_)) => at += 1,
-                _ => return at,
+        let is_idle = |op| matches!(op, Op::Else | Op::Case(_) | Op::End | Op::Loop(_));
+        while self.program.ops.get(at).copied().is_some_and(is_idle) {
+            match self.flow.successor(at, None) {
+                next if next > at => at = next,
+                _ => break,
             }
         }
+        at
     }
 }

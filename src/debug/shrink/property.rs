@@ -1,7 +1,7 @@
 //! What a graph can be shrunk for, short of running a command on it.
 
 use crate::ir::Graph;
-use crate::structure::{Strategy, structurize};
+use crate::strategy::{Strategy, structurize};
 use crate::transform::prepare::prepare;
 use serde::{Deserialize, Serialize};
 
@@ -12,14 +12,14 @@ pub enum Property {
     Irreducible,
     Latches,
     DeeperThan(usize),
-    /// Not all strategies have the same overhead.
+    /// vkd3d and lean differ in overhead. The textbook strategies nearly always do.
     StrategiesDiffer,
 }
 
 impl Property {
     pub fn holds(self, graph: &Graph, strategy: Strategy) -> bool {
         let counts = |strategy| structurize(graph, strategy, &mut ()).counts();
-        let repairs = || prepare(graph, &mut ()).0.repairs;
+        let repairs = || prepare(graph).0.repairs;
         match self {
             Self::Trampoline => counts(strategy).trampolines > 0,
             Self::Unreachable => repairs().unreachable_blocks > 0,
@@ -27,8 +27,7 @@ impl Property {
             Self::Latches => repairs().merged_latches > 0,
             Self::DeeperThan(depth) => counts(strategy).depth > depth,
             Self::StrategiesDiffer => {
-                let overheads = Strategy::ALL.map(|strategy| counts(strategy).overhead());
-                overheads.iter().any(|&overhead| overhead != overheads[0])
+                counts(Strategy::Vkd3d).overhead() != counts(Strategy::Lean).overhead()
             }
         }
     }

@@ -6,7 +6,7 @@
 use super::dxc::{is_dxc_break, without_dxc_edges};
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, IdVec, Lists};
-use crate::steps::Story;
+use crate::story::Story;
 use crate::transform::prepare::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

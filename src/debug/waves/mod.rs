@@ -2,8 +2,8 @@
 
 mod doubts;
 mod dxc;
+mod narrate;
 mod operations;
-mod telling;
 mod wave;
 
 pub use doubts::{Doubt, Reason, doubts};

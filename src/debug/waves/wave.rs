@@ -1,11 +1,10 @@
 //! Runs a lowered program for many lanes at once, as a GPU does.
 //!
-//! Lanes part at a test and meet again at the end of its `if`. Those that continue wait at the end
+//! Lanes part at a test and meet again at the end of its `if` or `switch`. Those that continue wait at the end
 //! of the loop's body, and those that break wait behind the loop.
 
-use crate::debug::run::Lane;
-use crate::ir::BlockId;
-use crate::structure::{Op, Program};
+use crate::ir::{BlockId, IdVec};
+use crate::program::{ControlFlow, Lane, Op, Program};
 
 pub const MAX_LANES: usize = Mask::BITS as usize;
 
@@ -31,14 +30,15 @@ pub struct Wave {
     pub is_cut: bool,
 }
 
-/// The lanes that wait in an open `if` or loop.
+/// The lanes that wait in an open construct.
 #[derive(Clone, Copy)]
 struct Waiting {
     /// The index of the next bracket of the construct.
     closer: usize,
-    /// In an `if`, the lanes outside the running arm. In a loop, those that have broken out.
-    parked: Mask,
-    continued: Mask,
+    /// Those that have finished their arm or have broken out.
+    done: Mask,
+    /// Those that wait for a later arm, or for the loop's next round.
+    pending: Mask,
 }
 
 impl Wave {
@@ -50,14 +50,16 @@ impl Wave {
     ) -> Self {
         assert!((1..=MAX_LANES).contains(&lanes));
         let mut wave = Self { edges: vec![Vec::new(); lanes], ..Self::default() };
-        let (mut states, links) = (vec![Lane::default(); lanes], program.links());
-        let (mut open, mut loops) = (Vec::<Waiting>::new(), Vec::new());
+        let (mut states, flow) = (vec![Lane::default(); lanes], ControlFlow::new(program));
+        let mut open = Vec::<Waiting>::new();
+        // For each open label, its place among the open constructs.
+        let mut depths = IdVec::filled(0, program.labels().len());
         let (mut active, mut at) = (Mask::MAX >> (MAX_LANES - lanes), 0);
         for _ in 0..BUDGET {
             let Some(&op) = program.ops.get(at) else { return wave };
             let top = open.len().wrapping_sub(1);
             match op {
-                Op::Block(block) => {
+                Op::Block(block) | Op::Copy { of: block, .. } => {
                     wave.visits.push(Visit { block, mask: active });
                     for lane in lanes_of(active) {
                         let edge = choose(lane, block);
@@ -68,37 +70,35 @@ impl Wave {
                         }
                     }
                 }
-                Op::Set { selector, value } => {
+                Op::Set(selector, value) => {
                     lanes_of(active).for_each(|lane| states[lane].set(selector, value));
                 }
-                Op::If(test) => {
-                    let failing =
-                        lanes_of(active).filter(|&lane| !states[lane].passes(test, program));
-                    let parked = failing.fold(0, |mask, lane| mask | 1 << lane);
-                    open.push(Waiting { closer: links[at], parked, continued: 0 });
-                    active &= !parked;
+                Op::If(_) | Op::Switch(_) => {
+                    open.push(Waiting { closer: flow.partner(at), done: 0, pending: active });
+                    active = entering(&flow, [at, at], active, &mut states);
+                    open[top.wrapping_add(1)].pending &= !active;
                 }
-                Op::Else => {
-                    open[top].closer = links[at];
-                    std::mem::swap(&mut active, &mut open[top].parked);
+                Op::Else | Op::Case(_) => {
+                    let (opener, waiting) = (flow.partner(flow.end(at)), &mut open[top]);
+                    (waiting.closer, waiting.done) = (flow.partner(at), waiting.done | active);
+                    active = entering(&flow, [opener, at], waiting.pending, &mut states);
+                    waiting.pending &= !active;
                 }
-                Op::Loop(_) => {
-                    loops.push(open.len());
-                    open.push(Waiting { closer: links[at], parked: 0, continued: 0 });
+                Op::Loop(label) | Op::Labelled(label) => {
+                    depths[label] = open.len();
+                    open.push(Waiting { closer: flow.end(at), done: 0, pending: 0 });
                 }
-                Op::EndLoop if active | open[top].continued != 0 => {
-                    active |= std::mem::take(&mut open[top].continued);
-                    at = links[at];
+                Op::End if flow.successor(at, None) <= at && active | open[top].pending != 0 => {
+                    active |= std::mem::take(&mut open[top].pending);
+                    at = flow.partner(at);
                 }
-                Op::EndIf | Op::EndLoop => {
-                    active |= open[top].parked;
+                Op::End => {
+                    active |= open[top].done | open[top].pending;
                     open.pop();
-                    loops.pop_if(|innermost| *innermost == top);
                 }
-                Op::Break => open[loops[loops.len() - 1]].parked |= std::mem::take(&mut active),
-                Op::Continue => {
-                    open[loops[loops.len() - 1]].continued |= std::mem::take(&mut active);
-                }
+                Op::Break(label) => open[depths[label]].done |= std::mem::take(&mut active),
+                Op::Continue(label) => open[depths[label]].pending |= std::mem::take(&mut active),
+                Op::Invented(_) => {}
                 Op::Return => active = 0,
             }
             at = match open.last() {
@@ -131,6 +131,17 @@ impl Wave {
         groups.reverse();
         groups
     }
+}
+
+/// Those of some lanes that the `if` or `switch` at `opener` sends into the arm after `bracket`.
+fn entering(
+    flow: &ControlFlow,
+    [opener, bracket]: [usize; 2],
+    lanes: Mask,
+    states: &mut [Lane],
+) -> Mask {
+    let enters = |&lane: &usize| flow.step(opener, &mut states[lane]) == bracket + 1;
+    lanes_of(lanes).filter(enters).fold(0, |mask, lane| mask | 1 << lane)
 }
 
 fn lanes_of(mask: Mask) -> impl Iterator<Item = usize> {

@@ -4,9 +4,9 @@ use super::depth_first::reverse_postorder;
 use super::frame::{left_out, listed};
 use super::{Course, Frame, Row};
 use crate::ir::{BlockId, Edge, Graph, IdVec};
-use crate::steps::sentence::{count, say};
-use crate::steps::{Sentence, Subject};
-use crate::view::listing::Names;
+use crate::strategy::Names;
+use crate::trace::sentence::{count, say};
+use crate::trace::{Sentence, Subject};
 
 #[derive(Clone, Copy)]
 enum Event {

@@ -5,9 +5,9 @@ use super::frame::{left_out, listed};
 use super::{Course, Frame, Row};
 use crate::analysis::Paths;
 use crate::ir::{BlockId, Graph, IdVec};
-use crate::steps::Subject;
-use crate::steps::sentence::say;
-use crate::view::listing::Names;
+use crate::strategy::Names;
+use crate::trace::Subject;
+use crate::trace::sentence::say;
 
 #[derive(Clone, Copy)]
 enum Event {

@@ -4,9 +4,9 @@ use super::frame::left_out;
 use super::{Course, Frame, Row};
 use crate::analysis::DepthFirst;
 use crate::ir::{BlockId, Edge, Graph, IdVec};
-use crate::steps::sentence::{count, say};
-use crate::steps::{Sentence, Subject};
-use crate::view::listing::Names;
+use crate::strategy::Names;
+use crate::trace::sentence::{count, say};
+use crate::trace::{Sentence, Subject};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {

@@ -1,10 +1,10 @@
 //! What a step of a course analysis shows, and the parts that all of them word alike.
 
 use crate::ir::{BlockId, Edge};
-use crate::steps::sentence::say;
-use crate::steps::{Sentence, Subject};
+use crate::strategy::Names;
+use crate::trace::sentence::say;
+use crate::trace::{Sentence, Subject};
 use crate::view::draw::Overlay;
-use crate::view::listing::Names;
 
 /// The most rows of a table. A longer one keeps those around its current row.
 const ROWS: usize = 100;

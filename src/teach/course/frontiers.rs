@@ -4,9 +4,9 @@ use super::frame::{left_out, listed};
 use super::{Course, Frame, Row};
 use crate::analysis::{Dominators, Frontiers};
 use crate::ir::{BlockId, Graph};
-use crate::steps::sentence::say;
-use crate::steps::{Sentence, Subject};
-use crate::view::listing::Names;
+use crate::strategy::Names;
+use crate::trace::sentence::say;
+use crate::trace::{Sentence, Subject};
 
 pub struct Borders(Dominators);
 

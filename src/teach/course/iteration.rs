@@ -4,9 +4,9 @@ use super::depth_first::reverse_postorder;
 use super::frame::left_out;
 use super::{Course, Frame, Row};
 use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
-use crate::steps::sentence::{count, say};
-use crate::steps::{Sentence, Subject};
-use crate::view::listing::Names;
+use crate::strategy::Names;
+use crate::trace::sentence::{count, say};
+use crate::trace::{Sentence, Subject};
 
 /// The most passes that have a column: the latest.
 const PASSES_SHOWN: usize = 5;

@@ -15,8 +15,8 @@ mod post_dominators;
 pub use frame::{Cell, Frame, Row, Table};
 
 use crate::ir::Diagnostic;
-use crate::steps::Subject;
-use crate::view::listing::Names;
+use crate::strategy::Names;
+use crate::trace::Subject;
 
 /// The most blocks for the analyses whose textbook form takes quadratic time.
 pub const MAX_TEXTBOOK_BLOCKS: usize = 300;

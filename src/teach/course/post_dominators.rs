@@ -7,9 +7,9 @@ use super::frame::left_out;
 use super::{Course, Frame, Row};
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Edge, Exit, Graph, Id, IdVec, Lists};
-use crate::steps::sentence::say;
-use crate::steps::{Sentence, Subject};
-use crate::view::listing::Names;
+use crate::strategy::Names;
+use crate::trace::sentence::say;
+use crate::trace::{Sentence, Subject};
 
 const EXIT: &str = "(exit)";
 

@@ -3,7 +3,7 @@
 use crate::analysis::{Dominators, Loops};
 use crate::generate::Family;
 use crate::ir::{BlockId, Exit, Graph, Id};
-use crate::structure::{Strategy, structurize};
+use crate::strategy::{Strategy, structurize};
 use fastrand::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,8 +12,8 @@ pub use task::{Task, Verdict};
 
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Edge};
-use crate::steps::{Event, Story};
-use crate::structure::Strategy;
+use crate::story::Story;
+use crate::strategy::Strategy;
 use fastrand::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,6 @@ impl Kind {
     /// Every question of this kind, each with whether it has only one plausible answer.
     fn questions(self, story: &Story) -> Vec<(Question, bool)> {
         let (graph, structure) = (&story.function.graph, &story.structure);
-        let has = |is_wanted: fn(&Event) -> bool| story.events().iter().any(is_wanted);
         let only_if =
             |applies: bool, question| Vec::from_iter(applies.then_some((question, false)));
         match self {
@@ -109,15 +108,16 @@ impl Kind {
                 edges.map(|edge| (Question::LoopBlocks(edge), edge.from == edge.to)).collect()
             }
             Self::NextBlock => {
-                let pairs = structure.order.blocks().windows(2);
+                let pairs = story.chart.order.blocks().windows(2);
                 let is_plain = |pair: &[_]| structure.prepared.graph.targets(pair[0]) == &pair[1..];
                 pairs.map(|pair| (Question::NextBlock(pair[1]), is_plain(pair))).collect()
             }
-            Self::Trampolines => {
-                only_if(has(|it| matches!(it, Event::KeptLoop { .. })), Question::Trampolines)
-            }
+            Self::Trampolines => only_if(
+                structure.labelled.ops.iter().any(|op| op.label().is_some()),
+                Question::Trampolines,
+            ),
             Self::Launchers => {
-                only_if(has(|it| matches!(it, Event::Launcher { .. })), Question::Launchers)
+                only_if(!structure.crossings.launchers().is_empty(), Question::Launchers)
             }
         }
     }
@@ -149,7 +149,7 @@ pub fn round(story: &Story, only: Option<Kind>, seed: u64) -> Vec<Question> {
         questions.sort_by_cached_key(|&(_, is_plain)| (is_plain, rng.u32(..)));
         questions.truncate(if only.is_some() { 6 } else { 2 });
         questions.sort_by_key(|&(question, _)| match question {
-            Question::NextBlock(block) => story.structure.order.position(block),
+            Question::NextBlock(block) => story.chart.order.position(block),
             _ => 0,
         });
         round.extend(questions.into_iter().map(|(question, _)| question));

@@ -3,10 +3,11 @@
 use super::{Question, Task};
 use crate::analysis::Paths;
 use crate::ir::{BlockId, Edge};
-use crate::steps::sentence::{code, say};
-use crate::steps::{Event, Phrase, Sentence, Story, Subject};
-use crate::structure::{Item, Structure};
-use crate::view::listing::Names;
+use crate::story::{Event, Story};
+use crate::strategy::vkd3d::ORDER;
+use crate::strategy::{Names, Structure};
+use crate::trace::sentence::{code, say};
+use crate::trace::{Phrase, Sentence, Subject};
 
 /// The most blocks of a path that are named.
 const PATH_NAMED: usize = 10;
@@ -16,17 +17,20 @@ type Reason = (Sentence, Vec<Subject>);
 
 impl Task {
     pub(super) fn reason(&self, story: &Story, choice: Subject) -> Reason {
-        let (names, tree) = (story.names(), &story.structure.tree);
+        let (names, program) = (story.names(), &story.structure.labelled);
         // Where the run itself has a step for the choice, that tells it.
         let is_its_step = |&event: &Event| match event {
-            Event::Placed { block } => {
-                self.question == Question::NextBlock(block) && choice == Subject::Block(block)
-            }
-            Event::Trampoline { crossed, .. } => choice == Subject::Loop(crossed),
-            Event::Launcher { jump, .. } => choice == Subject::Item(jump),
+            Event::Trampoline(trampoline) => choice == Subject::Label(trampoline.crossed),
+            Event::Launcher(launcher) => choice == Subject::of_op(program, launcher.jump as usize),
             _ => false,
         };
-        if let Some(step) = story.events().iter().position(is_its_step) {
+        let step = match self.question {
+            Question::NextBlock(block) if choice == Subject::Block(block) => {
+                Some(story.steps_of(ORDER).start + story.chart.order.position(block) as usize)
+            }
+            _ => story.events().iter().position(is_its_step),
+        };
+        if let Some(step) = step {
             let moment = story.moment(step);
             return (moment.sentence, moment.focus);
         }
@@ -37,12 +41,12 @@ impl Task {
             (Question::LoopBlocks(edge), Subject::Block(block)) => member(names, edge, block),
             (Question::NextBlock(next), Subject::Block(picked)) => not_next(story, next, picked),
             (_, Subject::Edge(edge)) => back_edge(names, edge),
-            (_, Subject::Loop(id)) => {
+            (_, Subject::Label(id)) => {
                 let why = " targets that loop or one within it. Nothing crosses it, so there is nothing to pass on.";
                 (say!(names, "Every jump inside ", id, why), Vec::new())
             }
-            (_, Subject::Item(id)) if matches!(tree[id], Item::Jump(_)) => {
-                let innermost = tree.loops_around(id).next();
+            (_, Subject::Statement(id)) if program.jump_of(id).is_some() => {
+                let innermost = program.jump_of(id).and_then(|at| program.labels_around(at).next());
                 let why = ". That has no trampoline, so nothing would read what a launcher stored.";
                 let sentence = say!(
                     names,
@@ -52,7 +56,7 @@ impl Task {
                     innermost,
                     why
                 );
-                (sentence, Vec::from_iter(innermost.map(Subject::Loop)))
+                (sentence, Vec::from_iter(innermost.map(Subject::Label)))
             }
             _ => (say!(names, "That is not one of the choices."), Vec::new()),
         }
@@ -207,11 +211,12 @@ fn member(names: Names, Edge { from: latch, to: header }: Edge, block: BlockId) 
 }
 
 fn not_next(story: &Story, next: BlockId, picked: BlockId) -> Reason {
-    let (Structure { prepared, loops, order, .. }, names) = (&story.structure, story.names());
+    let (Structure { prepared, loops, .. }, names) = (&story.structure, story.names());
+    let order = &story.chart.order;
     let placed = order.position(next);
     let is_awaited =
         |&edge: &Edge| !loops.is_back_edge(edge) && order.position(edge.from) >= placed;
-    if let Some(edge) = story.edges_to(picked).into_iter().find(is_awaited) {
+    if let Some(edge) = story.structure.edges_to(picked).into_iter().find(is_awaited) {
         let sentence =
             say!(names, picked, " is not ready: its predecessor ", edge.from, " has no place yet.");
         return (sentence, vec![Subject::Edge(edge), Subject::Block(edge.from)]);
@@ -224,7 +229,7 @@ fn not_next(story: &Story, next: BlockId, picked: BlockId) -> Reason {
             loops[open].header,
             ", which must be finished first."
         );
-        return (sentence, vec![Subject::Loop(story.structure.intervals.of_loop(open))]);
+        return (sentence, Vec::from_iter(story.structure.label_of(open).map(Subject::Label)));
     }
     let ready = order.ready(&prepared.graph, placed as usize);
     let sentence = say!(

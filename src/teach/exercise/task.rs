@@ -3,9 +3,10 @@
 use super::{Kind, Question, back_edges, edges};
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Edge, IdVec};
-use crate::steps::sentence::{code, say};
-use crate::steps::{Phrase, Sentence, Stage, Story, Subject};
-use crate::structure::Item;
+use crate::story::Story;
+use crate::strategy::vkd3d::ORDER;
+use crate::trace::sentence::{JumpName, code, say};
+use crate::trace::{Phrase, Sentence, Stage, Subject};
 use crate::view::draw::Overlay;
 
 pub struct Task {
@@ -41,14 +42,13 @@ impl Task {
         let name = |block| code(names.block(block));
         let marked = |is_jump: bool| {
             let (mut choices, mut answer) = (Vec::new(), Vec::new());
-            for (id, &item) in structure.tree.items() {
-                let (subject, is_marked) = match item {
-                    Item::Loop(id) if !is_jump => {
-                        (Subject::Loop(id), structure.tree.has_trampoline(id))
-                    }
-                    Item::Jump(jump) if is_jump => (Subject::Item(id), jump.has_launcher),
+            for (at, op) in structure.labelled.ops.iter().enumerate() {
+                let is_marked = match (op.label(), op.jump()) {
+                    (Some(label), _) if !is_jump => structure.crossings.has_trampoline(label),
+                    (_, Some(_)) if is_jump => structure.crossings.launcher(at).is_some(),
                     _ => continue,
                 };
+                let subject = Subject::of_op(&structure.labelled, at);
                 choices.push(subject);
                 answer.extend(is_marked.then_some(subject));
             }
@@ -82,16 +82,17 @@ impl Task {
                 (0, prompt, (blocks(), natural_loop(story, edge)))
             }
             Question::NextBlock(block) => {
-                let position = structure.order.position(block);
-                let placed = &structure.order.blocks()[..position as usize];
+                let position = story.chart.order.position(block);
+                let placed = &story.chart.order.blocks()[..position as usize];
                 for (&block, position) in placed.iter().zip(0u32..) {
                     given.badges.insert(Subject::Block(block), position.to_string());
                 }
                 given.witnesses.extend(placed.iter().rev().copied().map(Subject::Block));
                 let all =
                     structure.prepared.graph.blocks().filter(|&it| structure.loops.reaches(it));
-                let choices =
-                    all.filter(|&it| structure.order.position(it) >= position).map(Subject::Block);
+                let choices = all
+                    .filter(|&it| story.chart.order.position(it) >= position)
+                    .map(Subject::Block);
                 let prompt = say!(
                     names,
                     "The numbered blocks have their places in the order. Click the block that takes position ",
@@ -100,7 +101,7 @@ impl Task {
                     (structure.prepared.invented().len() > 0)
                         .then_some(" Blocks in italics were added to prepare the graph.")
                 );
-                let step = story.steps_of(Stage::Order).start + position as usize - 1;
+                let step = story.steps_of(ORDER).start + position as usize - 1;
                 (step, prompt, (choices.collect(), vec![Subject::Block(block)]))
             }
             Question::Trampolines => {
@@ -144,11 +145,14 @@ impl Task {
         let sentence = match choice {
             Subject::Block(block) => say!(names, block),
             Subject::Edge(edge) => say!(names, edge),
-            Subject::Loop(id) | Subject::Trampoline(id) => say!(names, id),
-            Subject::Item(id) => match story.structure.tree[id] {
-                Item::Jump(jump) => say!(names, (id, jump), " (", jump.edge, ")"),
-                _ => Sentence::default(),
-            },
+            Subject::Label(id) | Subject::Trampoline(id) => say!(names, id),
+            Subject::Statement(id) => {
+                let program = &story.structure.labelled;
+                let jump = program
+                    .jump_of(id)
+                    .map(|at| (JumpName::of(program, at), program.provenance(at).edge()));
+                jump.map(|(jump, edge)| say!(names, jump, " (", edge, ")")).unwrap_or_default()
+            }
         };
         let words = sentence.0.into_iter();
         words

@@ -2,10 +2,11 @@
 
 use super::{Field, Page};
 use crate::ir::{BlockId, Diagnostic, Edge};
-use crate::steps::{Stage, Story, Subject};
-use crate::structure::Item;
+use crate::story::Story;
+use crate::strategy::Strategy;
 use crate::teach::course::Topic;
 use crate::teach::exercise::{Kind, Question};
+use crate::trace::{Stage, Subject};
 use std::ops::RangeInclusive;
 
 /// A run of steps.
@@ -57,11 +58,10 @@ impl Anchor {
             (Some(rest), _) => (written.part(rest.trim()), Place::End),
             (None, (word, rest)) => (word, rest.map_or(Place::Start, Place::About)),
         };
-        let stages = Stage::ALL.map(|stage| stage.name().to_ascii_lowercase());
-        let stage = stages
-            .iter()
-            .position(|name| *name == word.text)
-            .map(|it| Track::Stage(Stage::ALL[it]));
+        let all: Vec<_> = Strategy::Vkd3d.stages().collect();
+        let stages: Vec<_> = all.iter().map(|stage| stage.name().to_ascii_lowercase()).collect();
+        let stage =
+            stages.iter().position(|name| *name == word.text).map(|it| Track::Stage(all[it]));
         let known =
             || Vec::from_iter(stages.iter().map(String::as_str).chain(Topic::ALL.map(Topic::key)));
         let track = stage.or(Topic::named(&word.text).map(Track::Course));
@@ -89,7 +89,7 @@ impl Anchor {
                 let wanted = Some(subject(story, name).map_err(|fault| (start, fault))?);
                 let main = |step| match &course {
                     Some(course) => course.subject(step),
-                    None => story.subjects(story.events()[step]).first().copied(),
+                    None => story.subjects(step).first().copied(),
                 };
                 let touches = |&step: &usize| {
                     course.is_none() && wanted.is_some_and(|it| story.touches(step, it))
@@ -156,16 +156,18 @@ fn question(story: &Story, written: &Field) -> Result<Question, Diagnostic> {
 /// Reads `a`, `a -> b`, `jump a -> b`, `loop a` or `trampoline a`.
 fn subject(story: &Story, name: &Field) -> Result<Subject, Diagnostic> {
     let structure = &story.structure;
-    let loop_of = |header: &str| {
-        Some(structure.intervals.of_loop(structure.loops.headed_by(block(story, header)?)?))
-    };
+    let loop_of =
+        |header: &str| structure.label_of(structure.loops.headed_by(block(story, header)?)?);
     let found = block_or_edge(story, &name.text).or_else(|| match name.text.split_once(' ') {
-        Some(("loop", header)) => loop_of(header).map(Subject::Loop),
+        Some(("loop", header)) => loop_of(header).map(Subject::Label),
         Some(("trampoline", header)) => loop_of(header).map(Subject::Trampoline),
         Some(("jump", edge)) => {
-            let edge = block_or_edge(story, edge);
-            let is_its = |item: &Item| matches!(item, Item::Jump(jump) if Some(Subject::Edge(jump.edge)) == edge);
-            structure.tree.items().find(|(_, item)| is_its(item)).map(|(id, _)| Subject::Item(id))
+            let (edge, program) = (block_or_edge(story, edge)?, &structure.labelled);
+            let is_its = |&at: &usize| {
+                program.ops[at].jump().is_some()
+                    && program.provenance(at).edge().map(Subject::Edge) == Some(edge)
+            };
+            (0..program.ops.len()).find(is_its).map(|at| Subject::of_op(program, at))
         }
         _ => None,
     });

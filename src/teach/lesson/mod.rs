@@ -12,8 +12,8 @@ pub use prose::prose;
 
 use crate::ir::{Diagnostic, Span};
 use crate::read::Source;
-use crate::steps::Story;
-use crate::structure::Strategy;
+use crate::story::Story;
+use crate::strategy::Strategy;
 use anchor::Anchor;
 
 /// How a lesson file starts. Its version follows.

@@ -1,7 +1,8 @@
 //! The prose of a page: `code` stands in backticks, and *new terms* between asterisks.
 
 use super::anchor::block_or_edge;
-use crate::steps::{Phrase, Story};
+use crate::story::Story;
+use crate::trace::Phrase;
 
 /// A paragraph in phrases, each with whether it is stressed. Code that names a block or an edge of
 /// `story` stands for it. A mark with no partner is plain text.

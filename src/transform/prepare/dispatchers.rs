@@ -1,12 +1,11 @@
 //! A cycle with several entries gets one new header, which tests a selector.
 
 use super::cycles::entries_of_cycles;
-use super::{Origin, Prepared};
+use super::{Change, Origin, Prepared};
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Id, IdVec};
-use crate::steps::{Event, Observer};
 
-pub fn add(prepared: &mut Prepared, observer: &mut impl Observer) {
+pub fn add(prepared: &mut Prepared) {
     let dominators = Dominators::find(&prepared.graph);
     let mut dispatch_of = IdVec::filled(None, prepared.graph.len());
     for entries in entries_of_cycles(&prepared.graph, &dominators) {
@@ -15,7 +14,7 @@ pub fn add(prepared: &mut Prepared, observer: &mut impl Observer) {
             dispatch_of[entry] = Some((header, index as u32));
         }
         prepared.repairs.dispatchers += 1;
-        observer.record(Event::Dispatcher { header });
+        prepared.changes.push(Change::Dispatcher { header });
     }
     let mut last_store = IdVec::filled(None, dispatch_of.len());
     for from in dispatch_of.ids().filter(|&block| dominators.reaches(block)) {

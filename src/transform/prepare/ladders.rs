@@ -1,15 +1,14 @@
 //! Each switch becomes a ladder of two-way branches, one rung per case.
 
-use super::{Origin, Prepared, Repairs};
+use super::{Change, Origin, Prepared, Repairs};
 use crate::ir::{BlockId, Exit, Graph, Id, IdVec};
-use crate::steps::{Event, Observer};
 
-pub fn lower_switches(input: &Graph, observer: &mut impl Observer) -> Prepared {
+pub fn lower_switches(input: &Graph) -> Prepared {
     // Room for every rung: a switch has more targets than it needs new blocks.
     let capacity = input.len() + input.target_count();
     let mut graph = Graph::with_capacity(capacity, 2 * input.target_count());
     let mut origins = IdVec::with_capacity(capacity);
-    let mut later_rungs = Vec::new();
+    let (mut later_rungs, mut changes) = (Vec::new(), Vec::new());
     for block in input.blocks() {
         let mut origin = Origin::Input;
         match (input.exit(block), input.targets(block)) {
@@ -28,14 +27,19 @@ pub fn lower_switches(input: &Graph, observer: &mut impl Observer) -> Prepared {
                     None => graph.push(Exit::Jump, [default]),
                 };
                 later_rungs.extend(rungs);
-                observer.record(Event::Ladder { switch: block });
+                changes.push(Change::Ladder { switch: block });
             }
             (exit, targets) => _ = graph.push(exit, targets.iter().copied()),
         }
         origins.push(origin);
     }
-    let mut prepared =
-        Prepared { graph, origins, repairs: Repairs::default(), input_blocks: input.len() };
+    let mut prepared = Prepared {
+        graph,
+        origins,
+        changes,
+        repairs: Repairs::default(),
+        input_blocks: input.len(),
+    };
     for (origin, targets) in later_rungs {
         prepared.invent(origin, &targets);
     }

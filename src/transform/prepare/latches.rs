@@ -1,12 +1,11 @@
 //! Several latches of one header jump to one new latch.
 
-use super::{Origin, Prepared};
+use super::{Change, Origin, Prepared};
 use crate::analysis::Loops;
 use crate::ir::{Edge, IdVec};
-use crate::steps::{Event, Observer};
 
 /// Returns whether the graph changed.
-pub fn merge(prepared: &mut Prepared, loops: &Loops, observer: &mut impl Observer) -> bool {
+pub fn merge(prepared: &mut Prepared, loops: &Loops) -> bool {
     let mut shared = loops.iter().rev().filter(|&(id, _)| loops.latches(id).len() > 1).peekable();
     if shared.peek().is_none() {
         return false;
@@ -17,7 +16,7 @@ pub fn merge(prepared: &mut Prepared, loops: &Loops, observer: &mut impl Observe
         let latch = prepared.invent(Origin::Latch { header }, &[header]);
         new_latches[header] = Some(latch);
         prepared.repairs.merged_latches += 1;
-        observer.record(Event::MergedLatches { latch });
+        prepared.changes.push(Change::MergedLatches { latch });
     }
     for &from in loops.reachable() {
         for to in prepared.graph.targets_mut(from) {

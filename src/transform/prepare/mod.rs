@@ -2,6 +2,7 @@
 //!
 //! Ladders and dispatchers add latches, so the order of these changes matters.
 
+mod code;
 mod cycles;
 mod dispatchers;
 mod ladders;
@@ -9,7 +10,6 @@ mod latches;
 
 use crate::analysis::Loops;
 use crate::ir::{BlockId, Exit, Graph, Id, IdVec};
-use crate::steps::{Event, Observer};
 use serde::{Deserialize, Serialize};
 
 /// Why a block of the prepared graph exists.
@@ -38,6 +38,22 @@ pub enum Origin {
     },
 }
 
+/// One change to the graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    Ladder {
+        switch: BlockId,
+    },
+    /// The unreachable blocks are set aside.
+    Unreachable,
+    Dispatcher {
+        header: BlockId,
+    },
+    MergedLatches {
+        latch: BlockId,
+    },
+}
+
 /// The changes that were made because vkd3d would have refused the graph.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Repairs {
@@ -52,7 +68,7 @@ impl Repairs {
     }
 }
 
-/// A reducible graph with one latch per loop.
+/// The graph that a strategy structurizes.
 ///
 /// The input's blocks keep their ids and the invented ones follow. Unreachable blocks keep their
 /// edges too, and [`Loops::reaches`] tells them apart.
@@ -60,6 +76,8 @@ impl Repairs {
 pub struct Prepared {
     pub graph: Graph,
     pub origins: IdVec<BlockId, Origin>,
+    /// In the order in which they were made.
+    pub changes: Vec<Change>,
     pub repairs: Repairs,
     input_blocks: usize,
 }
@@ -71,6 +89,7 @@ impl Prepared {
         Self {
             graph: input.clone(),
             origins,
+            changes: Vec::new(),
             repairs: Repairs::default(),
             input_blocks: input.len(),
         }
@@ -78,19 +97,21 @@ impl Prepared {
 
     /// The stores and tests of all dispatchers.
     pub fn overhead(&self) -> usize {
-        let is_store = |&block: &BlockId| matches!(self.origins[block], Origin::Store { .. });
-        self.invented().filter(is_store).count() + self.dispatch_tests()
-    }
-
-    /// The number of selector tests in all dispatchers.
-    pub fn dispatch_tests(&self) -> usize {
-        self.invented()
-            .filter(|&block| matches!(self.origins[block], Origin::Dispatch { .. }))
-            .count()
+        let origins = self.invented().map(|block| self.origins[block]);
+        origins.filter(|it| matches!(it, Origin::Store { .. } | Origin::Dispatch { .. })).count()
     }
 
     pub fn is_input(&self, block: BlockId) -> bool {
         block.index() < self.input_blocks
+    }
+
+    /// The block of the input that a block belongs to, as a rung does to its switch.
+    pub fn original(&self, block: BlockId) -> Option<BlockId> {
+        match self.origins[block] {
+            Origin::Input => Some(block),
+            Origin::Rung { switch, .. } => Some(switch),
+            Origin::Store { .. } | Origin::Dispatch { .. } | Origin::Latch { .. } => None,
+        }
     }
 
     /// The blocks that the input does not have.
@@ -122,23 +143,29 @@ impl Prepared {
 }
 
 /// Turns switches into ladders, then repairs what vkd3d would refuse.
-pub fn prepare(input: &Graph, observer: &mut impl Observer) -> (Prepared, Loops) {
-    repair(ladders::lower_switches(input, observer), observer)
+pub fn prepare(input: &Graph) -> (Prepared, Loops) {
+    repair(ladders::lower_switches(input))
 }
 
-/// Repairs what vkd3d would refuse.
-pub fn repair(mut prepared: Prepared, observer: &mut impl Observer) -> (Prepared, Loops) {
+/// Repairs what vkd3d would refuse. The result is reducible, and has one latch per loop.
+pub fn repair(prepared: Prepared) -> (Prepared, Loops) {
+    let (mut prepared, mut loops) = make_reducible(prepared);
+    if latches::merge(&mut prepared, &loops) {
+        loops = Loops::find(&prepared.graph);
+    }
+    (prepared, loops)
+}
+
+/// Sets unreachable blocks aside, and gives each cycle one entry.
+pub fn make_reducible(mut prepared: Prepared) -> (Prepared, Loops) {
     let mut loops = Loops::find(&prepared.graph);
     if loops.reachable().len() < prepared.graph.len() {
         let dead = BlockId::all(prepared.input_blocks).filter(|&block| !loops.reaches(block));
         prepared.repairs.unreachable_blocks = dead.count();
-        observer.record(Event::Unreachable);
+        prepared.changes.push(Change::Unreachable);
     }
     if !loops.is_reducible() {
-        dispatchers::add(&mut prepared, observer);
-        loops = Loops::find(&prepared.graph);
-    }
-    if latches::merge(&mut prepared, &loops, observer) {
+        dispatchers::add(&mut prepared);
         loops = Loops::find(&prepared.graph);
     }
     (prepared, loops)

@@ -2,7 +2,7 @@
 
 use super::{rewritten, temporary};
 use crate::ir::{BlockId, Function, Text, ValueId};
-use crate::structure::{Condition, Test};
+use crate::program::{Condition, Test};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Copy {
@@ -30,8 +30,7 @@ impl EdgeCopies {
 
     /// The test under which the copies run, unless they always do.
     pub fn guard(self) -> Option<Test> {
-        let condition = Condition::Took { block: self.block, edge: self.edge };
-        self.is_guarded.then_some(Test { condition, is_negated: false })
+        self.is_guarded.then_some(Condition::Took(self.block, self.edge).into())
     }
 
     /// The temporaries that the copies write, and what they read.

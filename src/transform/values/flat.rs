@@ -2,17 +2,17 @@
 //!
 //! It knows nothing of selectors' values, so it has paths that no run takes.
 
-use super::{Undominated, User};
-use crate::ir::{BlockId, Exit, Function, Graph, Id, IdVec};
-use crate::structure::{Op, Program};
+use super::Undominated;
+use crate::ir::{BlockId, Exit, Function, Graph, Id, IdVec, Lists};
+use crate::program::{ControlFlow, Program};
 use std::collections::VecDeque;
 
 pub struct Flat<'a> {
     program: &'a Program,
     /// One node per op, and one for the end.
     pub(super) graph: Graph,
-    /// The node of each input block that the program has.
-    pub(super) nodes: IdVec<BlockId, Option<BlockId>>,
+    /// The nodes that run each input block. A block with copies has several.
+    nodes: Lists<BlockId, BlockId>,
 }
 
 /// A way from the entry to a use that misses the definition.
@@ -26,43 +26,40 @@ pub struct Detour {
 
 impl<'a> Flat<'a> {
     pub fn new(function: &Function, program: &'a Program) -> Self {
-        let (ops, links) = (&program.ops, program.links());
+        let (ops, flow) = (&program.ops, ControlFlow::new(program));
         let mut graph = Graph::with_capacity(ops.len() + 1, 2 * ops.len());
-        let mut nodes = IdVec::filled(None, function.graph.len());
-        for (at, &op) in ops.iter().enumerate() {
-            let targets: &[usize] = match op {
-                Op::If(_) => &[at + 1, links[at] + 1],
-                Op::Else | Op::Break | Op::Continue | Op::EndLoop => &[links[at] + 1],
-                Op::Return => &[],
-                _ => &[at + 1],
-            };
-            let node = graph
-                .push(Exit::with_targets(targets.len()), targets.iter().copied().map(BlockId::new));
-            if let Op::Block(block) = op {
-                nodes[block] = Some(node);
-            }
+        for at in 0..ops.len() {
+            let targets = flow.successors(at).map(BlockId::new);
+            graph.push(Exit::with_targets(targets.clone().count()), targets);
         }
         graph.push(Exit::Return, []);
-        Self { program, graph, nodes }
+        let runs =
+            ops.iter().enumerate().filter_map(|(at, op)| Some((op.runs()?, BlockId::new(at))));
+        Self { program, graph, nodes: Lists::grouped(function.graph.len(), runs) }
     }
 
-    /// The shortest one, if the use can be reached.
+    /// The node that runs a block, unless none or several do.
+    pub(super) fn only_node(&self, block: BlockId) -> Option<BlockId> {
+        if let [node] = self.nodes[block] { Some(node) } else { None }
+    }
+
+    /// The shortest one, if there is one and the definition is not in a block with copies.
     pub fn detour(&self, function: &Function, found: Undominated) -> Option<Detour> {
-        let (goal, user) = match found.user {
-            User::Block(block) | User::Copy(block) => (self.nodes[block]?, block),
-            User::Test { block, op } => (BlockId::new(op as usize), block),
-        };
-        let path = self.path(goal, self.nodes[function.values.definitions[found.value].block])?;
-        let block_at = |(index, &op): (usize, &usize)| match self.program.ops[op] {
-            Op::Block(block) => Some((index, block)),
-            _ => (index + 1 == path.len()).then_some((index, user)),
+        let home = &self.nodes[function.values.definitions[found.value].block];
+        let goal = Some(BlockId::new(found.op as usize)).filter(|_| home.len() < 2)?;
+        let path = self.path(goal, home.first().copied())?;
+        let block_at = |(index, &op): (usize, &usize)| {
+            let user = (index + 1 == path.len()).then_some(found.user.block());
+            Some((index, self.program.ops[op].runs().or(user)?))
         };
         let stops: Vec<_> = path.iter().enumerate().filter_map(block_at).collect();
-        let is_old =
-            |[(_, from), (end, to)]: [(usize, BlockId); 2]| match self.program.ops[path[end]] {
-                Op::Block(_) => function.graph.targets(from).contains(&to),
-                _ => from == to,
-            };
+        let is_old = |[(_, from), (end, to)]: [(usize, BlockId); 2]| match self.program.ops
+            [path[end]]
+            .runs()
+        {
+            Some(_) => function.graph.targets(from).contains(&to),
+            None => from == to,
+        };
         let new = stops.windows(2).find(|pair| !is_old([pair[0], pair[1]]));
         Some(Detour {
             blocks: stops.iter().map(|stop| stop.1).collect(),

@@ -3,7 +3,7 @@
 use super::{Flat, edges_with_copies};
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Function, Id, IdVec, Text, ValueId};
-use crate::structure::{Op, Program};
+use crate::program::{Op, Operand, Program};
 use serde::{Deserialize, Serialize};
 
 /// What reads a value.
@@ -14,12 +14,12 @@ pub enum User {
     /// A copy on an edge from the block.
     Copy(BlockId),
     /// A test of the block's condition. A ladder's rungs may stand far from their switch.
-    Test { block: BlockId, op: u32 },
+    Test(BlockId),
 }
 
 impl User {
     pub fn block(self) -> BlockId {
-        let (Self::Block(block) | Self::Copy(block) | Self::Test { block, .. }) = self;
+        let (Self::Block(block) | Self::Copy(block) | Self::Test(block)) = self;
         block
     }
 }
@@ -29,8 +29,12 @@ impl User {
 pub struct Undominated {
     pub value: ValueId,
     pub user: User,
+    /// The index of the op that has the use.
+    pub op: u32,
 }
 
+/// A value that a block and its copies each define needs one for any use outside that block.
+///
 /// In the order of the definitions. Phis have their temporaries already, so none is among them.
 pub fn undominated(function: &Function, program: &Program) -> Vec<Undominated> {
     let values = &function.values;
@@ -43,33 +47,29 @@ pub fn undominated(function: &Function, program: &Program) -> Vec<Undominated> {
     for (at, &op) in
         program.ops.iter().enumerate().filter(|&(at, _)| dominators.reaches(BlockId::new(at)))
     {
-        each_read(function, program, at, op, |text, user, instructions_before| {
+        each_read(function, op, |text, user, instructions_before| {
             for used in values.uses_in(text) {
                 let definition = values.definitions[used.value];
-                let is_dominated =
-                    flat.nodes[definition.block].is_some_and(|node| match node.index() == at {
-                        true => (definition.instruction as usize) < instructions_before,
-                        false => dominators.dominates(node, BlockId::new(at)),
-                    });
+                let is_dominated = if op.runs() == Some(definition.block) {
+                    (definition.instruction as usize) < instructions_before
+                } else {
+                    let node = flat.only_node(definition.block);
+                    node.is_some_and(|node| dominators.dominates(node, BlockId::new(at)))
+                };
                 if !is_dominated && values.phi(used.value).is_none() {
-                    users[used.value].get_or_insert(user);
+                    let value = used.value;
+                    users[value].get_or_insert(Undominated { value, user, op: at as u32 });
                 }
             }
         });
     }
-    users.iter().filter_map(|(value, user)| Some(Undominated { value, user: (*user)? })).collect()
+    users.values().iter().flatten().copied().collect()
 }
 
 /// Visits each text that an op reads, with how many of its block's instructions come before.
-fn each_read(
-    function: &Function,
-    program: &Program,
-    at: usize,
-    op: Op,
-    mut read: impl FnMut(Text, User, usize),
-) {
-    match op {
-        Op::Block(block) => {
+fn each_read(function: &Function, op: Op, mut read: impl FnMut(Text, User, usize)) {
+    match (op.runs(), op.operand()) {
+        (Some(block), _) => {
             let instructions = &function.instructions[block];
             for (index, instruction) in instructions.iter().enumerate() {
                 if !function.values.is_phi(instruction.text) {
@@ -82,12 +82,9 @@ fn each_read(
                 texts.for_each(|text| read(text, User::Copy(block), instructions.len()));
             }
         }
-        Op::If(test) => {
-            if let Some((block, _)) = program.edges_of(&test.condition)
-                && let Some(condition) = function.blocks[block].condition
-            {
-                read(condition, User::Test { block, op: at as u32 }, 0);
-            }
+        (_, Some(Operand::Edge(block))) => {
+            let condition = function.blocks[block].condition;
+            condition.into_iter().for_each(|text| read(text, User::Test(block), 0));
         }
         _ => {}
     }

@@ -2,9 +2,10 @@
 
 use super::sheets::{chip_widths, intervals_layout, is_changed, tree_layout};
 use super::{Drawing, GraphOptions, GraphSheet, Light, Scene, Sheet, Viewport, structure};
-use crate::steps::{Moment, RowOptions, Stage, Story};
+use crate::story::{Moment, Story};
+use crate::trace::{Stage, StageKind};
 use crate::view::layout::{IntervalsLayout, Rect, TreeLayout};
-use crate::view::listing::Row;
+use crate::view::listing::{Row, RowOptions};
 use std::cell::OnceCell;
 
 /// The most that an excerpt shows of a sheet, each way from its middle, and of the program.
@@ -29,6 +30,19 @@ impl View {
 
     pub fn title(self) -> &'static str {
         ["Control-flow graph", "Dominator tree", "Order and intervals", "Structure"][self as usize]
+    }
+
+    /// Those that show what a stage does.
+    pub fn of_stage(stage: Stage) -> &'static [Self] {
+        match stage.kind() {
+            StageKind::Input => &[Self::Graph],
+            StageKind::Analysis => &[Self::Graph, Self::Dominators],
+            StageKind::Planning => &[Self::Graph, Self::Intervals],
+            kind if kind == StageKind::Writing || stage == Stage::Trampolines => {
+                &[Self::Intervals, Self::Structure]
+            }
+            _ => &[Self::Structure],
+        }
     }
 }
 
@@ -84,7 +98,7 @@ impl<'a> Album<'a> {
         let story = self.story;
         Some(match view {
             View::Graph => {
-                let is_prepared = moment.stage() > Stage::Read || !is_changed(story);
+                let is_prepared = moment.stage() != Stage::Read || !is_changed(story);
                 let lay_out = || GraphSheet::new(story, is_prepared, &self.options);
                 Sheet::Graph(self.graphs[usize::from(is_prepared)].get_or_init(lay_out))
             }

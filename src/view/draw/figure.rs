@@ -1,7 +1,7 @@
 //! What a drawing is made of.
 
 use super::{Emphasis, Form, Shape};
-use crate::steps::Subject;
+use crate::trace::Subject;
 use crate::view::layout::{Point, Rect};
 use foldhash::fast::FixedState;
 use std::hash::BuildHasher;

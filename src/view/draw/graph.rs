@@ -5,7 +5,7 @@ use super::lettering::{self, Font, INSTRUCTION_HEIGHT, NAME_HEIGHT};
 use super::pen::Pen;
 use super::{Emphasis, GraphSheet, Scene};
 use crate::ir::{BlockId, Edge, Exit};
-use crate::steps::{Stage, Subject};
+use crate::trace::{Stage, Subject};
 use crate::view::layout::{Point, Rect, Region, Route};
 use foldhash::HashMap;
 
@@ -49,7 +49,7 @@ impl Painter<'_> {
     }
 
     fn is_set_aside(&self, block: BlockId) -> bool {
-        self.scene.moment.stage() > Stage::Read && !self.scene.story.structure.loops.reaches(block)
+        self.scene.moment.stage() != Stage::Read && !self.scene.story.structure.loops.reaches(block)
     }
 
     /// The loop that a block heads, once it is found.
@@ -57,7 +57,7 @@ impl Painter<'_> {
         let structure = &self.scene.story.structure;
         let natural =
             structure.loops.headed_by(header).filter(|&id| self.scene.moment.has_loop(id));
-        natural.map(|id| Subject::Loop(structure.intervals.of_loop(id)))
+        natural.and_then(|id| structure.label_of(id)).map(Subject::Label)
     }
 
     fn region(&self, region: Region, pen: &mut Pen) {

@@ -4,11 +4,11 @@ use super::Scene;
 use super::figure::{Figure, Kind};
 use super::lettering::{self, Font};
 use super::pen::Pen;
-use crate::analysis::{Interval, IntervalId};
 use crate::ir::{Edge, Id};
-use crate::steps::{Stage, Subject};
+use crate::program::Label;
+use crate::strategy::{ChartState, Interval};
+use crate::trace::Subject;
 use crate::view::layout::{IntervalsLayout, Point, Rect};
-use foldhash::HashSet;
 
 /// The most ready blocks that are listed.
 const READY_SHOWN: usize = 24;
@@ -21,21 +21,19 @@ pub fn draw(scene: Scene, layout: &IntervalsLayout, pen: &mut Pen) {
             bar(scene, id, interval, layout.bar(id, interval), pen);
         }
     }
-    let skips: Option<HashSet<Edge>> =
-        (moment.stage() <= Stage::Intervals).then(|| moment.skips(story).collect());
     for (edge, id) in pen.sees(&layout.edge_index) {
         let is_served = story.structure.loops.is_back_edge(edge)
-            || skips.as_ref().is_none_or(|skips| skips.contains(&edge));
+            || moment.chart.served.as_ref().is_none_or(|served| served.contains(&edge));
         if let Some(interval) = moment.interval(story, id).filter(|_| is_served) {
-            arc(scene, edge, interval, &layout.arc(&story.structure, edge, id), pen);
+            arc(scene, edge, interval, &layout.arc(&story.chart, edge, id), pen);
         }
     }
     for block in pen.sees(&layout.block_index) {
-        let position = story.structure.order.position(block);
+        let position = story.chart.order.position(block);
         let rect = layout.block(position);
         let at = Point::new(rect.left - 5, rect.centre().y);
         let number = pen.text("position", Font::Small, at, &position.to_string());
-        if (position as usize) < moment.placed {
+        if moment.chart.is_placed[position as usize] {
             pen.chip(Figure { shapes: vec![number], ..scene.block(block) }, rect);
         } else {
             pen.ghost(pen.rect("plate", rect, 5));
@@ -46,7 +44,9 @@ pub fn draw(scene: Scene, layout: &IntervalsLayout, pen: &mut Pen) {
 
 /// Lists the ready blocks beside the empty positions, the latest arrival first.
 fn ready(scene: Scene, layout: &IntervalsLayout, pen: &mut Pen) {
-    let (ready, next) = (&scene.moment.ready, scene.moment.placed as u32);
+    let ChartState { ready, is_placed, .. } = &scene.moment.chart;
+    let ready = ready.as_deref().unwrap_or_default();
+    let next = is_placed.partition_point(|&is_placed| is_placed) as u32;
     if ready.is_empty() || next == 0 {
         return;
     }
@@ -62,19 +62,12 @@ fn ready(scene: Scene, layout: &IntervalsLayout, pen: &mut Pen) {
     }
 }
 
-fn tone(interval: Interval) -> (&'static str, &'static str) {
-    match interval.natural {
-        Some(_) => ("natural", lettering::NATURAL),
-        None => ("synthetic", lettering::SYNTHETIC),
-    }
-}
-
-fn bar(scene: Scene, id: IntervalId, interval: Interval, rect: Rect, pen: &mut Pen) {
-    let (class, glyph) = tone(interval);
+fn bar(scene: Scene, id: Label, interval: Interval, rect: Rect, pen: &mut Pen) {
+    let (class, glyph) = lettering::of_label(interval.kind);
     let label = Rect { bottom: rect.top + LABEL_HEIGHT, ..rect };
     let foot = Point::new(rect.centre().x, rect.bottom);
     let stem = [Point::new(foot.x, label.bottom), foot, Point::new(rect.right, foot.y)];
-    let mut figure = scene.figure(Kind::Bar, Subject::Loop(id));
+    let mut figure = scene.figure(Kind::Bar, Subject::Label(id));
     figure.classes.push(class);
     figure.class_if("gone", scene.light.is_rewritten_away(id));
     figure.shapes = vec![
@@ -90,7 +83,7 @@ fn bar(scene: Scene, id: IntervalId, interval: Interval, rect: Rect, pen: &mut P
 }
 
 fn arc(scene: Scene, edge: Edge, interval: Interval, points: &[Point; 4], pen: &mut Pen) {
-    let (subject, classes) = (Subject::Edge(edge), vec![tone(interval).0]);
+    let (subject, classes) = (Subject::Edge(edge), vec![lettering::of_label(interval.kind).0]);
     pen.add(Figure { shapes: pen.arrow(points), classes, ..scene.figure(Kind::Edge, subject) });
     if scene.light.has_launcher(edge) {
         let figure = scene.figure(Kind::Badge, subject);

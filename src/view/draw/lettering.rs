@@ -1,12 +1,14 @@
 //! The room that text takes. All of it is monospaced, so no font has to be measured.
 
 use crate::ir::{BlockId, Function};
+use crate::program::LabelKind;
 use crate::view::layout::Size;
 use std::borrow::Cow;
 use unicode_width::UnicodeWidthChar;
 
 pub const NATURAL: &str = "↻";
 pub const SYNTHETIC: &str = "◇";
+pub const LABELLED: &str = "↴";
 pub const LAUNCHER: &str = "▲";
 pub const TRAMPOLINE: &str = "◆";
 
@@ -94,4 +96,13 @@ pub fn block_size(title: &str, lines: &[Cow<str>]) -> Size {
 /// The width of a block in the other views.
 pub fn chip_width(name: &str) -> i32 {
     (Font::Chip.width(&short_name(name)) + 14).max(32)
+}
+
+/// The class and the glyph of a kind of label.
+pub fn of_label(kind: LabelKind) -> (&'static str, &'static str) {
+    match kind {
+        LabelKind::Natural { .. } => ("natural", NATURAL),
+        LabelKind::Synthetic => ("synthetic", SYNTHETIC),
+        LabelKind::Block => ("synthetic", LABELLED),
+    }
 }

@@ -1,10 +1,10 @@
 //! What stands out at a step, given the selection, and what the program has become by then.
 
 use super::Overlay;
-use crate::analysis::IntervalId;
 use crate::ir::Edge;
-use crate::steps::{Moment, Story, Subject};
-use crate::structure::Item;
+use crate::program::{Label, Op, Selector};
+use crate::story::{Moment, Story};
+use crate::trace::Subject;
 use foldhash::{HashMap, HashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +38,7 @@ pub struct Light {
     badges: HashMap<Subject, String>,
     launchers: HashSet<Edge>,
     /// The loops that the program still has, with whether each has its trampoline.
-    loops: Option<HashMap<IntervalId, bool>>,
+    loops: Option<HashMap<Label, bool>>,
 }
 
 impl Light {
@@ -47,10 +47,9 @@ impl Light {
         if let Some(subject) = selection.filter(|&subject| story.has(subject)) {
             light.shine([subject], Emphasis::Selected);
             light.shine(story.explain(subject, moment).related, Emphasis::Related);
-            if let Subject::Loop(id) = subject {
-                let interval = moment.interval(story, id).unwrap_or(story.structure.intervals[id]);
-                let blocks = &story.structure.order.blocks()[..interval.end as usize];
-                let members = blocks[interval.begin as usize..].iter().copied();
+            if let Subject::Label(id) = subject {
+                let interval = moment.interval(story, id).unwrap_or(story.chart.intervals[id]);
+                let members = story.chart.blocks_in(interval).iter().copied();
                 light.shine(members.map(Subject::Block), Emphasis::Related);
             }
         } else {
@@ -72,16 +71,16 @@ impl Light {
     fn finish(mut self, moment: &Moment) -> Self {
         self.lit.sort_by_key(|&(_, emphasis)| std::cmp::Reverse(emphasis));
         self.emphases.extend(self.lit.iter().rev().copied());
-        let Some(tree) = &moment.tree else { return self };
-        let loops = self.loops.insert(HashMap::default());
-        for (_, &item) in tree.items() {
-            match item {
-                Item::Jump(jump) if jump.has_launcher => _ = self.launchers.insert(jump.edge),
-                Item::Store(Some(edge)) => _ = self.launchers.insert(edge),
-                Item::EndLoop { id, has_trampoline, .. } => _ = loops.insert(id, has_trampoline),
-                _ => {}
-            }
-        }
+        let Some(program) = &moment.program else { return self };
+        let labels = program.ops.iter().filter_map(|op| op.label());
+        self.loops =
+            Some(labels.map(|label| (label, moment.crossings.has_trampoline(label))).collect());
+        let jumps = moment.crossings.launchers().iter().map(|launcher| launcher.jump as usize);
+        let stores = (0..program.ops.len())
+            .filter(|&at| matches!(program.ops[at], Op::Set(Selector::JUMP, _)));
+        let launchers = jumps.chain(stores).map(|at| program.provenance(at));
+        self.launchers
+            .extend(launchers.filter(|it| moment.shows(it.statement)).filter_map(|it| it.edge()));
         self
     }
 
@@ -106,11 +105,11 @@ impl Light {
         self.launchers.contains(&edge)
     }
 
-    pub(super) fn has_trampoline(&self, id: IntervalId) -> bool {
+    pub(super) fn has_trampoline(&self, id: Label) -> bool {
         self.loops.as_ref().is_some_and(|loops| loops.get(&id) == Some(&true))
     }
 
-    pub(super) fn is_rewritten_away(&self, id: IntervalId) -> bool {
+    pub(super) fn is_rewritten_away(&self, id: Label) -> bool {
         self.loops.as_ref().is_some_and(|loops| !loops.contains_key(&id))
     }
 }

@@ -26,7 +26,8 @@ pub use sheets::{GraphOptions, GraphSheet, Sheet, Sheets};
 pub use structure::structure;
 
 use crate::ir::BlockId;
-use crate::steps::{Moment, Story, Subject};
+use crate::story::{Moment, Story};
+use crate::trace::Subject;
 use figure::Kind;
 use pen::Pen;
 

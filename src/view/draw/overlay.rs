@@ -4,7 +4,7 @@ use super::figure::{Figure, Kind};
 use super::lettering::Font;
 use super::pen::Pen;
 use super::{Scene, Sheet};
-use crate::steps::Subject;
+use crate::trace::Subject;
 use crate::view::layout::{Point, Rect};
 use foldhash::HashMap;
 

@@ -4,7 +4,8 @@ use super::lettering;
 use super::pen::Pen;
 use super::{Drawing, Viewport};
 use crate::ir::{BlockId, Edge, Graph, IdVec};
-use crate::steps::{Moment, Stage, Story, Subject};
+use crate::story::{Moment, Story};
+use crate::trace::{Stage, Subject};
 use crate::view::layout::{
     Folding, GraphLayout, Index, IntervalsLayout, Point, Rect, Region, TreeLayout, needed_by,
 };
@@ -58,8 +59,8 @@ pub(super) fn tree_layout(story: &Story, widths: &IdVec<BlockId, i32>) -> TreeLa
 }
 
 pub(super) fn intervals_layout(story: &Story, widths: &IdVec<BlockId, i32>) -> IntervalsLayout {
-    let widest = story.structure.order.blocks().iter().map(|&block| widths[block]).max();
-    IntervalsLayout::new(&story.structure, widest.unwrap_or_default().max(48))
+    let widest = story.chart.order.blocks().iter().map(|&block| widths[block]).max();
+    IntervalsLayout::new(&story.structure, &story.chart, widest.unwrap_or_default().max(48))
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -176,20 +177,20 @@ impl<'a> Sheet<'a> {
             (Self::Graph(sheet), Subject::Block(block)) => {
                 Some(sheet.layout.blocks[sheet.node(block)?])
             }
-            (Self::Graph(sheet), Subject::Loop(id)) => {
-                let node = sheet.node(structure.loops[structure.intervals[id].natural?].header)?;
+            (Self::Graph(sheet), Subject::Label(id)) => {
+                let node = sheet.node(structure.loops[structure.loop_of(id)?].header)?;
                 Some(sheet.layout.region(node).map_or(sheet.layout.blocks[node], |it| it.rect))
             }
             (Self::Tree(layout), Subject::Block(block)) => layout.blocks[block],
             (Self::Intervals(layout), Subject::Block(block)) => structure
                 .loops
                 .reaches(block)
-                .then(|| layout.block(structure.order.position(block))),
-            (Self::Intervals(layout), Subject::Loop(id)) => {
-                Some(layout.bar(id, structure.intervals[id]))
+                .then(|| layout.block(story.chart.order.position(block))),
+            (Self::Intervals(layout), Subject::Label(id)) => {
+                Some(layout.bar(id, story.chart.intervals[id]))
             }
             (Self::Intervals(layout), Subject::Trampoline(id)) => {
-                let bar = layout.bar(id, structure.intervals[id]);
+                let bar = layout.bar(id, story.chart.intervals[id]);
                 Some(Rect { top: bar.bottom, ..bar })
             }
             _ => None,
@@ -210,9 +211,9 @@ impl<'a> Sheet<'a> {
         let structure = &story.structure;
         match self {
             Self::Graph(sheet) => sheet.line(edge).map(Vec::from),
-            Self::Intervals(layout) => {
-                Some(layout.arc(structure, edge, needed_by(structure, edge)?).into())
-            }
+            Self::Intervals(layout) => Some(
+                layout.arc(&story.chart, edge, needed_by(structure, &story.chart, edge)?).into(),
+            ),
             Self::Tree(_) => None,
         }
     }
@@ -240,7 +241,6 @@ impl<'a> Sheet<'a> {
 
     /// Draws the outlines of what is in sight, as they are at the last step.
     pub(super) fn sketch(self, story: &Story, pen: &mut Pen) {
-        let structure = &story.structure;
         match self {
             Self::Graph(GraphSheet { layout, .. }) => {
                 pen.sketch_boxes("loops", &layout.region_index, |region: Region| region.rect);
@@ -250,9 +250,11 @@ impl<'a> Sheet<'a> {
                 pen.sketch_lines(&layout.line_index, |it| layout.line(&story.dominators, it));
             }
             Self::Intervals(layout) => {
-                let bar = |id| layout.bar(id, structure.intervals[id]);
+                let bar = |id| layout.bar(id, story.chart.intervals[id]);
                 pen.sketch_boxes("loops", &layout.bar_index, bar);
-                pen.sketch_lines(&layout.edge_index, |(edge, id)| layout.arc(structure, edge, id));
+                pen.sketch_lines(&layout.edge_index, |(edge, id)| {
+                    layout.arc(&story.chart, edge, id)
+                });
             }
         }
         pen.sketch_boxes("blocks", self.blocks(), |block| match self {

@@ -5,8 +5,7 @@ use super::lettering::{self, Font};
 use super::pen::Pen;
 use super::{Drawing, Scene, Viewport};
 use crate::view::layout::{Point, Rect};
-use crate::view::listing::{Line, Mark, Row, Style};
-use crate::write::text::MAX_INDENT;
+use crate::view::listing::{Line, MAX_INDENT, Mark, Row, Style};
 use std::ops::Range;
 
 const ROW: i32 = 22;
@@ -20,7 +19,7 @@ pub fn structure(scene: Scene, rows: &[Row], shown: Range<usize>) -> Drawing {
     let deepest = rows[shown.clone()].iter().map(|row| row.depth.min(MAX_INDENT)).max();
     let width = ends.max().unwrap_or(0) + PADDING + 4 * deepest.unwrap_or(0) as i32;
     for (row, index) in rows[..shown.end].iter().zip(0..) {
-        let (Line::Loop(id), Some(closer)) = (row.line, row.closer) else { continue };
+        let (Some(label), Some(closer)) = (row.line.label(), row.closer) else { continue };
         // Boxes that are indented no further would only darken the rows.
         if (closer as usize) < shown.start || row.depth > MAX_INDENT {
             continue;
@@ -29,7 +28,7 @@ pub fn structure(scene: Scene, rows: &[Row], shown: Range<usize>) -> Drawing {
         let bottom = (closer as i32 + 1) * ROW - 1;
         let rect = Rect { left: indent(row) - PADDING, top: index * ROW + 1, right, bottom };
         let mut figure = scene.figure(Kind::Region, row.subject);
-        figure.class_if("synthetic", scene.story.structure.intervals[id].natural.is_none());
+        figure.class_if("synthetic", scene.story.structure.loop_of(label).is_none());
         figure.shapes.push(pen.rect("tint", rect, 6));
         pen.add(figure);
     }
@@ -50,10 +49,9 @@ fn code(scene: Scene, row: &Row, index: i32, pen: &mut Pen) -> i32 {
     let note = match (row.mark, row.line) {
         (Some(mark @ Mark::Launcher), _) => Some((mark.name(), lettering::LAUNCHER)),
         (Some(mark @ Mark::Trampoline), _) => Some((mark.name(), lettering::TRAMPOLINE)),
-        (None, Line::Loop(id)) if scene.story.structure.intervals[id].natural.is_some() => {
-            Some(("natural", lettering::NATURAL))
+        (None, Line::Loop(label)) => {
+            Some(lettering::of_label(scene.story.chart.intervals[label].kind))
         }
-        (None, Line::Loop(_)) => Some(("synthetic", lettering::SYNTHETIC)),
         _ => None,
     };
     let note = note.map(|(name, glyph)| (name, format!("  {glyph} {name}")));

@@ -3,7 +3,8 @@
 use super::figure::{Figure, Kind};
 use super::pen::Pen;
 use super::{Emphasis, Scene};
-use crate::steps::{Event, Subject};
+use crate::story::Event;
+use crate::trace::Subject;
 use crate::view::layout::TreeLayout;
 
 pub fn draw(scene: Scene, layout: &TreeLayout, pen: &mut Pen) {
@@ -20,7 +21,7 @@ pub fn draw(scene: Scene, layout: &TreeLayout, pen: &mut Pen) {
                 && light.on(subject) == Emphasis::Selected
         });
         let emphasis = match moment.event {
-            Event::Dominator { block: found }
+            Event::Dominator(found)
                 if found == block && light.on(Subject::Block(block)) >= Emphasis::Focus =>
             {
                 Emphasis::Focus

@@ -1,9 +1,11 @@
-//! Lays a tree or a lowered program out as rows. Nesting is a number, so any depth is safe.
+//! Lays a program out as rows. Nesting is a number, so any depth is safe.
 
-use crate::analysis::IntervalId;
 use crate::ir::{BlockId, Function, ValueId};
-use crate::steps::Subject;
-use crate::structure::{Item, ItemId, JumpKind, Op, Program, Selector, Test, Tree};
+use crate::program::{
+    Crossings, JumpKind, Label, Op, Operand, Program, Selector, StatementId, Test, ValueSet,
+};
+use crate::story::{Moment, Story};
+use crate::trace::Subject;
 use crate::transform::values::{self, EdgeCopies};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,15 +18,17 @@ pub enum Line {
     Copies(EdgeCopies),
     /// Notes that a value of the block moves to a temporary.
     Moved(ValueId),
-    Loop(IntervalId),
-    EndLoop(IntervalId),
+    Loop(Label),
+    Labelled(Label),
     If(Test),
     Else,
-    EndIf,
-    /// A lowered jump has no target, as it can only mean the innermost loop.
+    Switch(Operand),
+    Case(Operand, ValueSet),
+    End,
+    /// A lowered jump names its target only in a switch, which a bare `break` would seem to leave.
     Jump {
         kind: JumpKind,
-        target: Option<IntervalId>,
+        target: Option<Label>,
         test: Option<Test>,
     },
     Return,
@@ -33,7 +37,7 @@ pub enum Line {
         value: u32,
     },
     /// The trampoline after a loop, before it is lowered.
-    Trampoline(IntervalId),
+    Trampoline(Label),
     /// Rows that an excerpt leaves out.
     Gap,
 }
@@ -42,6 +46,21 @@ impl Line {
     /// Whether it belongs to the block above it, and is indented under that.
     pub fn is_inside_block(self) -> bool {
         matches!(self, Self::Instruction(..) | Self::Save(_) | Self::Copies(_) | Self::Moved(_))
+    }
+
+    /// Whether rows stand under it.
+    pub fn opens(self) -> bool {
+        use Line::{Case, Else, If, Labelled, Loop, Switch};
+        matches!(self, Loop(_) | Labelled(_) | If(_) | Else | Switch(_) | Case(..))
+    }
+
+    /// Whether it ends the rows that stand under another.
+    pub fn closes(self) -> bool {
+        matches!(self, Self::Else | Self::End)
+    }
+
+    pub fn label(self) -> Option<Label> {
+        if let Self::Loop(label) | Self::Labelled(label) = self { Some(label) } else { None }
     }
 }
 
@@ -63,17 +82,49 @@ impl Mark {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Row {
     pub line: Line,
-    /// The tree item that it shows or was lowered from.
-    pub item: ItemId,
+    /// The index of its first op, in the program that is listed.
+    pub op: u32,
+    pub statement: StatementId,
     /// What a click on it selects. All brackets of an `if` or a loop have the same.
     pub subject: Subject,
     pub mark: Option<Mark>,
-    /// The number of `if`s and loops around it. Brackets stand outside their own.
+    /// The number of constructs and cases around it. Brackets stand outside their own.
     pub depth: u32,
-    /// The index of the `Loop`, `If` or `Else` row that it stands under.
+    /// The index of the opening row that it stands under.
     pub parent: Option<u32>,
-    /// For a `Loop`, `If` or `Else` row, the index of the bracket that ends its contents.
+    /// For an opening row, the index of the bracket that ends its contents.
     pub closer: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RowOptions {
+    /// Spell out the selector's stores and tests. It applies once the launchers are marked.
+    pub is_lowered: bool,
+    pub has_instructions: bool,
+}
+
+impl Moment {
+    /// The program so far, as rows.
+    #[doc(hidden)]
+    pub fn rows(&self, story: &Story, options: RowOptions) -> Vec<Row> {
+        let Some(program) = &self.program else { return Vec::new() };
+        let rows = Rows::new(options.has_instructions.then_some(&story.function));
+        // Variables are shown as written. Only the SSA form has the values that move.
+        let moved = if story.ssa.is_some() { &[][..] } else { &self.moved };
+        let rows = rows.with_copies(&story.function).with_moved(moved);
+        if options.is_lowered && self.can_lower(story) {
+            return rows.lowered(&story.structure.program);
+        }
+        rows.marked(program, &self.crossings, |statement| self.shows(statement))
+    }
+}
+
+/// A construct around the op at hand.
+struct Open {
+    opener: Op,
+    is_shown: bool,
+    /// Whether a switch is nearer to its contents than any loop.
+    is_in_switch: bool,
 }
 
 /// Collects rows. Given a function, it lists each block's instructions too.
@@ -83,12 +134,20 @@ pub struct Rows<'a> {
     moved: &'a [ValueId],
     rows: Vec<Row>,
     open: Option<u32>,
-    depth: u32,
+    /// It is listed only once something stands in its arm.
+    pending_else: Option<Row>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(instructions: Option<&'a Function>) -> Self {
-        Self { instructions, copies: None, moved: &[], rows: Vec::new(), open: None, depth: 0 }
+        Self {
+            instructions,
+            copies: None,
+            moved: &[],
+            rows: Vec::new(),
+            open: None,
+            pending_else: None,
+        }
     }
 
     /// Lists each block's copies too, and leaves out the phis that they replace.
@@ -103,88 +162,129 @@ impl<'a> Rows<'a> {
         Self { moved, ..self }
     }
 
-    /// The rows of the items that `is_shown`. A closing bracket goes by its opener.
-    pub fn of_tree(mut self, tree: &Tree, is_shown: impl Fn(ItemId) -> bool) -> Vec<Row> {
-        self.rows.reserve(tree.id_count());
-        for (id, &item) in tree.items() {
-            let own = Subject::Item(id);
-            match item {
-                Item::EndLoop { id: closed, opener, has_trampoline } if is_shown(opener) => {
-                    self.push(Line::EndLoop(closed), id, Subject::Loop(closed), None);
-                    if has_trampoline {
-                        let subject = Subject::Trampoline(closed);
-                        self.push(Line::Trampoline(closed), id, subject, Some(Mark::Trampoline));
-                    }
-                }
-                _ if !is_shown(id) || tree.is_empty_else(id) => {}
-                Item::Block(block) => self.push_block(block, id),
-                Item::Jump(jump) => {
-                    let line =
-                        Line::Jump { kind: jump.kind, target: Some(jump.target), test: jump.test };
-                    self.push(line, id, own, jump.has_launcher.then_some(Mark::Launcher));
-                }
-                Item::Store(edge) => {
-                    let line = Line::Set { selector: Selector::JUMP, value: Item::stored(edge) };
-                    self.push(line, id, own, Some(Mark::Launcher));
-                }
-                Item::Return => self.push(Line::Return, id, own, None),
-                Item::Loop(opened) => {
-                    self.push(Line::Loop(opened), id, Subject::Loop(opened), None)
-                }
-                Item::If(test) => self.push(
-                    Line::If(test),
-                    id,
-                    own,
-                    test.reads_jump().then_some(Mark::Trampoline),
-                ),
-                Item::Else => self.push(Line::Else, id, own, None),
-                Item::EndIf { .. } => self.push(Line::EndIf, id, own, None),
-                Item::EndLoop { .. } | Item::End => {}
-            }
-        }
-        self.rows
+    /// A program as its strategy wrote it, with marks for what lowering adds. A closing bracket
+    /// is shown if its opener is.
+    pub fn marked(
+        self,
+        program: &Program,
+        crossings: &Crossings,
+        is_shown: impl Fn(StatementId) -> bool,
+    ) -> Vec<Row> {
+        self.list(program, Some(crossings), is_shown)
     }
 
-    /// The rows of the program that was lowered from `tree`.
-    pub fn of_program(mut self, program: &Program, tree: &Tree) -> Vec<Row> {
+    pub fn lowered(self, program: &Program) -> Vec<Row> {
+        self.list(program, None, |_| true)
+    }
+
+    fn list(
+        mut self,
+        program: &Program,
+        crossings: Option<&Crossings>,
+        is_shown: impl Fn(StatementId) -> bool,
+    ) -> Vec<Row> {
         self.rows.reserve(program.ops.len());
-        let mut at = 0;
-        while let Some(&source) = program.sources.get(at) {
-            let jump = |op, test| {
-                let kind = if op == Op::Break { JumpKind::Break } else { JumpKind::Continue };
-                Line::Jump { kind, target: None, test }
+        let mut open = Vec::<Open>::new();
+        let mut indices = 0..program.ops.len();
+        while let Some(at) = indices.next() {
+            let (op, statement) = (program.ops[at], program.provenance(at).statement);
+            let is_conditional = program.is_conditional_jump(at);
+            let is_launcher = matches!(op, Op::Set(Selector::JUMP, _))
+                || crossings
+                    .is_some_and(|it| it.launcher(at + usize::from(is_conditional)).is_some());
+            let mark = op.is_trampoline().then_some(Mark::Trampoline);
+            let row = Row {
+                line: Line::Gap,
+                op: at as u32,
+                statement,
+                subject: Subject::of_op(program, at),
+                mark: mark.or(is_launcher.then_some(Mark::Launcher)),
+                depth: 0,
+                parent: None,
+                closer: None,
             };
-            let (subject, mark) = role(program.ops[at], source, tree);
-            let mut push = |line| self.push(line, source, subject, mark);
-            match (&program.ops[at..], subject) {
-                (&[Op::If(test), op @ (Op::Break | Op::Continue), Op::EndIf, ..], _)
-                    if program.sources[at + 1] == source =>
-                {
-                    push(jump(op, Some(test)));
-                    at += 2;
+            let is_in_switch = open.last().is_some_and(|around| around.is_in_switch);
+            let is_named = crossings.is_some() || is_in_switch;
+            let jump = |op: Op, test| {
+                let (kind, target) = op.jump().expect("it is a jump");
+                Line::Jump { kind, target: is_named.then_some(target), test }
+            };
+            let line = match (op, open.last().map(|around| (around.opener, around.is_shown))) {
+                (Op::If(test), _) if is_conditional => {
+                    indices.nth(1);
+                    jump(program.ops[at + 1], Some(test))
                 }
-                (&[op @ (Op::Break | Op::Continue), ..], _) => push(jump(op, None)),
-                (&[Op::Block(block), ..], _) => self.push_block(block, source),
-                (&[Op::If(test), ..], _) => push(Line::If(test)),
-                ([Op::Else, ..], _) => push(Line::Else),
-                ([Op::EndIf, ..], _) => push(Line::EndIf),
-                (&[Op::Loop(id), ..], _) => push(Line::Loop(id)),
-                ([Op::EndLoop, ..], Subject::Loop(id)) => push(Line::EndLoop(id)),
-                (&[Op::Set { selector, value }, ..], _) => push(Line::Set { selector, value }),
-                _ => push(Line::Return),
+                (Op::Else, Some((_, true))) => {
+                    self.pending_else = Some(Row { line: Line::Else, ..row });
+                    continue;
+                }
+                (Op::End, Some((opener, is_opened))) => {
+                    open.pop();
+                    if is_opened {
+                        self.close(row, opener, crossings);
+                    }
+                    continue;
+                }
+                (Op::Case(set), Some((Op::Switch(operand), true))) if is_shown(statement) => {
+                    self.end_case(row);
+                    // An empty default goes without saying.
+                    if program.ops[at + 1] == Op::End
+                        && program.set(set) == [0]
+                        && matches!(operand, Operand::Edge(_))
+                    {
+                        continue;
+                    }
+                    Line::Case(operand, set)
+                }
+                (Op::Else | Op::End | Op::Case(_), _) => continue,
+                (Op::Block(block) | Op::Copy { block, .. } | Op::Invented(block), _) => {
+                    Line::Block(block)
+                }
+                (Op::If(test), _) => Line::If(test),
+                (Op::Switch(operand), _) => Line::Switch(operand),
+                (Op::Loop(label), _) => Line::Loop(label),
+                (Op::Labelled(label), _) => Line::Labelled(label),
+                (Op::Break(_) | Op::Continue(_), _) => jump(op, None),
+                (Op::Return, _) => Line::Return,
+                (Op::Set(selector, value), _) => Line::Set { selector, value },
+            };
+            if op.is_opener() && !is_conditional {
+                let is_in_switch =
+                    matches!(op, Op::Switch(_)) || is_in_switch && op.label().is_none();
+                open.push(Open { opener: op, is_shown: is_shown(statement), is_in_switch });
             }
-            at += 1;
+            if is_shown(statement) {
+                self.push(Row { line, ..row });
+                op.runs().into_iter().for_each(|block| self.push_contents(block, row));
+            }
         }
         self.rows
     }
 
-    fn push_block(&mut self, block: BlockId, item: ItemId) {
-        self.push(Line::Block(block), item, Subject::Block(block), None);
-        let is_input = |function: &&Function| function.blocks.get(block).is_some();
-        let (instructions, copies) =
-            (self.instructions.filter(is_input), self.copies.filter(is_input));
-        let moved = self.moved;
-        let mut push = |line| self.push(line, item, Subject::Block(block), None);
+    /// Ends a construct that is shown.
+    fn close(&mut self, row: Row, opener: Op, crossings: Option<&Crossings>) {
+        if let Op::Switch(_) = opener {
+            self.end_case(row);
+        }
+        self.push(Row { line: Line::End, ..row });
+        if let Some(label) =
+            opener.label().filter(|&it| crossings.is_some_and(|all| all.has_trampoline(it)))
+        {
+            let (line, subject) = (Line::Trampoline(label), Subject::Trampoline(label));
+            self.push(Row { line, subject, mark: Some(Mark::Trampoline), ..row });
+        }
+    }
+
+    fn end_case(&mut self, row: Row) {
+        if self.open.is_some_and(|open| matches!(self.rows[open as usize].line, Line::Case(..))) {
+            self.push(Row { line: Line::End, ..row });
+        }
+    }
+
+    /// Lists what an input block, or a copy of one, holds.
+    fn push_contents(&mut self, block: BlockId, row: Row) {
+        let (instructions, copies, moved) = (self.instructions, self.copies, self.moved);
+        let mut push = |line| self.push(Row { line, ..row });
         let lines = instructions.map_or(&[][..], |function| &function.instructions[block]);
         for (index, line) in lines.iter().enumerate() {
             if !copies.is_some_and(|function| function.values.is_phi(line.text)) {
@@ -199,36 +299,25 @@ impl<'a> Rows<'a> {
         values::edges_with_copies(function, block).for_each(|edge| push(Line::Copies(edge)));
     }
 
-    fn push(&mut self, line: Line, item: ItemId, mut subject: Subject, mark: Option<Mark>) {
+    /// Puts a row under the open one, or closes that.
+    fn push(&mut self, mut row: Row) {
+        if let Some(divider) = self.pending_else.take().filter(|_| row.line != Line::End) {
+            self.push(divider);
+        }
         let index = self.rows.len() as u32;
-        if let (Line::EndLoop(_) | Line::Else | Line::EndIf, Some(open)) = (line, self.open) {
-            let opener = &mut self.rows[open as usize];
-            opener.closer = Some(index);
-            (subject, self.open, self.depth) = (opener.subject, opener.parent, opener.depth);
+        if let Some(opener) = self.open.map(|open| &mut self.rows[open as usize]) {
+            if row.line.closes() {
+                opener.closer = Some(index);
+                (row.subject, row.parent, row.depth) =
+                    (opener.subject, opener.parent, opener.depth);
+            } else {
+                (row.parent, row.depth) = (self.open, opener.depth + 1);
+            }
+            if let Line::Case(..) = row.line {
+                row.subject = opener.subject;
+            }
         }
-        self.rows.push(Row {
-            line,
-            item,
-            subject,
-            mark,
-            depth: self.depth,
-            parent: self.open,
-            closer: None,
-        });
-        if matches!(line, Line::Loop(_) | Line::If(_) | Line::Else) {
-            (self.open, self.depth) = (Some(index), self.depth + 1);
-        }
-    }
-}
-
-/// What a lowered op stands for.
-fn role(op: Op, source: ItemId, tree: &Tree) -> (Subject, Option<Mark>) {
-    match (tree[source], op) {
-        (Item::Block(block), _) => (Subject::Block(block), None),
-        (Item::Loop(id), _) | (Item::EndLoop { id, .. }, Op::EndLoop) => (Subject::Loop(id), None),
-        (Item::EndLoop { id, .. }, _) => (Subject::Trampoline(id), Some(Mark::Trampoline)),
-        (_, Op::Set { .. }) => (Subject::Item(source), Some(Mark::Launcher)),
-        (_, Op::If(test)) if test.reads_jump() => (Subject::Item(source), Some(Mark::Trampoline)),
-        _ => (Subject::Item(source), None),
+        self.open = if row.line.opens() { Some(index) } else { row.parent };
+        self.rows.push(row);
     }
 }

@@ -1,7 +1,10 @@
 //! The words of a row.
 
-use super::{Line, Names};
+use super::Line;
 use crate::ir::Id;
+use crate::program::{Label, LabelKind};
+use crate::strategy::Names;
+use crate::trace::sentence::Naming;
 use crate::transform::values;
 use std::borrow::Cow;
 
@@ -16,7 +19,7 @@ pub enum Style {
     Code,
     /// The number of a natural loop.
     Natural,
-    /// The number of a synthetic loop.
+    /// The number of a synthetic loop or of a labelled block.
     Synthetic,
     Comment,
 }
@@ -36,11 +39,12 @@ impl<'a> Names<'a> {
         let comment = |text: String| token(Style::Comment, text.into());
         let code = |text: String| token(Style::Code, text.into());
         let guard = |test| [keyword("if"), plain(" ("), code(self.test(test)), plain(") ")];
-        let intervals = &self.structure.intervals;
-        let number = |id| {
-            let style =
-                if intervals[id].natural.is_some() { Style::Natural } else { Style::Synthetic };
-            token(style, format!(" {}", Id::index(id)).into())
+        let number = |label: Label| {
+            let style = match self.structure.labelled.labels()[label] {
+                LabelKind::Natural { .. } => Style::Natural,
+                LabelKind::Synthetic | LabelKind::Block => Style::Synthetic,
+            };
+            token(style, format!(" {}", label.index()).into())
         };
         match line {
             Line::Block(block) => {
@@ -69,7 +73,23 @@ impl<'a> Names<'a> {
                 vec![comment(format!("{name} is kept in {temporary}"))]
             }
             Line::Loop(id) => vec![keyword("loop"), number(id), plain(" {")],
-            Line::EndLoop(_) | Line::EndIf => vec![plain("}")],
+            Line::Labelled(label) => vec![keyword("block"), number(label), plain(" {")],
+            Line::End => vec![plain("}")],
+            Line::Switch(operand) => {
+                let tested = token(Style::Code, self.operand(operand));
+                vec![keyword("switch"), plain(" ("), tested, plain(") {")]
+            }
+            Line::Case(operand, set) => {
+                match self.case(operand, self.structure.labelled.set(set)) {
+                    (values, _) if values.is_empty() => vec![keyword("default"), plain(" {")],
+                    (values, is_default) => {
+                        let values = [keyword("case"), plain(" "), code(values.join(", "))];
+                        let default =
+                            [plain(", "), keyword("default")].into_iter().filter(|_| is_default);
+                        values.into_iter().chain(default).chain([plain(" {")]).collect()
+                    }
+                }
+            }
             Line::If(test) => vec![keyword("if"), plain(" ("), code(self.test(test)), plain(") {")],
             Line::Else => vec![plain("} "), keyword("else"), plain(" {")],
             Line::Jump { kind, target, test } => {
@@ -79,7 +99,7 @@ impl<'a> Names<'a> {
             Line::Return => vec![keyword("return")],
             Line::Set { selector, value } => vec![code(format!("{selector} = {value}"))],
             Line::Trampoline(id) => {
-                vec![comment(format!("pass on jumps that cross loop {}", id.index()))]
+                vec![comment(format!("pass on jumps that cross {}", self.label_name(id)))]
             }
             Line::Gap => vec![comment("…".into())],
         }

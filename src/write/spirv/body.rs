@@ -1,9 +1,10 @@
-//! The body of `main`: one structured construct for each `if` and `loop`.
+//! The body of `main`: one structured construct for each `if`, `switch` and `loop`.
 
 use super::{Built, Frame};
 use crate::ir::BlockId;
-use crate::structure::{Condition, Op, Selector, Test};
+use crate::program::{Condition, ControlFlow, Op, Operand, Selector, Test};
 use crate::write::shader::{Shader, runs};
+use rspirv::dr;
 use rspirv::spirv::{LoopControl, SelectionControl, StorageClass, Word};
 
 pub fn write(mut frame: Frame, shader: &Shader) -> Built<Frame> {
@@ -12,17 +13,16 @@ pub fn write(mut frame: Frame, shader: &Shader) -> Built<Frame> {
     let selectors = shader.selectors().into_iter();
     let selectors = selectors.map(|selector| (selector, declare(&selector.to_string()))).collect();
     frame.start_lane()?;
-    let mut body = Body { frame, shader, edge, selectors, ifs: Vec::new(), loops: Vec::new() };
-    let (ops, links) = (&shader.program.ops, shader.program.links());
+    let mut body =
+        Body { frame, shader, edge, selectors, selections: Vec::new(), loops: Vec::new() };
+    let flow = ControlFlow::new(shader.program);
     let mut at = 0;
-    while let Some(&op) = ops.get(at) {
-        match op {
-            Op::Else | Op::EndIf | Op::EndLoop => body.op(op, false)?,
-            _ if body.is_reached() => body.op(op, ops[links[at]] == Op::Else)?,
+    while let Some(&op) = shader.program.ops.get(at) {
+        if body.is_reached() || matches!(op, Op::Else | Op::Case(_) | Op::End) {
+            body.op(&flow, at)?;
+        } else if op.is_opener() {
             // Code that nothing reaches is left out, as it would belong to no construct.
-            Op::If(_) => at = links[links[at]],
-            Op::Loop(_) => at = links[at],
-            _ => {}
+            at = flow.end(at);
         }
         at += 1;
     }
@@ -39,12 +39,14 @@ struct Body<'a> {
     edge: Word,
     /// In order, each with its variable.
     selectors: Vec<(Selector, Word)>,
-    ifs: Vec<If>,
+    selections: Vec<Selection>,
     loops: Vec<Loop>,
 }
 
-struct If {
-    otherwise: Word,
+/// An `if` or a `switch`.
+struct Selection {
+    /// The labels of the arms that are yet to come, the next last.
+    arms: Vec<Word>,
     merge: Merge,
 }
 
@@ -72,29 +74,30 @@ impl Body<'_> {
         self.frame.builder.selected_block().is_some()
     }
 
-    fn op(&mut self, op: Op, has_else: bool) -> Built<()> {
+    fn op(&mut self, flow: &ControlFlow, at: usize) -> Built<()> {
         const MATCHED: &str = "brackets match, and jumps lie in loops";
-        let is_reached = self.is_reached();
+        let (is_reached, ops) = (self.is_reached(), &flow.program.ops);
         let builder = &mut self.frame.builder;
-        match op {
-            Op::Block(block) => self.visit(block),
-            Op::If(test) => self.begin_if(test, has_else),
-            Op::Else => {
-                let open = self.ifs.last_mut().expect(MATCHED);
+        match ops[at] {
+            Op::Block(block) | Op::Copy { of: block, .. } => self.visit(block),
+            Op::If(test) => self.begin_if(test, ops[flow.partner(at)] == Op::Else),
+            Op::Switch(operand) => self.begin_switch(operand, flow, at),
+            Op::Else | Op::Case(_) => {
+                let open = self.selections.last_mut().expect(MATCHED);
                 if is_reached {
                     builder.branch(open.merge.reach())?;
                 }
-                builder.begin_block(Some(open.otherwise)).map(drop)
+                builder.begin_block(open.arms.pop()).map(drop)
             }
-            Op::EndIf => {
-                let mut open = self.ifs.pop().expect(MATCHED);
+            Op::End if ops[flow.partner(at)].operand().is_some() => {
+                let mut open = self.selections.pop().expect(MATCHED);
                 if is_reached {
                     builder.branch(open.merge.reach())?;
                 }
                 self.begin_merge(open.merge)
             }
             Op::Loop(_) => self.begin_loop(),
-            Op::EndLoop => {
+            Op::End => {
                 let open = self.loops.pop().expect(MATCHED);
                 if is_reached {
                     builder.branch(open.continue_target)?;
@@ -103,13 +106,15 @@ impl Body<'_> {
                 builder.branch(open.header)?;
                 self.begin_merge(open.merge)
             }
-            Op::Break => builder.branch(self.loops.last_mut().expect(MATCHED).merge.reach()),
-            Op::Continue => builder.branch(self.loops.last().expect(MATCHED).continue_target),
+            Op::Break(_) => builder.branch(self.loops.last_mut().expect(MATCHED).merge.reach()),
+            Op::Continue(_) => builder.branch(self.loops.last().expect(MATCHED).continue_target),
             Op::Return => builder.ret(),
-            Op::Set { selector, value } => {
-                let (variable, value) = (self.variable(selector), self.frame.constant(value));
+            Op::Set(selector, value) => {
+                let (variable, value) =
+                    (self.variable(Operand::Selector(selector)), self.frame.constant(value));
                 self.frame.builder.store(variable, value, None, [])
             }
+            Op::Invented(_) | Op::Labelled(_) => unreachable!("the program is lowered"),
         }
     }
 
@@ -134,8 +139,31 @@ impl Body<'_> {
         let [yes, no] = if test.is_negated { [otherwise, then] } else { [then, otherwise] };
         builder.selection_merge(label, SelectionControl::NONE)?;
         builder.branch_conditional(condition, yes, no, [])?;
-        self.ifs.push(If { otherwise, merge: Merge { label, is_reached: !has_else } });
+        self.selections.push(Selection {
+            arms: vec![otherwise],
+            merge: Merge { label, is_reached: !has_else },
+        });
         builder.begin_block(Some(then)).map(drop)
+    }
+
+    fn begin_switch(&mut self, operand: Operand, flow: &ControlFlow, at: usize) -> Built<()> {
+        let (variable, frame) = (self.variable(operand), &mut self.frame);
+        let value = frame.builder.load(frame.uint, None, variable, None, [])?;
+        let cases: Vec<_> = flow.cases(at).map(|case| (case, frame.builder.id())).collect();
+        let (&(_, default), listed) = cases.split_last().expect("a switch has a case");
+        let targets = listed.iter().flat_map(|&(case, label)| {
+            let Op::Case(set) = flow.program.ops[case] else { unreachable!("not a case") };
+            flow.program
+                .set(set)
+                .iter()
+                .map(move |&value| (dr::Operand::LiteralBit32(value), label))
+        });
+        let merge = Merge { label: frame.builder.id(), is_reached: false };
+        frame.builder.selection_merge(merge.label, SelectionControl::NONE)?;
+        frame.builder.switch(value, default, targets)?;
+        self.selections
+            .push(Selection { arms: cases.iter().rev().map(|case| case.1).collect(), merge });
+        Ok(())
     }
 
     fn begin_loop(&mut self) -> Built<()> {
@@ -156,11 +184,8 @@ impl Body<'_> {
     }
 
     fn condition(&mut self, condition: Condition) -> Built {
-        let (variable, values) = match &condition {
-            Condition::Equals { selector, value } => (self.variable(*selector), &[*value][..]),
-            Condition::Took { edge, .. } => (self.edge, &[*edge][..]),
-            Condition::TookAny { edges, .. } => (self.edge, &self.shader.program.edge_sets[*edges]),
-        };
+        let variable = self.variable(condition.operand());
+        let values = self.shader.program.values(&condition);
         let frame = &mut self.frame;
         let (uint, boolean) = (frame.uint, frame.boolean);
         let value = frame.builder.load(uint, None, variable, None, [])?;
@@ -182,7 +207,8 @@ impl Body<'_> {
         Ok(any.unwrap_or_else(|| frame.builder.constant_false(boolean)))
     }
 
-    fn variable(&self, selector: Selector) -> Word {
+    fn variable(&self, operand: Operand) -> Word {
+        let Operand::Selector(selector) = operand else { return self.edge };
         let index = self.selectors.binary_search_by_key(&selector, |&(own, _)| own);
         self.selectors[index.expect("a selector that is read is set")].1
     }

@@ -1,9 +1,11 @@
 use super::{data, functions};
 use crate::graphs::for_many;
+use structurizer::Function;
 use structurizer::debug::compare::{Comparison, Outcome, compare};
 use structurizer::read::Source;
-use structurizer::steps::{Stage, Story};
-use structurizer::structure::{Strategy, structurize};
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
+use structurizer::trace::Stage;
 use structurizer::write::vkd3d;
 
 fn text(path: &str) -> String {
@@ -27,8 +29,9 @@ fn real_logs_agree() {
 #[test]
 fn our_own_traces_agree() {
     for_many(200, 50, |graph| {
-        let (structure, mut trace) = (structurize(graph, Strategy::Vkd3d, &mut ()), Vec::new());
-        vkd3d::write(&mut trace, &structure).unwrap();
+        let story = Story::record(Function::numbered("main", graph.clone()), Strategy::Vkd3d);
+        let mut trace = Vec::new();
+        vkd3d::write(&mut trace, &story).unwrap();
         assert_eq!(
             compared(str::from_utf8(&trace).unwrap()).summary(),
             "The log agrees in every stage."
@@ -76,7 +79,7 @@ fn every_line_that_is_changed_or_lost_is_noticed() {
             let (stage, difference) = comparison.differences().next().expect(lines[index]);
             assert!(!is_in_place || difference.span.line_and_column(&log).0 == index + 1);
             assert!(difference.logged.iter().chain(&difference.ours).any(|line| line.differs));
-            assert_eq!(story.events()[difference.step(stage, &story)].stage(), stage);
+            assert_eq!(story.stage_at(difference.step(stage, &story)), stage);
         }
     }
 }
@@ -87,9 +90,9 @@ fn a_difference_leads_to_the_step_that_decided_it() {
     let marked = text("traces/case-guarded-loop.trace") + "Materializing undominated SSAs\n";
     for (log, from, to, stage, step) in [
         (&log, "2 dominates: 2 3 4 5", "2 dominates: 2 3 5", Stage::Dominators, "`l4`"),
-        (&log, "order: 1 2 3 4 5", "order: 1 2 4 3 5", Stage::Order, "`l3`"),
-        (&log, "interval 1 - 3", "interval 0 - 3", Stage::Intervals, "`l2 → l4`"),
-        (&log, "breakc 1", "breakc 0", Stage::Build, "`l2 → l4`"),
+        (&log, "order: 1 2 3 4 5", "order: 1 2 4 3 5", Stage::named("Order").unwrap(), "`l3`"),
+        (&log, "interval 1 - 3", "interval 0 - 3", Stage::named("Intervals").unwrap(), "`l2 → l4`"),
+        (&log, "breakc 1", "breakc 0", Stage::named("Build").unwrap(), "`l2 → l4`"),
         (&marked, ", tramp", "", Stage::Trampolines, "loop 1"),
         (&marked, "  # launch", "", Stage::Launchers, "`break 0`"),
     ] {

@@ -6,8 +6,8 @@ mod waves;
 
 use structurizer::ir::{Function, Graph};
 use structurizer::read::Source;
-use structurizer::steps::Story;
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 
 fn stories(graph: &Graph) -> impl Iterator<Item = Story> {
     let record = |strategy| Story::record(Function::numbered("main", graph.clone()), strategy);

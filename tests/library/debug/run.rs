@@ -1,9 +1,11 @@
 use super::stories;
 use crate::graphs::{for_many, parse};
-use structurizer::debug::run::{Compass, Dice, End, Walk, statements};
+use structurizer::analysis::NextEdges;
+use structurizer::debug::run::{End, RandomEdges, Walk, statements};
 use structurizer::ir::BlockId;
-use structurizer::steps::Story;
-use structurizer::structure::{Op, Strategy};
+use structurizer::program::Op;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 use structurizer::view::listing::{Line, Mark};
 
 fn path(story: &Story, walk: &Walk) -> Vec<BlockId> {
@@ -15,8 +17,8 @@ fn path(story: &Story, walk: &Walk) -> Vec<BlockId> {
 fn a_walk_follows_its_choices_through_the_graph() {
     for_many(200, 40, |graph| {
         for story in stories(graph) {
-            let (machine, exits) = (story.machine(), Compass::to_return(graph));
-            let mut dice = Dice::new(graph, &exits, 7, 0);
+            let (machine, exits) = (story.machine(), NextEdges::to_return(graph));
+            let mut dice = RandomEdges::new(graph, &exits, 7, 0);
             let walk = machine.walk(&[], &mut |block| dice.pick(block));
             let (path, mut edges) =
                 (path(&story, &walk), walk.edges_before(usize::MAX).into_iter());

@@ -3,7 +3,7 @@ use std::convert::Infallible;
 use structurizer::debug::shrink::{Property, Shrunk, shrink};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Exit, Graph, Id};
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
 
 fn shrunk(graph: &Graph, property: Property, strategy: Strategy) -> Shrunk {
     let mut asked = Vec::new();

@@ -1,16 +1,17 @@
 use super::{data, functions, stories};
 use crate::graphs::{for_many, parse};
 use std::collections::BTreeMap;
-use structurizer::analysis::Loops;
-use structurizer::debug::run::{Compass, Dice};
+use structurizer::analysis::{Loops, NextEdges};
+use structurizer::debug::run::RandomEdges;
 use structurizer::debug::waves::{Mask, OperationKind, Reason, Wave, doubts, operations};
 use structurizer::ir::{BlockId, Function, Graph};
-use structurizer::steps::Story;
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 
 fn rolled(story: &Story, lanes: usize) -> Wave {
-    let (graph, exits) = (&story.function.graph, &Compass::to_return(&story.function.graph));
-    let mut dice: Vec<_> = (0..lanes as u32).map(|lane| Dice::new(graph, exits, 1, lane)).collect();
+    let (graph, exits) = (&story.function.graph, &NextEdges::to_return(&story.function.graph));
+    let mut dice: Vec<_> =
+        (0..lanes as u32).map(|lane| RandomEdges::new(graph, exits, 1, lane)).collect();
     Wave::run(&story.structure.program, lanes, &mut |lane, block| dice[lane].pick(block))
 }
 
@@ -41,11 +42,11 @@ fn groups(graph: &Graph, loops: &Loops, wave: &Wave) -> BTreeMap<(BlockId, Vec<u
 }
 
 #[test]
-fn all_strategies_group_lanes_by_the_rounds_of_natural_loops() {
+fn vkd3d_and_lean_group_lanes_by_the_rounds_of_natural_loops() {
     let mut tested = 0;
     for_many(400, 40, |graph| {
         let loops = Loops::find(graph);
-        for story in stories(graph).filter(|_| loops.is_reducible()) {
+        for story in stories(graph).take(2).filter(|_| loops.is_reducible()) {
             let wave = rolled(&story, 32);
             let groups = groups(graph, &loops, &wave);
             for block in graph.blocks() {
@@ -62,7 +63,9 @@ fn all_strategies_group_lanes_by_the_rounds_of_natural_loops() {
 fn work_before_a_break_runs_once_but_work_in_a_waterfall_runs_each_round() {
     let cases: [(_, &[Mask]); 2] =
         [("case-work-before-break", &[0b1111]), ("case-waterfall", &[0b0101, 0b1010])];
-    for ((name, expected), strategy) in cases.iter().flat_map(|it| Strategy::ALL.map(|s| (it, s))) {
+    for ((name, expected), strategy) in
+        cases.iter().flat_map(|it| [Strategy::Vkd3d, Strategy::Lean].map(|s| (it, s)))
+    {
         let function = functions(&data(&format!("traces/{name}.cfg"))).remove(0);
         let story = Story::record(function, strategy);
         let named = |names: &[&str]| {

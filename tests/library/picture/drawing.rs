@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use std::iter::repeat;
 use structurizer::generate::Family;
 use structurizer::ir::Function;
-use structurizer::steps::{RowOptions, Stage, Story, Subject};
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
+use structurizer::trace::{Stage, Subject};
 use structurizer::view::draw::{
     Album, Drawing, Form, GraphOptions, Light, Scene, Sheet, Sheets, View, Viewport,
 };
 use structurizer::view::layout::{Point, Rect, Size};
+use structurizer::view::listing::RowOptions;
 
 #[test]
 fn no_block_moves_once_the_graph_is_prepared() {
@@ -19,7 +21,7 @@ fn no_block_moves_once_the_graph_is_prepared() {
             let story = Story::record(Function::numbered("main", graph.clone()), strategy);
             let album = Album::new(&story, &GraphOptions::default(), RowOptions::default());
             let mut places: HashMap<(&str, Subject), Form> = HashMap::new();
-            for step in story.steps_of(Stage::Prepare).start..story.events().len() {
+            for step in story.steps_of(Stage::Prepare).start..story.step_count() {
                 let moment = story.moment(step);
                 let light = Light::new(&story, &moment, None);
                 for view in [View::Graph, View::Dominators, View::Intervals] {
@@ -32,8 +34,7 @@ fn no_block_moves_once_the_graph_is_prepared() {
                     }
                 }
             }
-            let (blocks, placed) =
-                (&story.structure.prepared.graph, story.structure.order.blocks());
+            let (blocks, placed) = (&story.structure.prepared.graph, story.chart.order.blocks());
             assert_eq!(places.len(), blocks.len() + 2 * placed.len());
         }
     });
@@ -49,7 +50,7 @@ fn a_window_holds_few_figures_however_large_the_graph() {
             Scene { story: &story, moment: &moment, light: &Light::new(&story, &moment, None) };
         let graph = Sheet::Graph(sheets.graph(&moment));
         for sheet in [graph, Sheet::Tree(&sheets.tree), Sheet::Intervals(&sheets.intervals)] {
-            let block = story.structure.order.blocks()[story.structure.order.blocks().len() / 2];
+            let block = story.chart.order.blocks()[story.chart.order.blocks().len() / 2];
             let middle = sheet.locate(&story, Subject::Block(block)).unwrap();
             for zoom in [1, 4, 50, 1000] {
                 let area = Rect::new(middle.left, middle.top, Size::default())

@@ -7,9 +7,11 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 use structurizer::generate::Family;
 use structurizer::ir::{Exit, Function, FunctionBuilder, Span, Undefined};
-use structurizer::steps::{RowOptions, Stage, Story};
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
+use structurizer::trace::Stage;
 use structurizer::view::draw::{Album, Drawing, GraphOptions, Light, View};
+use structurizer::view::listing::RowOptions;
 use structurizer::write::{dot, handout, svg, tikz};
 
 const NAMES: [&str; 14] = [
@@ -167,6 +169,6 @@ fn a_handout_has_each_step_of_its_stage() {
 fn what_is_too_large_for_its_form_is_refused() {
     let function = Function::numbered("main", Family::Ladder.generate(2000, 0));
     let story = Story::record(function, Strategy::default());
-    assert!(handout::check(&story, Stage::Order).is_err());
+    assert!(handout::check(&story, Stage::named("Order").unwrap()).is_err());
     assert!(tikz::check(&draw(&album(&story), View::Graph, 0)).is_err());
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use structurizer::analysis::{Dominators, Loops};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Edge, Graph, IdVec};
-use structurizer::structure::{Strategy, structurize};
+use structurizer::strategy::{Strategy, structurize};
 use structurizer::view::layout::{Folding, GraphLayout, Index, Point, Rect, Size, TreeLayout};
 
 /// Blocks of many widths and heights, as names and instructions make them.

@@ -2,8 +2,9 @@
 
 use structurizer::ir::{Function, Id};
 use structurizer::read::Source;
-use structurizer::steps::{Stage, Story};
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
+use structurizer::trace::Stage;
 use structurizer::write::diagnostic::Reporter;
 use structurizer::write::ir;
 

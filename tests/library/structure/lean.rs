@@ -1,13 +1,16 @@
 //! The lean strategy: right, within its two rules, and as cheap and flat as it claims.
 
+use super::listed;
 use crate::graphs::{for_many, parse};
 use std::collections::BTreeSet;
-use structurizer::debug::run::Machine;
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Function, Graph};
-use structurizer::steps::{RowOptions, Story, Subject};
-use structurizer::structure::{Counts, Op, Strategy, Structure, structurize};
+use structurizer::program::{Counts, Op};
+use structurizer::story::Story;
+use structurizer::strategy::{Strategy, Structure, structurize};
+use structurizer::trace::Subject;
 use structurizer::verify::{Verdict, check};
+use structurizer::view::listing::RowOptions;
 
 fn run(graph: &Graph, strategy: Strategy) -> Structure {
     let structure = structurize(graph, strategy, &mut ());
@@ -24,13 +27,13 @@ fn counts(text: &str) -> Counts {
 /// The input's blocks in each `loop` of the program that is not synthetic.
 fn real_loops(structure: &Structure) -> BTreeSet<BTreeSet<BlockId>> {
     let (mut open, mut closed) = (Vec::new(), BTreeSet::new());
-    for &op in &structure.program.ops {
+    for &op in structure.program.ops.iter() {
         match op {
-            Op::Loop(id) => open.push((id, BTreeSet::new())),
+            _ if op.is_opener() => open.push((op.label(), BTreeSet::new())),
             Op::Block(block) => open.iter_mut().for_each(|(_, blocks)| _ = blocks.insert(block)),
-            Op::EndLoop => {
+            Op::End => {
                 let (id, blocks) = open.pop().unwrap();
-                closed.extend(structure.intervals[id].natural.map(|_| blocks));
+                closed.extend(id.and_then(|label| structure.loop_of(label)).map(|_| blocks));
             }
             _ => {}
         }
@@ -121,7 +124,7 @@ fn guards_stay_flat() {
 }
 
 #[test]
-fn a_wide_switch_is_halved() {
+fn a_wide_switch_stays_shallow() {
     let cases: Vec<_> = (0..200).map(|case| format!("c{case}")).collect();
     for (default, meeting_places) in [("m0", 1), ("other", 1), ("m0", 3), ("other", 7)] {
         for every in [1, 2, 3, 50, 201] {
@@ -133,7 +136,7 @@ fn a_wide_switch_is_halved() {
             );
             let Counts { depth, .. } = counts(&text);
             assert!(
-                counts(&text).overhead() == 0 && depth <= 10,
+                counts(&text).overhead() == 0 && depth <= 2,
                 "{default}, {meeting_places}, {every}: {depth}"
             );
         }
@@ -141,23 +144,60 @@ fn a_wide_switch_is_halved() {
 }
 
 #[test]
+fn a_state_machine_keeps_its_switch() {
+    let graph = "top -> switch done, a, b, c, a\na -> top\nb -> c\nc -> top\ndone -> return";
+    let expected = "\
+loop 0 {
+  top
+  switch (top) {
+    case 0, 3 {
+      a
+    }
+    case 1, 2 {
+      if (top == case 1) {
+        b
+      }
+      c
+    }
+    default {
+      break 0
+    }
+  }
+  top.latch
+}
+done
+return
+";
+    assert_eq!(listed(graph, Strategy::Lean), expected);
+}
+
+#[test]
+fn a_jump_is_told_with_all_that_its_edge_needs() {
+    let graph = "x -> y\ny -> z\nz -> far, z2\nz2 -> z, y2\ny2 -> y, x2\nx2 -> x, far";
+    let story = Story::record(parse(graph), Strategy::Lean);
+    let told: String =
+        (0..story.step_count()).map(|it| story.moment(it).sentence.to_string()).collect();
+    assert!(told.contains("by `break 2`, and needs 2 more jumps to get to `far`"), "{told}");
+}
+
+#[test]
 fn nesting_past_a_limit_is_named() {
     let warning = |loops: usize| {
         let graph = Family::Nest.generate(2 * loops + 2, 0);
-        structurize(&graph, Strategy::Lean, &mut ()).counts().depth_warning()
+        structurize(&graph, Strategy::Lean, &mut ()).program.depth_warning()
     };
-    assert_eq!(warning(63), None);
-    assert_eq!(warning(64).unwrap(), "nests 65 deep, past the limit of 64 for Direct3D");
-    assert!(warning(1023).unwrap().ends_with("64 for Direct3D, 127 for WGSL, 1023 for SPIR-V"));
+    assert_eq!(warning(61), None);
+    assert_eq!(warning(62).unwrap(), "nests 63 deep, past the limit of 62 for WGSL");
+    let all = "62 for WGSL, 64 for Direct3D's shader models 4 and 5, 1023 for SPIR-V";
+    assert!(warning(1023).unwrap().ends_with(all));
 }
 
 #[test]
 fn each_of_vkd3ds_trampolines_has_a_fate_and_each_subject_a_counterpart() {
     let mut seen = [0; 2];
     for_many(150, 30, |graph| {
-        let [vkd3d, lean] = Strategy::ALL
+        let [vkd3d, lean] = [Strategy::Vkd3d, Strategy::Lean]
             .map(|strategy| Story::record(Function::numbered("main", graph.clone()), strategy));
-        let machine = Machine::new(graph, &lean.structure.program);
         for (own, other) in [(&vkd3d, &lean), (&lean, &vkd3d)] {
             for row in own.moment(own.last_step()).rows(own, RowOptions::default()) {
                 let linked = own.counterpart(row.subject, other);
@@ -167,7 +207,7 @@ fn each_of_vkd3ds_trampolines_has_a_fate_and_each_subject_a_counterpart() {
                         assert_eq!(linked, Some(row.subject))
                     }
                     Subject::Trampoline(id) => {
-                        let fate = vkd3d.fate(id, &lean, &machine);
+                        let fate = vkd3d.fates(&[id], &lean).remove(0);
                         assert!(fate.route.iter().all(|&stop| lean.has(stop)));
                         assert!(!fate.is_needed || lean.structure.counts().trampolines > 0);
                         seen[usize::from(fate.is_needed)] += 1;

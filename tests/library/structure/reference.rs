@@ -2,7 +2,7 @@
 
 use structurizer::analysis::Loops;
 use structurizer::ir::{BlockId, Edge, Graph, Id};
-use structurizer::structure::{Item, JumpKind, Tree};
+use structurizer::program::{JumpKind, Op, Program};
 
 pub fn order(graph: &Graph, loops: &Loops) -> Vec<BlockId> {
     let (successors, predecessors) = (graph.successors(), graph.predecessors());
@@ -64,33 +64,42 @@ pub fn intervals(graph: &Graph, loops: &Loops, order: &[BlockId]) -> Vec<(u32, u
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Node {
-    Other(Item),
+    Other(Op),
     /// The test is given as whether it is negated.
     Jump(JumpKind, usize, Option<bool>),
     If(bool, Vec<Node>, Vec<Node>),
     Loop(usize, Vec<Node>),
 }
 
-pub fn nested(tree: &Tree) -> Vec<Node> {
-    fn list(items: &mut impl Iterator<Item = Item>) -> Vec<Node> {
+pub fn nested(program: &Program) -> Vec<Node> {
+    /// Reads up to and past the bracket that ends the list, and says whether that is an `Else`.
+    fn list(program: &Program, at: &mut usize) -> (Vec<Node>, bool) {
         let mut nodes = Vec::new();
-        loop {
-            nodes.push(match items.next() {
-                None | Some(Item::Else | Item::EndIf { .. } | Item::EndLoop { .. }) => {
-                    return nodes;
+        while let Some(&op) = program.ops.get(*at) {
+            let is_conditional = program.is_conditional_jump(*at);
+            let jump = program.ops[*at + usize::from(is_conditional)].jump();
+            *at += if is_conditional { 3 } else { 1 };
+            nodes.push(match (op, jump) {
+                (Op::Else | Op::End, _) => return (nodes, op == Op::Else),
+                (Op::If(test), Some((kind, to))) => {
+                    Node::Jump(kind, to.index(), Some(test.is_negated))
                 }
-                Some(Item::Jump(jump)) => Node::Jump(
-                    jump.kind,
-                    jump.target.index(),
-                    jump.test.map(|test| test.is_negated),
-                ),
-                Some(Item::If(test)) => Node::If(test.is_negated, list(items), list(items)),
-                Some(Item::Loop(id)) => Node::Loop(id.index(), list(items)),
-                Some(item) => Node::Other(item),
+                (_, Some((kind, to))) => Node::Jump(kind, to.index(), None),
+                (Op::If(test), None) => {
+                    let (yes, has_else) = list(program, at);
+                    Node::If(
+                        test.is_negated,
+                        yes,
+                        if has_else { list(program, at).0 } else { Vec::new() },
+                    )
+                }
+                (Op::Loop(label), _) => Node::Loop(label.index(), list(program, at).0),
+                _ => Node::Other(op),
             });
         }
+        (nodes, false)
     }
-    list(&mut tree.items().map(|(_, item)| *item))
+    list(program, &mut 0).0
 }
 
 pub fn optimise(list: Vec<Node>) -> Vec<Node> {

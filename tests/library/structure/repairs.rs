@@ -5,8 +5,10 @@ use petgraph::algo::tarjan_scc;
 use petgraph::graph::DiGraph;
 use structurizer::analysis::Loops;
 use structurizer::ir::{BlockId, Graph, Id};
-use structurizer::steps::{Stage, Story};
-use structurizer::structure::{Op, Strategy, structurize};
+use structurizer::program::Op;
+use structurizer::story::Story;
+use structurizer::strategy::{Strategy, structurize};
+use structurizer::trace::Stage;
 use structurizer::transform::prepare::{Origin, Prepared, repair};
 use structurizer::verify::{Verdict, check};
 
@@ -107,7 +109,7 @@ fn dispatchers_are_those_of_the_definition() {
         let live = Loops::find(graph).reachable().to_vec();
         let mut expected = Vec::new();
         entries_by_definition(graph, &live, &live, &mut expected);
-        let (prepared, _) = repair(Prepared::unchanged(graph), &mut ());
+        let (prepared, _) = repair(Prepared::unchanged(graph));
         let is_header =
             |&it: &BlockId| matches!(prepared.origins[it], Origin::Dispatch { index: 0, .. });
         let mut found: Vec<_> =

@@ -2,10 +2,10 @@
 
 use crate::graphs::{for_many, parse};
 use std::fmt::Write;
-use structurizer::ir::Function;
-use structurizer::steps::{Phrase, RowOptions, Story, Subject};
-use structurizer::structure::Strategy;
-use structurizer::view::listing::Mark;
+use structurizer::story::Event;
+use structurizer::trace::{Phrase, StageKind, Subject};
+use structurizer::view::listing::{Change, Mark, RowOptions};
+use structurizer::{Function, Stage, Story, Strategy, Verdict, check, structurize};
 
 const SEARCH: &str = "entry -> outer\nouter -> inner, done\ninner -> done, next\nnext -> inner, again\nagain -> outer";
 
@@ -17,8 +17,7 @@ fn narration_is_unchanged() {
         let mut told = String::new();
         for moment in (0..=story.last_step()).map(|step| story.moment(step)) {
             writeln!(told, "{}: {}", moment.stage().name(), moment.sentence).unwrap();
-            for (side, rows) in moment
-                .change
+            for (side, rows) in Change::at(&moment)
                 .iter()
                 .flat_map(|change| [('-', &change.before), ('+', &change.after)])
             {
@@ -65,7 +64,7 @@ fn every_step_has_words_and_every_subject_a_reason() {
             let story = Story::record(Function::numbered("main", graph.clone()), strategy);
             let size = story.structure.prepared.graph.len()
                 + story.structure.prepared.graph.target_count();
-            assert!(story.events().len() < 12 + 8 * size);
+            assert!(story.step_count() < 12 + 10 * size);
             for step in 0..=story.last_step() {
                 let moment = story.moment(step);
                 assert!(moment.sentence.to_string().ends_with('.'));
@@ -80,23 +79,57 @@ fn every_step_has_words_and_every_subject_a_reason() {
                     assert!(story.explain(subject, &moment).sentence.to_string().ends_with('.'));
                 }
             }
-            let replayed = story.moment(story.last_step()).tree.unwrap();
-            assert!(replayed.items().eq(story.structure.tree.items()));
         });
     }
 }
 
 #[test]
-fn a_moment_is_the_same_from_any_other() {
+fn the_program_is_right_at_every_step_and_replaying_ends_at_the_result() {
     for strategy in Strategy::ALL {
-        for_many(25, 12, |graph| {
+        for_many(120, 30, |graph| {
             let story = Story::record(Function::numbered("main", graph.clone()), strategy);
-            let (mut rng, mut known) = (fastrand::Rng::with_seed(1), story.moment(0));
-            for _ in 0..40 {
-                let step = (known.step + rng.usize(..12)) % story.events().len();
-                known = story.moment_from(Some(&known), step);
-                assert_eq!(format!("{known:?}"), format!("{:?}", story.moment(step)));
+            let own = story.stages().filter(|stage| matches!(stage, Stage::Own(..)));
+            let steps =
+                story.first_step_on(StageKind::Writing)..story.steps_of(own.last().unwrap()).end;
+            for step in steps.clone() {
+                let program = story.moment(step).program.unwrap();
+                assert_eq!(
+                    check(graph, &program),
+                    Verdict::Equivalent,
+                    "{strategy:?}, step {step}"
+                );
             }
+            let last = story.moment(steps.end - 1);
+            assert_eq!(last.program.as_ref(), Some(&story.structure.labelled), "{strategy:?}");
+            assert!(last.chart.is_placed.iter().all(|&is_placed| is_placed));
         });
+    }
+}
+
+#[test]
+fn steps_are_the_decisions_in_the_order_in_which_they_were_made() {
+    for strategy in Strategy::ALL {
+        for_many(100, 30, |graph| {
+            let story = Story::record(Function::numbered("main", graph.clone()), strategy);
+            let mut heard = Vec::new();
+            let structure = structurize(graph, story.structure.method, &mut heard);
+            assert_eq!(structure.program, structurize(graph, strategy, &mut ()).program);
+            let own = (0..story.step_count())
+                .filter(|&step| matches!(story.events()[step], Event::Own(_)));
+            assert!(own.map(|step| story.stage_at(step)).eq(heard.iter().map(|it| it.stage())));
+        });
+    }
+}
+
+#[test]
+fn a_stage_of_any_strategy_leads_to_steps_under_every_other() {
+    for strategy in Strategy::ALL {
+        let story = Story::record(parse(SEARCH), strategy);
+        let has_no_values = [Stage::Copies, Stage::Phis, Stage::Temporaries];
+        for stage in Stage::all().into_iter().filter(|stage| !has_no_values.contains(stage)) {
+            let found = story.stage_at(story.steps_of(stage).start);
+            assert!(found.name() == stage.name() || strategy.stage_named(stage.name()).is_none());
+            assert!(!story.steps_of(stage).is_empty() && found.kind() >= stage.kind());
+        }
     }
 }

@@ -4,12 +4,10 @@ use super::reference;
 use crate::graphs::{for_many, parse};
 use std::fs;
 use structurizer::generate::Family;
-use structurizer::ir::Function;
-use structurizer::steps::{Event, Story};
-use structurizer::structure::{Strategy, lower, mark_trampolines, structurize};
-use structurizer::verify::{Verdict, check};
-use structurizer::view::listing::{Names, Rows};
-use structurizer::write;
+use structurizer::strategy::Names;
+use structurizer::trace::StageKind;
+use structurizer::view::listing::Rows;
+use structurizer::{Function, Story, Strategy, Verdict, check, write};
 
 /// The traces were logged by vkd3d 1.17.
 #[test]
@@ -21,8 +19,7 @@ fn traces_equal_vkd3ds() {
     for path in graphs {
         let function = parse(&fs::read_to_string(&path).unwrap());
         let mut trace = Vec::new();
-        write::vkd3d::write(&mut trace, &structurize(&function.graph, Strategy::Vkd3d, &mut ()))
-            .unwrap();
+        write::vkd3d::write(&mut trace, &Story::record(function, Strategy::Vkd3d)).unwrap();
         let expected = fs::read_to_string(path.with_extension("trace")).unwrap();
         assert_eq!(String::from_utf8(trace).unwrap(), expected, "{}", path.display());
     }
@@ -31,42 +28,21 @@ fn traces_equal_vkd3ds() {
 #[test]
 fn the_fast_passes_agree_with_the_obvious_ones() {
     for_many(1500, 90, |graph| {
-        let structure = structurize(graph, Strategy::Vkd3d, &mut ());
+        let story = Story::record(Function::numbered("main", graph.clone()), Strategy::Vkd3d);
+        let (structure, built) = (&story.structure, story.first_step_on(StageKind::Writing));
         let (graph, loops) = (&structure.prepared.graph, &structure.loops);
         let order = reference::order(graph, loops);
-        assert_eq!(structure.order.blocks(), order);
-        let spans = structure
+        assert_eq!(story.chart.order.blocks(), order);
+        let spans = story
+            .chart
             .intervals
             .iter()
-            .map(|(_, interval)| (interval.begin, interval.end, interval.natural.is_none()));
+            .map(|(label, it)| (it.begin, it.end, structure.loop_of(label).is_none()));
         assert_eq!(spans.collect::<Vec<_>>(), reference::intervals(graph, loops, &order));
         assert_eq!(
-            reference::nested(&structure.tree),
-            reference::optimise(reference::nested(&structure.built()))
+            reference::nested(&structure.labelled),
+            reference::optimise(reference::nested(&story.moment(built).program.unwrap()))
         );
-    });
-}
-
-#[test]
-fn the_program_is_equivalent_after_every_rewrite() {
-    for_many(250, 40, |graph| {
-        let mut events = Vec::new();
-        let structure = structurize(graph, Strategy::Vkd3d, &mut events);
-        let mut tree = structure.built();
-        let rewrites = events.into_iter().filter_map(|event| {
-            if let Event::Rewrote(rewrite) = event { Some(rewrite) } else { None }
-        });
-        for rewrite in [None].into_iter().chain(rewrites.map(Some)) {
-            rewrite.into_iter().for_each(|rewrite| tree.apply(rewrite));
-            let mut marked = tree.clone();
-            mark_trampolines(&mut marked, &mut ());
-            assert_eq!(
-                check(graph, &lower(&marked, &structure.prepared, Default::default())),
-                Verdict::Equivalent,
-                "after {rewrite:?}"
-            );
-        }
-        assert_eq!(reference::nested(&tree), reference::nested(&structure.tree));
     });
 }
 
@@ -85,7 +61,7 @@ fn deep_graphs_fit_a_small_stack() {
                 write::text::write(
                     &mut text,
                     story.names(),
-                    &Rows::new(None).of_tree(&structure.tree, |_| true),
+                    &Rows::new(None).marked(&structure.labelled, &structure.crossings, |_| true),
                 )
                 .unwrap();
                 assert!(

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use structurizer::analysis::{Dominators, Frontiers, Loops, Paths};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Graph};
-use structurizer::steps::{Story, Subject};
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 use structurizer::teach::course::{Frame, MAX_TEXTBOOK_BLOCKS, Topic};
+use structurizer::trace::Subject;
 use structurizer::write::bril::{self, Relation};
 
 fn frames(story: &Story, topic: Topic) -> Vec<Frame> {

@@ -4,8 +4,10 @@ use super::{story, story_of};
 use crate::graphs::for_many;
 use structurizer::analysis::Loops;
 use structurizer::ir::BlockId;
-use structurizer::steps::{RowOptions, Stage, Story, Subject};
+use structurizer::story::Story;
 use structurizer::teach::exercise::{Difficulty, Kind, Question, Task, round};
+use structurizer::trace::{Stage, Subject};
+use structurizer::view::listing::RowOptions;
 
 const SEARCH: &str = include_str!("../../../web/examples/search.cfg");
 
@@ -106,7 +108,10 @@ fn on_any_graph_only_the_answer_is_right_and_the_views_do_not_show_it() {
                 |name| rows.iter().any(|row| row.mark.is_some_and(|mark| mark.name() == name));
             match question {
                 Question::NextBlock(block) => {
-                    assert_eq!(moment.placed, story.structure.order.position(block) as usize)
+                    assert_eq!(
+                        moment.chart.is_placed.iter().filter(|&&it| it).count(),
+                        story.chart.order.position(block) as usize
+                    )
                 }
                 Question::Trampolines => assert!(!is_marked("trampoline") && !rows.is_empty()),
                 Question::Launchers => assert!(is_marked("trampoline") && !is_marked("launcher")),

@@ -1,10 +1,11 @@
 //! Lesson files: the page's own, one of each version, and faulty ones.
 
 use super::story;
-use structurizer::steps::{Event, Phrase, Stage, Subject};
+use structurizer::story::Event;
 use structurizer::teach::course::Topic;
 use structurizer::teach::exercise::Question;
 use structurizer::teach::lesson::{Lesson, prose};
+use structurizer::trace::{Phrase, Stage, Subject};
 
 const VERSION_1: &str = include_str!("../../data/lessons/version-1.lesson");
 
@@ -33,11 +34,14 @@ fn a_file_of_version_1_opens_however_it_was_saved() {
             [0, 1, 2, 3, 4].map(|page| lesson.pages[page].setting(&story));
         assert_eq!((first.steps, lesson.pages[0].paragraphs.len()), (0..=0, 2));
         assert!(
-            matches!(story.events()[*walk.steps.start()], Event::Dominator { block } if block.number() == 3)
+            matches!(story.events()[*walk.steps.start()], Event::Dominator(block) if block.number() == 3)
         );
         assert_eq!(walk.steps.end() + 1, story.steps_of(Stage::Dominators).end);
-        use Subject::{Block, Edge, Item, Loop, Trampoline};
-        assert!(matches!(pointing.point[..], [Block(_), Edge(_), Item(_), Loop(_), Trampoline(_)]));
+        use Subject::{Block, Edge, Label, Statement, Trampoline};
+        assert!(matches!(
+            pointing.point[..],
+            [Block(_), Edge(_), Statement(_), Label(_), Trampoline(_)]
+        ));
         assert_eq!(lesson.pages[3].shows, [true, false, false, true, true, true, true]);
         assert_eq!((pointing.select.is_some(), analysis.topic), (true, Some(Topic::Frontiers)));
         assert!(matches!(question.ask, Some(Question::LoopBlocks(_))));

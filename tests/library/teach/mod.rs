@@ -6,8 +6,8 @@ mod lessons;
 mod ssa;
 
 use structurizer::ir::{Function, Graph};
-use structurizer::steps::Story;
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 
 fn story(text: &str) -> Story {
     Story::record(crate::graphs::parse(text), Strategy::Vkd3d)

@@ -5,8 +5,9 @@ use fastrand::Rng;
 use std::collections::{HashMap, HashSet};
 use structurizer::analysis::Dominators;
 use structurizer::ir::{BlockId, Function, Graph};
-use structurizer::steps::{RowOptions, Stage};
+use structurizer::trace::Stage;
 use structurizer::transform::ssa::{self, Ssa};
+use structurizer::view::listing::RowOptions;
 use structurizer::write::ir;
 
 /// `a.1` looks like a version of `a`, and only the first two hold anything on entry.

@@ -53,8 +53,12 @@ impl<'a> Machine<'a> {
             match line {
                 "return" => break,
                 "} else {" => at = self.closer(at),
-                "break" => at = loops.pop().map(|(_, closer)| closer).unwrap(),
-                "continue" => at = loops.last().unwrap().0,
+                _ if line.starts_with("switch (") => at = self.case(at),
+                _ if line.starts_with("case ") || line == "default {" => at = self.closer(at),
+                _ if line.starts_with("break") => {
+                    at = loops.pop().map(|(_, closer)| closer).unwrap()
+                }
+                _ if line.starts_with("continue") => at = loops.last().unwrap().0,
                 "}" => {
                     at = loops.last().filter(|(_, closer)| *closer == at).map_or(at, |open| open.0)
                 }
@@ -65,6 +69,23 @@ impl<'a> Machine<'a> {
             at += 1;
         }
         self.trace
+    }
+
+    /// The line that opens the case which a switch takes, or else the switch's last.
+    fn case(&mut self, switch: usize) -> usize {
+        let name = &self.lines[switch]["switch (".len()..self.lines[switch].len() - ") {".len()];
+        let cases = std::iter::successors(Some(switch + 1), |&at| {
+            (self.lines[at] != "}").then(|| self.closer(at) + 1)
+        });
+        let cases: Vec<_> = cases.collect();
+        let value = self.read(name);
+        if let Some(rng) = &mut self.chance {
+            return cases[rng.usize(..cases.len() - 1)];
+        }
+        let edge = self.ssa.edge(self.block, value);
+        let word = if edge == 0 { "default".into() } else { edge.to_string() };
+        let lists = |&at: &usize| self.lines[at].split([' ', ',']).any(|own| own == word);
+        cases.iter().copied().find(lists).unwrap_or(cases[cases.len() - 1])
     }
 
     fn closer(&self, opener: usize) -> usize {
@@ -107,7 +128,7 @@ impl<'a> Machine<'a> {
         }
         let is_selector = !name.contains(['%', '$']);
         let value = if is_selector { value as usize } else { self.ssa.edge(self.block, value) };
-        let is_listed = |word: &&str| word.replace("default", "0").parse() == Ok(value);
+        let is_listed = |word: &&str| word.parse() == Ok(value);
         let matches = if words.len() == 1 { value == 0 } else { words.iter().any(is_listed) };
         matches != (test.contains('!') || words.contains(&"not"))
     }

@@ -3,9 +3,10 @@
 use serde::Serialize;
 use std::borrow::Cow;
 use structurizer::ir::{BlockId, Diagnostic, LineIndex};
-use structurizer::steps::{Moment, RowOptions, Story};
+use structurizer::story::{Moment, Story};
+use structurizer::strategy::Names;
 use structurizer::verify;
-use structurizer::view::listing::{self, Mark, Names};
+use structurizer::view::listing::{self, Mark, RowOptions};
 
 #[derive(Serialize)]
 pub struct Problem {
@@ -71,16 +72,16 @@ struct Counts {
 impl<'a> Outcome<'a> {
     pub fn new(story: &'a Story) -> Self {
         let (structure, end) = (&story.structure, story.moment(story.last_step()));
-        let intervals = structure.intervals.iter().map(|(_, interval)| Interval {
+        let intervals = story.chart.intervals.iter().map(|(label, interval)| Interval {
             begin: interval.begin,
             end: interval.end,
-            synthetic: interval.natural.is_none(),
+            synthetic: structure.loop_of(label).is_none(),
         });
         Self {
             name: &story.function.name,
             notes: &story.function.notes,
             blocks: structure.prepared.graph.blocks().map(|id| block(story, id)).collect(),
-            order: named(story.names(), structure.order.blocks()),
+            order: named(story.names(), story.chart.order.blocks()),
             intervals: intervals.collect(),
             program: rows(story, &end, false),
             lowered: rows(story, &end, true),
@@ -148,8 +149,8 @@ impl<'a> Step<'a> {
         Self {
             stage: moment.stage().name(),
             sentence: moment.sentence.to_string(),
-            quiet: moment.event.is_quiet(),
-            ready: named(story.names(), &moment.ready),
+            quiet: story.is_quiet(moment.step),
+            ready: named(story.names(), moment.chart.ready.as_deref().unwrap_or_default()),
             program: rows(story, moment, false),
         }
     }

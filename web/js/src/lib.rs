@@ -5,8 +5,8 @@ mod data;
 use serde::Serialize;
 use structurizer::ir::{Diagnostic, LineIndex, Module};
 use structurizer::read::{Format, Source};
-use structurizer::steps::Story;
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 use structurizer::verify::check;
 use wasm_bindgen::prelude::*;
 
@@ -92,7 +92,7 @@ impl Run {
 
     #[wasm_bindgen(getter, js_name = stepCount)]
     pub fn step_count(&self) -> usize {
-        self.0.events().len()
+        self.0.step_count()
     }
 
     /// A step, counted from 0. Each call takes time linear in the function's size.

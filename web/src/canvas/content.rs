@@ -3,7 +3,8 @@
 use crate::state::{ByAddress, Pane};
 use crate::worker::Analysis;
 use structurizer::ir::{BlockId, Edge};
-use structurizer::steps::{Moment, Stage, Story, Subject};
+use structurizer::story::{Moment, Story};
+use structurizer::trace::{StageKind, Subject};
 use structurizer::view::draw::{GraphSheet, Light, Overlay, Scene, Sheet};
 use structurizer::view::layout::Rect;
 
@@ -43,8 +44,8 @@ impl PaneContent {
     /// Whether the steps have yet to reach what the pane shows.
     pub fn is_early(&self) -> bool {
         match self.pane {
-            Pane::Dominators => self.moment.stage() < Stage::Dominators,
-            Pane::Intervals => self.moment.stage() < Stage::Order,
+            Pane::Dominators => self.moment.stage().kind() < StageKind::Analysis,
+            Pane::Intervals => self.moment.stage().kind() < StageKind::Planning,
             _ => false,
         }
     }
@@ -82,7 +83,7 @@ impl PaneContent {
         let Story { structure, dominators, .. } = self.story();
         let block = match subject {
             Subject::Block(block) => block,
-            Subject::Loop(id) => structure.loops[structure.intervals[id].natural?].header,
+            Subject::Label(id) => structure.loops[structure.loop_of(id)?].header,
             _ => return None,
         };
         let (head, hidden) = sheet.head(sheet.node(block)?);

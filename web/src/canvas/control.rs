@@ -5,7 +5,7 @@ use super::camera::{Camera, Pair};
 use super::content::PaneContent;
 use crate::state::Pane;
 use structurizer::ir::{BlockId, Edge};
-use structurizer::steps::Subject;
+use structurizer::trace::Subject;
 use structurizer::view::layout::Rect;
 
 const QUICK: f64 = 180.0;

@@ -12,7 +12,7 @@ use crate::state::ByAddress;
 use crate::widgets::{Icon, icon_button};
 use std::rc::Rc;
 use structurizer::ir::BlockId;
-use structurizer::steps::Subject;
+use structurizer::trace::Subject;
 use structurizer::view::draw::{Drawing, Figure, Viewport};
 use structurizer::view::layout::Point;
 use web_sys::Element;

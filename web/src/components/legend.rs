@@ -1,7 +1,7 @@
 //! The four kinds of thing that keep one colour and one glyph everywhere.
 
-use structurizer::analysis::IntervalId;
-use structurizer::steps::Story;
+use structurizer::program::{Label, LabelKind};
+use structurizer::story::Story;
 use yew::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,13 @@ impl LegendEntry {
         name: "synthetic loop",
         meaning: "Runs once, and exists so that a break can skip ahead. Its outline is dashed.",
     };
+    /// Lowering makes it a synthetic loop, so it has that one's colour and no line in the legend.
+    pub const LABELLED: Self = Self {
+        glyph: "↴",
+        name: "labelled block",
+        meaning: "Runs once, and a break out of it goes to what follows it.",
+        ..Self::SYNTHETIC
+    };
     pub const LAUNCHER: Self = Self {
         class: "launcher",
         glyph: "▲",
@@ -40,8 +47,12 @@ impl LegendEntry {
     };
     pub const ALL: [Self; 4] = [Self::NATURAL, Self::SYNTHETIC, Self::LAUNCHER, Self::TRAMPOLINE];
 
-    pub fn of_loop(story: &Story, id: IntervalId) -> Self {
-        story.structure.intervals[id].natural.map_or(Self::SYNTHETIC, |_| Self::NATURAL)
+    pub fn of_loop(story: &Story, id: Label) -> Self {
+        match story.structure.labelled.labels()[id] {
+            LabelKind::Natural { .. } => Self::NATURAL,
+            LabelKind::Synthetic => Self::SYNTHETIC,
+            LabelKind::Block => Self::LABELLED,
+        }
     }
 
     pub fn glyph(self) -> Html {

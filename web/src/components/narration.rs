@@ -4,7 +4,8 @@ use super::transport::Transport;
 use super::{LegendEntry, located, with_terms};
 use crate::state::{Action, ByAddress, use_dispatcher, use_selector};
 use crate::widgets::grouped;
-use structurizer::steps::{Moment, Phrase, Sentence, Stage, Story, Subject};
+use structurizer::story::{Moment, Story};
+use structurizer::trace::{Phrase, Sentence, Subject};
 use yew::prelude::*;
 
 /// The most blocks of the ready list that are named: those that arrived last.
@@ -29,7 +30,7 @@ pub fn Stepper() -> Html {
                         { sentence(&moment.sentence) }
                     }
                 </div>
-                if let Some((story, moment)) = now.filter(|(_, moment)| moment.stage() == Stage::Order) {
+                if let Some((story, moment)) = now.filter(|(_, moment)| moment.chart.ready.is_some()) {
                     { ready_list(story, moment) }
                 }
             </div>
@@ -64,7 +65,7 @@ struct MentionProps {
 #[component]
 fn Mention(&MentionProps { ref text, subject }: &MentionProps) -> Html {
     let class = use_selector(move |state| match (subject, state.story()) {
-        (Subject::Loop(id), Some(story)) if story.has(subject) => {
+        (Subject::Label(id), Some(story)) if story.has(subject) => {
             LegendEntry::of_loop(story, id).class
         }
         (Subject::Trampoline(_), _) => LegendEntry::TRAMPOLINE.class,
@@ -75,7 +76,8 @@ fn Mention(&MentionProps { ref text, subject }: &MentionProps) -> Html {
 }
 
 fn ready_list(story: &Story, moment: &Moment) -> Html {
-    let (earlier, shown) = moment.ready.split_at(moment.ready.len().saturating_sub(READY_SHOWN));
+    let ready = moment.chart.ready.as_deref().unwrap_or_default();
+    let (earlier, shown) = ready.split_at(ready.len().saturating_sub(READY_SHOWN));
     let names = story.names();
     html! {
         <p class="ready">

@@ -24,7 +24,7 @@ pub enum Move {
 #[component]
 pub fn Transport() -> Html {
     let (step, is_playing) = use_selector(|state| (state.step, state.playing));
-    let count = use_selector(|state| state.story().map_or(0, |story| story.events().len()));
+    let count = use_selector(|state| state.story().map_or(0, |story| story.step_count()));
     let onmove = use_dispatcher().callback(|motion| match motion {
         Move::To(step) => Action::Seek(step),
         Move::Back => Action::Step(Direction::Back),

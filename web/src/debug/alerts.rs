@@ -7,7 +7,7 @@ use crate::input::Choice;
 use crate::state::{Action, ByAddress, LogReport, State, use_dispatcher, use_selector};
 use crate::widgets::{Icon, counted, icon_button};
 use structurizer::debug::waves::{doubts, operations};
-use structurizer::steps::Story;
+use structurizer::story::Story;
 use yew::prelude::*;
 
 #[component]

@@ -5,7 +5,7 @@ use crate::browser;
 use crate::state::State;
 use std::io::Write;
 use structurizer::ir::Diagnostic;
-use structurizer::steps::Stage;
+use structurizer::trace::Stage;
 use structurizer::view::draw::{Album, View};
 use structurizer::write::{dot, handout, spirv, svg, text, tikz, wgsl};
 use wasm_bindgen::UnwrapThrowExt;

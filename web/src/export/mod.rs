@@ -7,7 +7,7 @@ use crate::state::{Action, Outgoing, use_dispatcher, use_outgoing};
 use crate::widgets::{Menu, menu_item};
 use files::Export;
 use structurizer::ir::Diagnostic;
-use structurizer::steps::Stage;
+use structurizer::trace::StageKind;
 use structurizer::view::draw::View;
 use yew::prelude::*;
 
@@ -33,7 +33,7 @@ fn ExportItems() -> Html {
         let button = |(form, export): (&str, Export)| {
             html! {
                 <button aria-label={format!("{} as {form}", view.title())} onclick={on_choice(export)}
-                    disabled={view == View::Structure && stage < Stage::Build}>{ form }</button>
+                    disabled={view == View::Structure && stage.kind() < StageKind::Writing}>{ form }</button>
             }
         };
         let forms =

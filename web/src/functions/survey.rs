@@ -3,7 +3,7 @@
 use crate::input::Input;
 use crate::worker::{JobEvent, Survey, SurveyRow, use_worker};
 use std::rc::Rc;
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
 use yew::prelude::*;
 
 #[derive(Clone, Default)]

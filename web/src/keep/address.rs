@@ -7,8 +7,8 @@ use crate::state::{Destination, Pane, StagePosition, State, Views};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use structurizer::ir::{Diagnostic, Edge, Id};
-use structurizer::steps::Subject;
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
+use structurizer::trace::Subject;
 
 /// Everything on screen, the text too unless it is too big.
 pub fn link_to(state: &State) -> Link {
@@ -58,8 +58,8 @@ fn subject_name(subject: Subject) -> String {
     let (kind, index) = match subject {
         Subject::Edge(edge) => return format!("edge.{}.{}", edge.from.index(), edge.to.index()),
         Subject::Block(block) => ("block", block.index()),
-        Subject::Loop(id) => ("loop", id.index()),
-        Subject::Item(id) => ("item", id.index()),
+        Subject::Label(id) => ("loop", id.index()),
+        Subject::Statement(id) => ("item", id.index()),
         Subject::Trampoline(id) => ("trampoline", id.index()),
     };
     format!("{kind}.{index}")
@@ -72,8 +72,8 @@ fn named_subject(name: &str) -> Option<Subject> {
     Some(match kind {
         "edge" => Subject::Edge(Edge { from: Id::new(index()?), to: Id::new(index()?) }),
         "block" => Subject::Block(Id::new(index()?)),
-        "loop" => Subject::Loop(Id::new(index()?)),
-        "item" => Subject::Item(Id::new(index()?)),
+        "loop" => Subject::Label(Id::new(index()?)),
+        "item" => Subject::Statement(Id::new(index()?)),
         "trampoline" => Subject::Trampoline(Id::new(index()?)),
         _ => return None,
     })

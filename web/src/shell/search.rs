@@ -4,7 +4,8 @@ use crate::browser;
 use crate::state::{Action, use_store};
 use crate::widgets::{counted, query_field};
 use structurizer::ir::BlockId;
-use structurizer::steps::{Story, Subject};
+use structurizer::story::Story;
+use structurizer::trace::Subject;
 use yew::prelude::*;
 
 const SHOWN: usize = 60;

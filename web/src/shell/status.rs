@@ -4,7 +4,7 @@ use crate::components::{legend, sentence};
 use crate::keep::url_of;
 use crate::state::{Action, ByAddress, Dispatcher, WorkPhase, use_dispatcher, use_selector};
 use crate::widgets::{self, Icon, counted};
-use structurizer::steps::Story;
+use structurizer::story::Story;
 use structurizer::verify::Verdict;
 use yew::prelude::*;
 
@@ -37,7 +37,7 @@ fn size(story: &Story) -> Html {
     ];
     html! {
         <>
-            if let Some(warning) = counts.depth_warning() { <span class="too-deep">{ "⚠ The program " }{ warning }</span> }
+            if let Some(warning) = story.structure.program.depth_warning() { <span class="too-deep">{ "⚠ The program " }{ warning }</span> }
             <span class="size">{ parts.join(" · ") }</span>
         </>
     }

@@ -11,21 +11,27 @@ use crate::teach::LearnMenu;
 use crate::versus::BothButton;
 use crate::widgets::{Icon, Menu, counted, grouped, menu_item, segments};
 use crate::worker::title;
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
 use yew::prelude::*;
 
 #[component]
 pub fn TopBar() -> Html {
     let (dispatcher, strategy) = (use_dispatcher(), use_selector(|state| state.strategy));
     let show = |dialog| dispatcher.callback(move |_| Action::Show(Some(dialog)));
-    let set_strategy = dispatcher.callback(|index: usize| Action::Strategy(Strategy::ALL[index]));
+    let choice = |other: Strategy| {
+        menu_item(
+            other.name(),
+            other.summary(),
+            dispatcher.callback(move |_| Action::Strategy(other)),
+        )
+    };
     html! {
         <header class="top">
             <h1>{ Icon::LOGO.view() }{ "Structurizer" }</h1>
             <ExamplesMenu />
             <OpenMenu />
             <FunctionPicker />
-            { segments("Strategy", &Strategy::ALL.map(Strategy::name), strategy as usize, set_strategy) }
+            <Menu label={format!("Strategy: {}", strategy.name())} class="strategy">{ for Strategy::ALL.map(choice) }</Menu>
             <BothButton />
             <span class="spacer" />
             <LearnMenu />

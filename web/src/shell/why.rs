@@ -4,7 +4,8 @@ use crate::components::{LegendEntry, mention, sentence};
 use crate::state::{Action, ByAddress, Direction, use_dispatcher, use_selector};
 use crate::widgets::{Icon, counted, icon_button};
 use structurizer::ir::{BlockId, Edge, Id};
-use structurizer::steps::{Story, Subject};
+use structurizer::story::Story;
+use structurizer::trace::Subject;
 use yew::prelude::*;
 
 /// The most instructions listed. The source pane has them all.
@@ -85,7 +86,7 @@ fn edges(story: &Story, block: BlockId) -> Html {
     let targets = story.structure.prepared.graph.targets(block).iter();
     html! {
         <>
-            { line("Edge from", story.edges_to(block).into_iter().map(|edge| link(edge, edge.from))) }
+            { line("Edge from", story.structure.edges_to(block).into_iter().map(|edge| link(edge, edge.from))) }
             { line("Edge to", targets.map(|&to| link(Edge { from: block, to }, to))) }
         </>
     }

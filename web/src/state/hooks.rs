@@ -3,7 +3,7 @@
 use super::{Action, Mode, State};
 use std::any::Any;
 use std::rc::Rc;
-use structurizer::steps::Subject;
+use structurizer::trace::Subject;
 
 impl State {
     /// The mode that is on, if it is an `M`.

@@ -1,7 +1,8 @@
 //! What the drawings light, worked out once for all of them.
 
 use super::{ByAddress, State};
-use structurizer::steps::{Moment, Subject};
+use structurizer::story::Moment;
+use structurizer::trace::Subject;
 use structurizer::view::draw::{Light, Overlay};
 
 pub(super) type LightInputs =

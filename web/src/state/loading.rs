@@ -8,8 +8,8 @@ use crate::input::{Choice, File, IndexedText, Input};
 use crate::worker::{Analyse, Analysis, AnalysisReply, FileSummary, JobEvent};
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
-use structurizer::steps::Subject;
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
+use structurizer::trace::Subject;
 
 /// Where to go in something that is being opened.
 #[derive(Clone, Debug, Default)]

@@ -30,8 +30,9 @@ use crate::worker::{Analysis, AnalysisReply, FileSummary, JobEvent};
 use loading::{Request, RequestCause};
 use std::rc::Rc;
 use structurizer::ir::{BlockId, Diagnostic};
-use structurizer::steps::{Explanation, Moment, Stage, Story, Subject};
-use structurizer::structure::Strategy;
+use structurizer::story::{Explanation, Moment, Story};
+use structurizer::strategy::Strategy;
+use structurizer::trace::{Stage, Subject};
 use structurizer::verify::Verdict;
 use structurizer::view::draw::{GraphOptions, Light, Overlay};
 

@@ -20,7 +20,7 @@ use crate::worker::Handler;
 use std::any::Any;
 use std::rc::Rc;
 use structurizer::ir::{Diagnostic, Span};
-use structurizer::steps::Subject;
+use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
 use yew::Html;
 

@@ -1,7 +1,8 @@
 //! A step, named so that it still means something after the graph has changed.
 
 use std::fmt;
-use structurizer::steps::{Stage, Story};
+use structurizer::story::Story;
+use structurizer::trace::Stage;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum StagePosition {
@@ -13,7 +14,7 @@ pub enum StagePosition {
 
 impl StagePosition {
     pub fn of(story: &Story, step: usize) -> Self {
-        let stage = story.events()[step].stage();
+        let stage = story.stage_at(step);
         if step == story.last_step() {
             Self::End
         } else {
@@ -30,11 +31,9 @@ impl StagePosition {
 
     /// Reads what [`fmt::Display`] writes. Anything else is the end.
     pub fn parse(text: &str) -> Self {
-        let at = text.rsplit_once('.').and_then(|(name, offset)| {
-            let stage =
-                Stage::ALL.into_iter().find(|stage| stage.name().eq_ignore_ascii_case(name));
-            Some(Self::At(stage?, offset.parse().ok()?))
-        });
+        let at = text
+            .rsplit_once('.')
+            .and_then(|(name, offset)| Some(Self::At(Stage::named(name)?, offset.parse().ok()?)));
         at.unwrap_or_default()
     }
 }

@@ -2,7 +2,8 @@
 
 use super::State;
 use structurizer::ir::{BlockId, CopyId, Span, ValueId};
-use structurizer::steps::{Event, Story, Subject};
+use structurizer::story::{Event, Story};
+use structurizer::trace::Subject;
 
 impl State {
     /// Where the selected block stands.

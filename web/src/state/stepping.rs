@@ -1,8 +1,8 @@
 //! Moving through the steps, and through the things that can be selected.
 
 use super::State;
-use structurizer::steps::{RowOptions, Stage, Subject};
-use structurizer::view::listing::Mark;
+use structurizer::trace::{Stage, StageKind, Subject};
+use structurizer::view::listing::{Mark, RowOptions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -39,7 +39,7 @@ pub enum VisitTarget {
 impl State {
     /// Whether the structure is on screen in its lowered form.
     pub fn is_lowered(&self) -> bool {
-        self.views.lowered && self.has_reached(Stage::Lower)
+        self.views.lowered && self.has_reached_lowering()
     }
 
     /// Whether the structure lists instructions. Source code starts with them, and the rest without.
@@ -54,19 +54,15 @@ impl State {
     /// The nearest step that touches the selection.
     pub fn step_touching_selection(&self, direction: Direction) -> Option<usize> {
         let (story, selection) = (self.story()?, self.selection?);
-        direction
-            .beyond(self.step, story.events().len())
-            .find(|&step| story.touches(step, selection))
+        direction.beyond(self.step, story.step_count()).find(|&step| story.touches(step, selection))
     }
 
-    fn has_reached(&self, stage: Stage) -> bool {
-        self.moment.as_ref().is_some_and(|moment| moment.stage() >= stage)
+    fn has_reached_lowering(&self) -> bool {
+        self.moment.as_ref().is_some_and(|moment| moment.stage().kind() == StageKind::Lowered)
     }
 
     pub(super) fn seek(&mut self, step: usize) {
-        if let Some(moment) =
-            self.story().map(|story| story.moment_from(self.moment.as_deref(), step))
-        {
+        if let Some(moment) = self.story().map(|story| story.moment(step)) {
             (self.step, self.moment) = (moment.step, Some(moment.into()));
             self.select(self.selection);
         }
@@ -89,10 +85,10 @@ impl State {
     }
 
     pub(super) fn step_once(&mut self, direction: Direction) {
-        let Some(events) = self.story().map(|story| story.events()) else { return };
+        let Some(story) = self.story() else { return };
         let is_wanted =
-            |&step: &usize| !self.skipping || !events[step].is_quiet() || step + 1 == events.len();
-        self.walk_to(direction.beyond(self.step, events.len()).find(is_wanted));
+            |&step: &usize| !self.skipping || !story.is_quiet(step) || step == story.last_step();
+        self.walk_to(direction.beyond(self.step, story.step_count()).find(is_wanted));
     }
 
     pub(super) fn step_stage(&mut self, direction: Direction) {
@@ -122,7 +118,7 @@ impl State {
 
     pub(super) fn lower(&mut self, lowered: bool) {
         self.views.lowered = lowered;
-        if lowered && !self.has_reached(Stage::Lower) {
+        if lowered && !self.has_reached_lowering() {
             self.seek_stage(Stage::Lower);
         }
     }
@@ -152,7 +148,7 @@ impl State {
         let story = &analysis.story;
         let stops: Vec<(Subject, bool)> = match tour {
             VisitTarget::Blocks => {
-                let placed = story.structure.order.blocks().iter().copied();
+                let placed = story.chart.order.blocks().iter().copied();
                 placed
                     .chain(story.unreachable())
                     .map(|block| (Subject::Block(block), true))

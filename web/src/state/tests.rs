@@ -2,7 +2,7 @@ use super::*;
 use Direction::{Back, Forward};
 use std::cell::Cell;
 use structurizer::read::{Format, Source};
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
 use structurizer::view::listing::Mark;
 
 const GUARDED: &str = "guard -> body, done\nbody -> body, done\ndone -> return\n";
@@ -39,9 +39,9 @@ fn edit(state: &mut State, text: &str) {
 #[test]
 fn an_edit_keeps_the_stage_and_a_fault_keeps_the_picture() {
     let mut state = opened(GUARDED);
-    state.apply(Action::SeekStage(Stage::Order));
+    state.apply(Action::SeekStage(Stage::named("order").unwrap()));
     edit(&mut state, "a -> b\n");
-    assert_eq!(state.place(), StagePosition::At(Stage::Order, 0));
+    assert_eq!(state.place(), StagePosition::At(Stage::named("order").unwrap(), 0));
     edit(&mut state, "a -> b\nnonsense");
     assert!(state.fault().is_some() && state.outdated);
     assert_eq!(state.story().unwrap().function.graph.len(), 2);

@@ -4,8 +4,8 @@ use super::ROW;
 use super::folding::UnfoldedRows;
 use crate::components::LegendEntry;
 use std::ops::Range;
-use structurizer::steps::Story;
-use structurizer::view::listing::{Line, Row};
+use structurizer::story::Story;
+use structurizer::view::listing::Row;
 use yew::prelude::*;
 
 /// Room at the left for a route, in pixels.
@@ -56,11 +56,11 @@ impl<'a> RowsInSight<'a> {
             let row = &visible.rows[index];
             let [first, last] =
                 [index, row.closer? as usize].map(|index| self.top(visible.position(index)));
-            let class = match row.line {
-                Line::Loop(id) => {
+            let class = match row.line.label() {
+                Some(id) => {
                     classes!("loop", LegendEntry::of_loop(story, id).class, classes(row))
                 }
-                _ => classes!("arm"),
+                None => classes!("arm"),
             };
             let style = format!(
                 "top:{first}px;height:{}px;left:{}px;right:{}px",

@@ -7,10 +7,11 @@ use super::{ROW, route, row};
 use crate::state::{ByAddress, Direction};
 use crate::widgets::{ListWindow, counted, use_list_window};
 use std::rc::Rc;
-use structurizer::steps::{Explanation, Moment, RowOptions, Story, Subject};
-use structurizer::structure::ItemId;
+use structurizer::program::StatementId;
+use structurizer::story::{Explanation, Moment, Story};
+use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
-use structurizer::view::listing::{Line, Mark, Row};
+use structurizer::view::listing::{Line, Mark, Row, RowOptions};
 use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
@@ -59,12 +60,13 @@ pub fn ProgramView(props: &ProgramViewProps) -> Html {
     let window = use_list_window(visible.len(), ROW);
     use_reveal(props, &visible, highlights.row, &window, &folds, &set_folds);
 
-    let toggle = set_folds.reform(move |item: ItemId| &*folds ^ &Folds::from_iter([item]));
+    let toggle =
+        set_folds.reform(move |statement: StatementId| &*folds ^ &Folds::from_iter([statement]));
     let slice = RowsInSight::new(&visible, window.rows());
     let classes = |row: &Row| {
         classes!(
             highlights.is_focus(row).then_some("focus"),
-            (highlights.is_related(row) && !is_closer(row) && !row.line.is_inside_block())
+            (highlights.is_related(row) && !row.line.closes() && !row.line.is_inside_block())
                 .then_some("related"),
             (props.selection == Some(row.subject) && !row.line.is_inside_block())
                 .then_some("selected"),
@@ -88,10 +90,10 @@ fn view(
     position: usize,
     class: Classes,
     highlights: &RowHighlights,
-    toggle: &Callback<ItemId>,
+    toggle: &Callback<StatementId>,
 ) -> Html {
     let visible = slice.visible;
-    let row @ &Row { subject, item, .. } = visible.at(position);
+    let row @ &Row { subject, statement, .. } = visible.at(position);
     let block = if let Line::Block(block) = row.line {
         Some(props.story.names().block(block).into_owned())
     } else {
@@ -107,7 +109,7 @@ fn view(
     let folded = visible.folded_under(position);
     let fold = toggle.reform(move |event: MouseEvent| {
         event.stop_propagation();
-        item
+        statement
     });
     let is_described = matches!(row.line, Line::Trampoline(_));
     html! {
@@ -126,20 +128,16 @@ fn view(
     }
 }
 
-fn is_closer(row: &Row) -> bool {
-    matches!(row.line, Line::EndLoop(_) | Line::Else | Line::EndIf)
-}
-
 fn is_first_of_subject(visible: &UnfoldedRows, position: usize) -> bool {
     let row = visible.at(position);
-    !is_closer(row) && (position == 0 || visible.at(position - 1).subject != row.subject)
+    !row.line.closes() && (position == 0 || visible.at(position - 1).subject != row.subject)
 }
 
 /// Up and Down move the selection, and Enter or Z folds it.
 fn keys(
     props: &ProgramViewProps,
     visible: Rc<UnfoldedRows>,
-    toggle: Callback<ItemId>,
+    toggle: Callback<StatementId>,
 ) -> Callback<KeyboardEvent> {
     let (selection, onselect) = (props.selection, props.onselect.clone());
     // Under an overlay, Enter is for the mode.
@@ -160,7 +158,7 @@ fn keys(
             ("Enter" | "z", Some(row))
                 if row.closer.is_some() && (event.key() == "z" || !is_picking) =>
             {
-                toggle.emit(row.item)
+                toggle.emit(row.statement)
             }
             _ => return,
         }
@@ -228,7 +226,8 @@ fn use_reveal(
         } else {
             *wanted.borrow_mut() = subjects;
             set_folds.emit(
-                &*folds - &visible.around(index).map(|index| visible.rows[index].item).collect(),
+                &*folds
+                    - &visible.around(index).map(|index| visible.rows[index].statement).collect(),
             );
         }
     });

@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 use std::rc::Rc;
-use structurizer::steps::Subject;
-use structurizer::structure::ItemId;
+use structurizer::program::StatementId;
+use structurizer::trace::Subject;
 use structurizer::view::listing::{Line, Row};
 
-/// The loops and arms that are folded, by their opening items.
-pub type Folds = HashSet<ItemId>;
+/// The loops and arms that are folded, by their opening statements.
+pub type Folds = HashSet<StatementId>;
 
 /// An *index* counts all rows. A *position* counts only those shown.
 pub struct UnfoldedRows {
@@ -21,7 +21,7 @@ impl UnfoldedRows {
     pub fn new(rows: Rc<Vec<Row>>, folds: &Folds, has_copies: bool) -> Self {
         let next = |&index: &u32| {
             let row = &rows[index as usize];
-            Some(match row.closer.filter(|_| folds.contains(&row.item)) {
+            Some(match row.closer.filter(|_| folds.contains(&row.statement)) {
                 // An `else` stays, since it opens the next arm.
                 Some(closer) => closer + u32::from(rows[closer as usize].line != Line::Else),
                 None => index + 1,

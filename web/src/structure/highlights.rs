@@ -1,7 +1,8 @@
 //! Which rows stand out.
 
 use foldhash::HashSet;
-use structurizer::steps::{Explanation, Moment, Subject};
+use structurizer::story::{Explanation, Moment};
+use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
 use structurizer::view::listing::Row;
 

@@ -20,8 +20,7 @@ use crate::components::{LegendEntry, frame};
 use crate::state::{Action, ByAddress, Direction, Pane, VisitTarget, use_dispatcher, use_selector};
 use crate::widgets::segments;
 use std::rc::Rc;
-use structurizer::steps::Stage;
-use structurizer::view::listing::Mark;
+use structurizer::view::listing::{Change, Mark};
 use yew::prelude::*;
 
 /// The height of a row, in pixels.
@@ -47,6 +46,7 @@ pub fn StructurePane() -> Html {
     // Once lowered, a program with variables shows what the value passes made of them.
     let lowered = analysis.clone().filter(|_| options.is_lowered);
     let in_ssa = use_memo(lowered, |analysis| analysis.as_ref()?.story.in_ssa().map(Rc::new));
+    let change = use_memo(moment.clone(), |moment| Change::at(moment.as_ref()?));
     let (Some(analysis), Some(moment)) = (&analysis, &moment) else {
         return frame(Pane::Structure, Html::default(), Html::default());
     };
@@ -56,20 +56,20 @@ pub fn StructurePane() -> Html {
     });
     let values = values.flatten();
     let body = html! {<>
-        if moment.stage() < Stage::Build && values.is_none() {
+        if moment.program.is_none() && values.is_none() {
             <div class="placeholder">
-                <p>{ "The program is written once the order and its intervals are known." }</p>
+                <p>{ "The program is written once the strategy has made its plan." }</p>
                 if !is_in_mode {
                     <button class="outlined" onclick={dispatcher.callback(|_| Action::Seek(usize::MAX))}>
                         { "Skip to the result" }
                     </button>
                 }
             </div>
-        } else if moment.stage() >= Stage::Build {
+        } else if moment.program.is_some() {
             <ProgramView story={ByAddress(Option::clone(&in_ssa).unwrap_or(analysis.story.clone()))} moment={moment.clone()} {options}
                 {selection} {explanation} overlay={overlay.clone()}
                 onselect={dispatcher.callback(Action::Select)} onpick={dispatcher.callback(Action::Pick)} />
-            if let Some(change) = moment.change.as_ref().filter(|_| overlay.is_none()) { { change::view(&analysis.story, change) } }
+            if let Some(change) = Option::as_ref(&change).filter(|_| overlay.is_none()) { { change::view(&analysis.story, change) } }
         }
         { values }</>
     };
@@ -91,8 +91,7 @@ fn StructureTools() -> Html {
         });
         html! { <button class="square" title={label} aria-label={format!("Next {}", kind.name)} {onclick}>{ kind.glyph() }</button> }
     };
-    let has_marks =
-        story.events()[story.steps_of(Stage::Trampolines)].iter().any(|event| !event.is_quiet());
+    let has_marks = story.structure.program.ops.iter().any(|op| op.is_trampoline());
     let lower = dispatcher.callback(|form| Action::Lower(form == 1));
     html! {
         <>

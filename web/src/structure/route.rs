@@ -4,7 +4,7 @@ use super::ROW;
 use super::boxes::RowsInSight;
 use super::folding::UnfoldedRows;
 use foldhash::HashMap;
-use structurizer::steps::Subject;
+use structurizer::trace::Subject;
 use yew::prelude::*;
 
 /// The positions of the stops that have a row yet.

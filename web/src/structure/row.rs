@@ -1,7 +1,7 @@
 //! One row of code.
 
 use crate::components::LegendEntry;
-use structurizer::steps::Story;
+use structurizer::story::Story;
 use structurizer::view::listing::{Line, Mark, Row, Style, Token};
 use yew::prelude::*;
 
@@ -15,7 +15,7 @@ pub fn kind_of(mark: Mark) -> LegendEntry {
 /// A row's words, after its glyph if it has one.
 pub fn words(story: &Story, row: &Row) -> Html {
     let kind = match row.line {
-        Line::Loop(id) => Some(LegendEntry::of_loop(story, id)),
+        Line::Loop(id) | Line::Labelled(id) => Some(LegendEntry::of_loop(story, id)),
         _ => row.mark.map(kind_of),
     };
     let tokens = story.names().tokens(row.line);

@@ -1,7 +1,7 @@
 //! A copy of an aggregate, as far as a step has split it.
 
 use crate::widgets::counted;
-use structurizer::steps::{Event, Story};
+use structurizer::story::{Event, Story};
 use structurizer::transform::aggregates::{Part, Split};
 use yew::prelude::*;
 

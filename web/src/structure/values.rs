@@ -1,9 +1,10 @@
 //! The instructions that a step of a value stage is about.
 
 use structurizer::ir::{BlockId, Function, ValueId};
-use structurizer::steps::{Event, Story};
+use structurizer::story::{Event, Story};
+use structurizer::strategy::Names;
 use structurizer::transform::values::{self, Copy, Hazard, Undominated, User};
-use structurizer::view::listing::{Line, Names};
+use structurizer::view::listing::Line;
 use yew::prelude::*;
 
 /// The most lines in a part.
@@ -83,7 +84,10 @@ fn copies(names: Names, hazard: Hazard) -> [(String, CodeLines); 2] {
     ]
 }
 
-fn undominated(names: Names, Undominated { value, user }: Undominated) -> [(String, CodeLines); 2] {
+fn undominated(
+    names: Names,
+    Undominated { value, user, .. }: Undominated,
+) -> [(String, CodeLines); 2] {
     let function = names.function;
     let title = |what: &str, block: BlockId| format!("{what} {}", names.block(block));
     let reads = |text| function.values.uses_in(text).iter().any(|used| used.value == value);
@@ -96,7 +100,7 @@ fn undominated(names: Names, Undominated { value, user }: Undominated) -> [(Stri
             .flat_map(|edge| edge.copies(function))
             .find(|copy| reads(copy.source))
             .map(|copy| definition(function, copy.phi)),
-        User::Test { block, .. } => {
+        User::Test(block) => {
             function.blocks[block].condition.map(|text| format!("if ({})", function.text(text)))
         }
     };

@@ -5,7 +5,7 @@ use crate::state::{Action, Store};
 use crate::widgets::grouped;
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
-use structurizer::steps::Story;
+use structurizer::story::Story;
 use structurizer::teach::course::{Cell, Course, Frame, Row, Table, Topic};
 use web_sys::Element;
 use yew::prelude::*;

@@ -3,7 +3,7 @@
 use crate::browser;
 use crate::state::{Action, Direction, Pane, PresenterCommand, Presenting, use_store};
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
-use structurizer::steps::Stage;
+use structurizer::trace::{Stage, StageKind};
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
@@ -26,11 +26,11 @@ fn command(key: &str) -> Option<PresenterCommand> {
 
 /// The views in which a stage happens.
 fn views_of(stage: Stage) -> [Pane; 2] {
-    match stage {
-        _ if stage < Stage::Dominators => [Pane::Source, Pane::Graph],
-        Stage::Dominators | Stage::Loops => [Pane::Graph, Pane::Dominators],
-        Stage::Order | Stage::Intervals => [Pane::Graph, Pane::Intervals],
-        Stage::Build => [Pane::Intervals, Pane::Structure],
+    match stage.kind() {
+        StageKind::Input => [Pane::Source, Pane::Graph],
+        StageKind::Analysis => [Pane::Graph, Pane::Dominators],
+        StageKind::Planning => [Pane::Graph, Pane::Intervals],
+        StageKind::Writing => [Pane::Intervals, Pane::Structure],
         _ => [Pane::Graph, Pane::Structure],
     }
 }

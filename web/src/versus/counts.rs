@@ -3,7 +3,8 @@
 use super::{Versus, VersusMessage};
 use crate::state::{Reducer, Store};
 use crate::widgets::grouped;
-use structurizer::steps::{Phrase, Story};
+use structurizer::story::Story;
+use structurizer::trace::Phrase;
 use yew::prelude::*;
 
 const COLUMNS: [&str; 6] = ["Strategy", "Synthetic loops", "Stores", "Tests", "Overhead", "Depth"];

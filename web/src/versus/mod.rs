@@ -9,9 +9,9 @@ use crate::state::{
 use crate::worker::handler;
 use panel::{RecordVkd3d, Vkd3dPanel};
 use std::rc::Rc;
-use structurizer::debug::run::Machine;
-use structurizer::steps::{Fate, Stage, Story, Subject};
-use structurizer::structure::Strategy;
+use structurizer::story::{Fate, Story};
+use structurizer::strategy::Strategy;
+use structurizer::trace::{Stage, Subject};
 use structurizer::view::draw::Overlay;
 use yew::prelude::*;
 
@@ -144,9 +144,7 @@ impl Reducer for Versus {
             VersusMessage::Pick(subject) => {
                 let Some((vkd3d, lean)) = self.vkd3d.as_ref().zip(state.story()) else { return };
                 self.fate = match subject {
-                    Some(Subject::Trampoline(id)) => {
-                        Some(vkd3d.fate(id, lean, &machine(lean)).into())
-                    }
+                    Some(Subject::Trampoline(id)) => vkd3d.fates(&[id], lean).pop().map(Rc::new),
                     _ => None,
                 };
                 let subject = subject.filter(|&subject| vkd3d.has(subject));
@@ -157,8 +155,4 @@ impl Reducer for Versus {
             }
         }
     }
-}
-
-fn machine(story: &Story) -> Machine<'_> {
-    Machine::new(&story.function.graph, &story.structure.program)
 }

@@ -1,6 +1,6 @@
 //! vkd3d's program, over the list of its trampolines.
 
-use super::{Versus, VersusMessage, machine};
+use super::{Versus, VersusMessage};
 use crate::components::{LegendEntry, panel};
 use crate::input::Choice;
 use crate::state::{Action, ByAddress, Reducer, Store, use_store};
@@ -9,10 +9,12 @@ use crate::widgets::{progress, use_list_window};
 use crate::worker::{Files, Job, JobEvent, use_job};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use structurizer::analysis::IntervalId;
 use structurizer::ir::Id;
-use structurizer::steps::{RowOptions, Stage, Story, Subject};
-use structurizer::structure::Strategy;
+use structurizer::program::Label;
+use structurizer::story::{Fate, Story};
+use structurizer::strategy::Strategy;
+use structurizer::trace::{Stage, Subject};
+use structurizer::view::listing::RowOptions;
 use yew::prelude::*;
 
 /// The height of a trampoline's row, in pixels.
@@ -47,7 +49,7 @@ pub fn Vkd3dPanel() -> Html {
     use_job(is_wanted.then_some(RecordVkd3d(store.choice)), &store.input, hear);
     let ending = use_memo(vkd3d.clone().map(ByAddress), |story| {
         let ending = |story: &ByAddress<Story>| {
-            let ids = story.structure.intervals.iter().map(|(id, _)| id);
+            let ids = story.chart.intervals.iter().map(|(id, _)| id);
             let crossed: Vec<_> = ids.filter(|&id| story.has(Subject::Trampoline(id))).collect();
             (Rc::new(story.moment(story.steps_of(Stage::Lower).start)), crossed)
         };
@@ -82,12 +84,10 @@ pub fn Vkd3dPanel() -> Html {
     panel("vkd3d · structure", Html::default(), html! { <>{ code }{ list }</> })
 }
 
-fn fates(store: &Store, vkd3d: &Story, crossed: &[IntervalId], selection: Option<Subject>) -> Html {
+fn fates(store: &Store, vkd3d: &Story, crossed: &[Label], selection: Option<Subject>) -> Html {
     let Some(lean) = store.story() else { return Html::default() };
-    let machine = machine(lean);
-    let row = |&id: &IntervalId| {
-        let (subject, is_needed) =
-            (Some(Subject::Trampoline(id)), vkd3d.fate(id, lean, &machine).is_needed);
+    let row = |(&id, fate): (&Label, Fate)| {
+        let (subject, is_needed) = (Some(Subject::Trampoline(id)), fate.is_needed);
         let onclick = store.callback(move |_| Versus::action(VersusMessage::Pick(subject)));
         html! {
             <button class="fate" aria-pressed={(selection == subject).to_string()} {onclick}>
@@ -98,5 +98,5 @@ fn fates(store: &Store, vkd3d: &Story, crossed: &[IntervalId], selection: Option
             </button>
         }
     };
-    crossed.iter().map(row).collect()
+    crossed.iter().zip(vkd3d.fates(crossed, lean)).map(row).collect()
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use structurizer::ir::{Diagnostic, Function};
 use structurizer::read::Format;
-use structurizer::steps::Story;
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 use structurizer::verify::{Verdict, check};
 use structurizer::view::draw::Sheets;
 

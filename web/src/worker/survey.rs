@@ -4,7 +4,7 @@ use super::{Files, Job};
 use crate::input::Choice;
 use serde::{Deserialize, Serialize};
 use structurizer::ir::Function;
-use structurizer::structure::{Strategy, structurize};
+use structurizer::strategy::{Strategy, structurize};
 
 /// How long entries gather before they are sent, in milliseconds.
 const BATCH_MS: f64 = 120.0;

@@ -5,9 +5,9 @@ mod tables;
 
 use super::{Course, Frame};
 use crate::ir::{BlockId, Edge, Function, VariableId};
-use crate::steps::Subject;
+use crate::strategy::Names;
+use crate::trace::Subject;
 use crate::transform::ssa::{DefinitionId, Ssa};
-use crate::view::listing::Names;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Event {

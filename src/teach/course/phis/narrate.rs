@@ -2,12 +2,12 @@
 
 use super::{Construction, Event};
 use crate::ir::{BlockId, Edge, VariableId};
-use crate::steps::sentence::{Code, code, count, say};
-use crate::steps::{Phrase, Sentence, Subject};
+use crate::strategy::Names;
 use crate::teach::course::Frame;
 use crate::teach::course::frame::left_out;
+use crate::trace::sentence::{Code, code, count, say};
+use crate::trace::{Phrase, Sentence, Subject};
 use crate::transform::ssa::{Definition, DefinitionId, texts};
-use crate::view::listing::Names;
 
 fn variable(names: Names, id: VariableId) -> Phrase {
     code(names.function.text(names.function.variables.declared[id].name))

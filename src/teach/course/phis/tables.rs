@@ -2,10 +2,10 @@
 
 use super::{Construction, Event};
 use crate::ir::{BlockId, Function, IdVec, VariableId};
-use crate::steps::Subject;
+use crate::strategy::Names;
 use crate::teach::course::{Frame, Row};
+use crate::trace::Subject;
 use crate::transform::ssa::{DefinitionId, texts};
-use crate::view::listing::Names;
 
 /// The most lines of one block, sources of one phi and versions of one stack that are spelled out.
 const SPELLED: usize = 40;

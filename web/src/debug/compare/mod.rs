@@ -8,8 +8,8 @@ pub use report::{CompareAll, LogComparer};
 use crate::state::{Action, LogReport, Mode, Reducer, State, Store};
 use structurizer::debug::compare::Difference;
 use structurizer::ir::Span;
-use structurizer::steps::Stage;
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
+use structurizer::trace::Stage;
 use yew::Html;
 
 #[derive(Clone, Default)]

@@ -6,10 +6,12 @@ use super::parts::{Cursor, stepping_key};
 use crate::components::Move;
 use crate::state::{Action, KeyHelp, Mode, Reducer, State, Store};
 use std::rc::Rc;
-use structurizer::debug::run::{Compass, Dice, End, Walk, statements};
+use structurizer::analysis::NextEdges;
+use structurizer::debug::run::{End, RandomEdges, Walk, statements};
 use structurizer::ir::{BlockId, Edge};
-use structurizer::steps::{Story, Subject};
-use structurizer::structure::Op;
+use structurizer::program::Op;
+use structurizer::story::Story;
+use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
 use structurizer::view::listing::Row;
 use yew::Html;
@@ -67,8 +69,8 @@ impl Run {
     /// Keeps the choices before a stop, and lets the dice make so many more.
     fn roll(&mut self, stop: usize, mut rolls: usize) {
         let (graph, edges) = (&self.story.function.graph, self.walk.edges_before(stop));
-        let exits = Compass::to_return(graph);
-        let mut dice = Dice::new(graph, &exits, self.seed, edges.len() as u32);
+        let exits = NextEdges::to_return(graph);
+        let mut dice = RandomEdges::new(graph, &exits, self.seed, edges.len() as u32);
         let walk = self.story.machine().walk(&edges, &mut |block| {
             rolls = rolls.checked_sub(1)?;
             dice.pick(block)
@@ -216,7 +218,7 @@ impl Mode for Run {
             Subject::Edge(Edge { from, to }) => {
                 prepared.is_input(from) && graph.targets(from).contains(&to)
             }
-            Subject::Item(_) | Subject::Trampoline(_) => true,
+            Subject::Statement(_) | Subject::Trampoline(_) => true,
             _ => false,
         };
         is_goal.then(|| Self::action(RunMessage::Reach(subject)))

@@ -8,7 +8,8 @@ use crate::structure::words;
 use crate::widgets::grouped;
 use structurizer::debug::run::{End, Stored};
 use structurizer::ir::{BlockId, Exit, Id};
-use structurizer::structure::Op;
+use structurizer::program::Op;
+use structurizer::trace::Subject;
 use structurizer::view::listing::{Line, Mark, Row};
 use yew::prelude::*;
 
@@ -107,9 +108,9 @@ fn trampolines(run: &Run, store: &Store) -> Html {
         row.mark == Some(Mark::Trampoline) && row.subject != before.subject
     };
     let rows: Vec<_> = pairs.filter(is_first).take(BUTTONS).collect();
-    let buttons = rows.iter().map(|&[before, Row { subject, line, .. }]| {
-        let label = match (before.line, line) {
-            (Line::EndLoop(id), _) => format!("of loop {}", id.index()),
+    let buttons = rows.iter().map(|&[_, Row { subject, line, .. }]| {
+        let label = match (subject, line) {
+            (Subject::Trampoline(id), _) => format!("of loop {}", id.index()),
             (_, Line::If(test)) => run.story.names().test(test),
             _ => String::new(),
         };
@@ -124,7 +125,7 @@ fn trail_row(run: &Run, stop: usize) -> Html {
     let (row, holds) = (run.row(stop), run.walk.stops[stop].holds);
     let outcome = match row.line {
         Line::If(_) | Line::Jump { test: Some(_), .. } => Some(if holds { "yes" } else { "no" }),
-        Line::EndLoop(_) => Some("again"),
+        Line::End => Some("again"),
         _ => None,
     };
     html! {

@@ -6,12 +6,14 @@ use super::parts::{Cursor, stepping_key};
 use crate::components::Move;
 use crate::state::{Action, KeyHelp, Mode, Reducer, State, Store};
 use std::rc::Rc;
-use structurizer::debug::run::{Compass, Dice};
+use structurizer::analysis::NextEdges;
+use structurizer::debug::run::RandomEdges;
 use structurizer::debug::waves::{
     Doubt, MAX_LANES, Mask, Operation, Visit, Wave, doubts, operations, without_dxc_edges,
 };
 use structurizer::ir::{BlockId, Id, IdVec};
-use structurizer::steps::{Story, Subject};
+use structurizer::story::Story;
+use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
 use yew::Html;
 
@@ -73,8 +75,8 @@ impl Waves {
     fn simulate(&mut self) {
         let graph = &self.story.function.graph;
         let real = &without_dxc_edges(&self.story.function, graph);
-        let (exits, compass) = (Compass::to_return(real), Compass::to(real, self.goal));
-        let start = |lane| (0, lane % 2 == 0, Dice::new(real, &exits, self.seed, lane));
+        let (exits, compass) = (NextEdges::to_return(real), NextEdges::to(real, self.goal));
+        let start = |lane| (0, lane % 2 == 0, RandomEdges::new(real, &exits, self.seed, lane));
         let mut lanes: Vec<_> = (0..self.lanes).map(start).collect();
         let wave = Wave::run(&self.story.structure.program, lanes.len(), &mut |lane, block| {
             let (steps, is_steered, dice) = &mut lanes[lane];

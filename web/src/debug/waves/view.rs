@@ -7,7 +7,7 @@ use crate::state::{Reducer, Store};
 use crate::widgets::{counted, grouped};
 use structurizer::debug::waves::{MAX_LANES, Mask, Operation, Reason};
 use structurizer::ir::{BlockId, Exit};
-use structurizer::steps::Subject;
+use structurizer::trace::Subject;
 use yew::prelude::*;
 
 /// The most operations that are listed.

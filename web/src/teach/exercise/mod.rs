@@ -7,9 +7,9 @@ use super::views::{self, SavedViews};
 use crate::input::File;
 use crate::state::{Action, Destination, KeyHelp, Mode, Pane, Reducer, State, Store};
 use std::rc::Rc;
-use structurizer::steps::Subject;
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
 use structurizer::teach::exercise::{Difficulty, Kind, Question, round};
+use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
 use yew::Html;
 

@@ -5,7 +5,7 @@ use crate::components;
 use crate::state::{Action, Reducer, Store};
 use crate::teach::quiz::AnswerOutcome;
 use crate::widgets::{counted, segments};
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
 use structurizer::teach::exercise::{Difficulty, Kind};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

@@ -4,7 +4,7 @@ use crate::input::{File, TextFile};
 use crate::keep::{pack, unpack};
 use crate::state::{Action, Destination, Opening};
 use structurizer::ir::Diagnostic;
-use structurizer::structure::Strategy;
+use structurizer::strategy::Strategy;
 use structurizer::teach::lesson::Lesson;
 
 macro_rules! lessons {

@@ -11,8 +11,8 @@ use super::views::{self, SavedViews};
 use crate::input::TextFile;
 use crate::state::{Action, Direction, KeyHelp, Mode, Pane, Reducer, State, Store};
 use std::rc::Rc;
-use structurizer::steps::Subject;
 use structurizer::teach::lesson::{Page, Setting};
+use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
 use yew::Html;
 

@@ -1,0 +1,35 @@
+//! Which edge leads soonest from each block to a goal.
+
+use crate::ir::{BlockId, Graph, IdVec};
+use std::collections::VecDeque;
+
+#[derive(Clone, Debug)]
+pub struct NextEdges(IdVec<BlockId, Option<u32>>);
+
+impl NextEdges {
+    pub fn to(graph: &Graph, goals: impl IntoIterator<Item = BlockId>) -> Self {
+        let predecessors = graph.predecessors();
+        let mut edges = IdVec::filled(None, graph.len());
+        let mut todo = VecDeque::from_iter(goals);
+        todo.iter().for_each(|&goal| edges[goal] = Some(0));
+        while let Some(to) = todo.pop_front() {
+            for &from in &predecessors[to] {
+                if edges[from].is_none() {
+                    let edge = graph.targets(from).iter().position(|&target| target == to);
+                    edges[from] = edge.map(|edge| edge as u32);
+                    todo.push_back(from);
+                }
+            }
+        }
+        Self(edges)
+    }
+
+    pub fn to_return(graph: &Graph) -> Self {
+        Self::to(graph, graph.blocks().filter(|&block| graph.targets(block).is_empty()))
+    }
+
+    /// An index into the block's targets, 0 at a goal, or none if no path leads to one.
+    pub fn edge(&self, block: BlockId) -> Option<u32> {
+        self.0[block]
+    }
+}

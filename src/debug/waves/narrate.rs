@@ -1,0 +1,86 @@
+//! A wave and its doubts, in sentences.
+
+use super::{Doubt, Reason, Wave};
+use crate::ir::BlockId;
+use crate::story::Story;
+use crate::trace::Sentence;
+use crate::trace::sentence::{code, count, say};
+
+impl Story {
+    /// Why the lanes of a block are in doubt.
+    pub fn tell_doubt(&self, block: BlockId, Doubt { natural, reason }: Doubt) -> Sentence {
+        let (names, id) = (self.names(), self.names().natural_loop(natural));
+        match reason {
+            Reason::OnTheWayOut => say!(
+                names,
+                block,
+                " lies outside ",
+                id,
+                ", so lanes run it together afterwards. Code written inside, before a ",
+                code("break"),
+                ", gives the same graph, and would run once per round."
+            ),
+            Reason::MovedOut => say!(
+                names,
+                "The input has ",
+                block,
+                " inside ",
+                id,
+                ", but it never leads back to the header. So it moves out, and lanes that left in \
+                 different rounds run it together."
+            ),
+            Reason::HeldIn => say!(
+                names,
+                block,
+                " stays inside ",
+                id,
+                " only thanks to DXC's ",
+                code("dx.break"),
+                " edge, which is never taken. Fold that branch, and all lanes run it together \
+                 afterwards."
+            ),
+            Reason::SharedHeader => say!(
+                names,
+                block,
+                " lies in ",
+                id,
+                ", which has several back edges. Nested loops with one header give the same \
+                 graph, and would group the lanes differently."
+            ),
+            Reason::SeveralEntries => say!(
+                names,
+                block,
+                " lies in a cycle with several entries. The graph does not say where its lanes \
+                 meet; here they meet at the top of ",
+                id,
+                "."
+            ),
+        }
+    }
+
+    /// Who runs a visit's block, and how they part.
+    pub fn tell_visit(&self, wave: &Wave, now: usize) -> Sentence {
+        let (names, lanes, visit) = (self.names(), wave.edges.len(), wave.visits[now]);
+        let who = match visit.mask.count_ones() as usize {
+            1 => format!("Lane {} alone runs ", visit.mask.trailing_zeros()),
+            active if active == lanes => format!("All {lanes} lanes run "),
+            active => format!("{active} of {lanes} lanes run "),
+        };
+        let is_same = |other: &&super::Visit| other.block == visit.block;
+        let runs = wave.visits.iter().filter(is_same).count();
+        let run = wave.visits[..=now].iter().filter(is_same).count();
+        let which = (runs > 1).then(|| format!(" (its run {run} of {runs})"));
+        let (targets, mut ways) = (self.function.graph.targets(visit.block), Vec::new());
+        for edge in (0..lanes).filter_map(|lane| wave.edge_of(lane, now)) {
+            ways.extend(targets.get(edge as usize).filter(|to| !ways.contains(*to)).copied());
+        }
+        let parting = match &ways[..] {
+            _ if targets.is_empty() => say!(names, ". It returns."),
+            [] | [_] => say!(names, "."),
+            ways => say!(names, ". They split between ", ways, "."),
+        };
+        let cut = (wave.is_cut && now + 1 == wave.visits.len())
+            .then(|| format!(" The wave is left here, after {}.", count(now + 1, "block")));
+        say!(names, who, visit.block, which, parting, cut)
+    }
+}

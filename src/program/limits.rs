@@ -1,0 +1,78 @@
+//! How deeply each GPU language lets a program nest.
+
+use super::{Op, Program};
+
+/// One language's limit. Each construct around a statement uses up some of its levels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DepthLimit {
+    /// The language's name.
+    pub language: &'static str,
+    levels: u32,
+    /// What an `if` or a loop uses.
+    per_construct: u32,
+    per_switch: u32,
+}
+
+impl DepthLimit {
+    /// The specification allows 127 braces, but Chrome counts a statement and its braces apart, and
+    /// a case too. The function and the innermost statement take one level each.
+    pub const WGSL: Self = Self { language: "WGSL", levels: 125, per_construct: 2, per_switch: 3 };
+    /// `D3D11_COMMONSHADER_FLOWCONTROL_NESTING_LIMIT`. Shader model 6 is a graph, and has none.
+    pub const DIRECT3D: Self = Self::plain("Direct3D's shader models 4 and 5", 64);
+    /// One of the specification's universal limits.
+    pub const SPIRV: Self = Self::plain("SPIR-V", 1023);
+    /// The strictest comes first.
+    pub const ALL: [Self; 3] = [Self::WGSL, Self::DIRECT3D, Self::SPIRV];
+
+    const fn plain(language: &'static str, levels: u32) -> Self {
+        Self { language, levels, per_construct: 1, per_switch: 1 }
+    }
+
+    /// The index of the first op that nests too deeply, if any does.
+    pub fn first_excess(self, program: &Program) -> Option<usize> {
+        self.first_excess_with(program, |_| false)
+    }
+
+    /// The same, for a writer that puts an `if` of its own at some ops.
+    pub(crate) fn first_excess_with(
+        self,
+        program: &Program,
+        has_own_if: impl Fn(Op) -> bool,
+    ) -> Option<usize> {
+        let mut open = vec![0];
+        program.ops.iter().position(|&op| {
+            let outer = open[open.len() - 1];
+            let inner = match op {
+                Op::Switch(_) => outer + self.per_switch,
+                _ if op.is_opener() || has_own_if(op) => outer + self.per_construct,
+                _ => outer,
+            };
+            open.extend(op.is_opener().then_some(inner));
+            open.truncate(open.len() - usize::from(op == Op::End));
+            inner > self.levels
+        })
+    }
+
+    /// The limit in words, as it bears on a program that nests `depth` deep.
+    pub(crate) fn describe(self, depth: usize) -> String {
+        let most = self.levels / self.per_construct;
+        if depth > most as usize || self.per_switch == self.per_construct {
+            return format!("{most} for {}", self.language);
+        }
+        format!("{most} for {} ({} for switches)", self.language, self.levels / self.per_switch)
+    }
+}
+
+impl Program {
+    /// Names the languages that do not allow its nesting, if there are any.
+    pub fn depth_warning(&self) -> Option<String> {
+        let is_passed = |limit: &DepthLimit| limit.first_excess(self).is_some();
+        let passed: Vec<_> = DepthLimit::ALL.into_iter().take_while(is_passed).collect();
+        let (depth, limits) = match passed.len() {
+            0 => return None,
+            count => (self.counts().depth, if count == 1 { "limit" } else { "limits" }),
+        };
+        let passed: Vec<_> = passed.iter().map(|limit| limit.describe(depth)).collect();
+        Some(format!("nests {depth} deep, past the {limits} of {}", passed.join(", ")))
+    }
+}

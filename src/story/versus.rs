@@ -1,0 +1,137 @@
+//! One function under two strategies: what stands for what, and whether a trampoline is needed twice.
+
+use super::Story;
+use crate::ir::Edge;
+use crate::program::{ControlFlow, Label, Op, Operand};
+use crate::strategy::Way;
+use crate::trace::sentence::{code, say};
+use crate::trace::{Sentence, Subject};
+use crate::transform::prepare::Origin;
+
+/// The most jumps across one trampoline that are followed through the other program.
+const FOLLOWED: usize = 64;
+
+/// What became of one run's trampoline in another.
+#[derive(Clone, Debug)]
+pub struct Fate {
+    pub is_needed: bool,
+    /// Its subjects are those of the first run.
+    pub sentence: Sentence,
+    /// The way through the other program that the sentence speaks of.
+    pub route: Vec<Subject>,
+}
+
+#[doc(hidden)]
+impl Story {
+    /// What stands for a subject of this run in another run of the same function.
+    pub fn counterpart(&self, subject: Subject, other: &Self) -> Option<Subject> {
+        let (own, theirs) = (&self.structure, &other.structure);
+        match subject {
+            _ if own.method == theirs.method => Some(subject),
+            Subject::Block(block) => own.prepared.original(block).map(Subject::Block),
+            Subject::Edge(edge) => self.input_edge(edge).map(Subject::Edge),
+            Subject::Label(label) => {
+                let header = own.prepared.original(own.loops[own.loop_of(label)?].header)?;
+                theirs.label_of(theirs.loops.headed_by(header)?).map(Subject::Label)
+            }
+            Subject::Trampoline(label) => {
+                let first = own.crossings.trampolines().iter().find(|it| it.crossed == label)?;
+                let edge = own.labelled.provenance(first.jump as usize).edge()?;
+                self.input_edge(edge).map(Subject::Edge)
+            }
+            Subject::Statement(id) => {
+                let at = own.labelled.position(id)?;
+                let guarded = || own.labelled.ops[at..].iter().find_map(|op| op.runs());
+                let stand_in = Subject::all_of_op(&own.labelled, at).get(1).copied();
+                self.counterpart(stand_in.or_else(|| guarded().map(Subject::Block))?, other)
+            }
+        }
+    }
+
+    /// Why `other` does or does not need each of some trampolines of this run.
+    pub fn fates(&self, labels: &[Label], other: &Self) -> Vec<Fate> {
+        let flows = [&self.structure.labelled, &other.structure.program].map(ControlFlow::new);
+        labels.iter().map(|&label| self.fate(label, other, &flows)).collect()
+    }
+
+    fn fate(&self, label: Label, other: &Self, [own, theirs]: &[ControlFlow; 2]) -> Fate {
+        let (names, ops) = (self.names(), &theirs.program.ops);
+        let [here, there] = [self, other].map(|story| story.strategy.name());
+        if other.structure.method == self.structure.method {
+            let sentence = say!(names, format!("Under {there}, this graph gets the same program."));
+            return Fate { is_needed: true, sentence, route: vec![Subject::Trampoline(label)] };
+        }
+        let test_on = |way: &Way| {
+            let trampoline = way.ops.iter().map(|&at| ops[at]).find(|op| op.is_trampoline());
+            if let Some(Op::If(test)) = trampoline { Some(test) } else { None }
+        };
+        let edges = self.jumps_across(own, label).into_iter();
+        let edges = edges.filter_map(|at| self.input_edge(own.program.provenance(at).edge()?));
+        let ways = edges
+            .take(FOLLOWED)
+            .filter_map(|edge| Some((edge, Way::of(other.names(), theirs, edge)?)));
+        let Some((edge, way)) = ways.min_by_key(|(_, way)| test_on(way).is_none()) else {
+            let rest = format!(". Under {there}, those have no trampoline of their own.");
+            let sentence = say!(names, "Only jumps of a repair cross ", label, rest);
+            return Fate { is_needed: false, sentence, route: Vec::new() };
+        };
+        let cause = match self.structure.loop_of(label) {
+            Some(_) => say!(
+                names,
+                format!("Under {here}, "),
+                edge,
+                " leaves the real ",
+                label,
+                " and jumps on."
+            ),
+            None => say!(
+                names,
+                format!("Under {here}, "),
+                label,
+                " exists only to skip blocks, and ",
+                edge,
+                " has to cross it."
+            ),
+        };
+        let jumps = way.ops.iter().filter(|&&at| ops[at].jump().is_some()).count();
+        let outcome = match (test_on(&way), jumps) {
+            (Some(test), _) => say!(
+                names,
+                "a trampoline too: on its way it mixes with control for other blocks, which only ",
+                code(other.names().test(test)),
+                " can part from it."
+            ),
+            (None, 0) => say!(names, "none: it just falls to its target."),
+            (None, 1) => say!(
+                names,
+                "none: it takes one plain jump, and meets no control for another block after it."
+            ),
+            (None, _) => say!(
+                names,
+                "none: it takes one plain jump after another, and all control that joins it has the same target."
+            ),
+        };
+        let stops = way.ops.iter().map(|&at| Subject::of_op(theirs.program, at));
+        Fate {
+            is_needed: test_on(&way).is_some(),
+            sentence: say!(names, cause, format!(" Under {there}, that edge needs "), outcome),
+            route: stops.chain([Subject::Block(edge.to)]).collect(),
+        }
+    }
+
+    /// The edge of the input that runs along an edge of this run.
+    fn input_edge(&self, edge: Edge) -> Option<Edge> {
+        let prepared = &self.structure.prepared;
+        let edge = match prepared.origins[edge.from] {
+            Origin::Store { from, .. } => Edge { from, to: edge.from },
+            _ => edge,
+        };
+        let from = prepared.original(edge.from)?;
+        match prepared.choice(edge) {
+            Some((Operand::Edge(_), index)) => {
+                Some(Edge { from, to: self.function.graph.targets(from)[index as usize] })
+            }
+            _ => Some(edge),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Prose in which blocks, loops and jumps can be clicked.
+
+use super::Subject;
+use crate::ir::{BlockId, Edge, Id};
+use crate::program::{JumpKind, Label, Program, StatementId};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::fmt;
+
+/// The most entries of a list that a sentence names.
+const NAMED: usize = 5;
+
+/// A piece of a sentence.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phrase {
+    /// Plain words.
+    Text(String),
+    /// Code, or a name that leads nowhere.
+    Code(String),
+    /// The name of something that can be selected.
+    Subject(String, Subject),
+}
+
+/// One or more sentences, in pieces.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sentence(pub Vec<Phrase>);
+
+/// Plain text, with names and code in backticks.
+impl fmt::Display for Sentence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|phrase| match phrase {
+            Phrase::Text(text)
+            | Phrase::Subject(text, Subject::Label(_) | Subject::Trampoline(_)) => {
+                f.write_str(text)
+            }
+            Phrase::Code(text) | Phrase::Subject(text, _) => write!(f, "`{text}`"),
+        })
+    }
+}
+
+/// Knows what the subjects of one run are called.
+pub(crate) trait Naming {
+    fn block_name(&self, block: BlockId) -> Cow<'_, str>;
+    fn label_name(&self, label: Label) -> String;
+}
+
+/// Joins [`Part`]s into a [`Sentence`]. The first argument is a [`Naming`].
+macro_rules! say {
+    ($names:expr $(, $part:expr)* $(,)?) => {{
+        let mut sentence = $crate::trace::Sentence::default();
+        $($crate::trace::sentence::Part::add_to($part, &mut sentence, &$names);)*
+        sentence
+    }};
+}
+pub(crate) use say;
+
+pub(crate) trait Part {
+    fn add_to(self, sentence: &mut Sentence, names: &dyn Naming);
+}
+
+impl Part for Phrase {
+    fn add_to(self, sentence: &mut Sentence, _: &dyn Naming) {
+        match (sentence.0.last_mut(), self) {
+            (Some(Self::Text(text)), Self::Text(more)) => text.push_str(&more),
+            (_, phrase) => sentence.0.push(phrase),
+        }
+    }
+}
+
+impl Part for Sentence {
+    fn add_to(self, sentence: &mut Sentence, names: &dyn Naming) {
+        self.0.into_iter().for_each(|phrase| phrase.add_to(sentence, names));
+    }
+}
+
+impl<P: Part> Part for Option<P> {
+    fn add_to(self, sentence: &mut Sentence, names: &dyn Naming) {
+        self.into_iter().for_each(|part| part.add_to(sentence, names));
+    }
+}
+
+macro_rules! parts {
+    ($($kind:ty: |$value:pat_param, $names:pat_param| $phrase:expr;)*) => {$(
+        impl Part for $kind {
+            fn add_to(self, sentence: &mut Sentence, names: &dyn Naming) {
+                let ($value, $names) = (self, names);
+                $phrase.add_to(sentence, names);
+            }
+        }
+    )*};
+}
+
+parts! {
+    &str: |text, _| Phrase::Text(text.into());
+    String: |text, _| Phrase::Text(text);
+    Code<'_>: |Code(text), _| code(text);
+    u32: |number, _| Phrase::Text(number.to_string());
+    BlockId: |block, names| Phrase::Subject(names.block_name(block).into(), Subject::Block(block));
+    Label: |label, names| Phrase::Subject(names.label_name(label), Subject::Label(label));
+    Edge: |edge, names| {
+        let text = format!("{} → {}", names.block_name(edge.from), names.block_name(edge.to));
+        Phrase::Subject(text, Subject::Edge(edge))
+    };
+    JumpName: |JumpName(statement, kind, target), _| {
+        let text = format!("{} {}", kind.keyword(), target.index());
+        Phrase::Subject(text, Subject::Statement(statement))
+    };
+}
+
+/// Reads as "a, b and c", cut short if it is long.
+impl<P: Part + Copy> Part for &[P] {
+    fn add_to(self, sentence: &mut Sentence, names: &dyn Naming) {
+        let named = if self.len() > NAMED { NAMED - 1 } else { self.len() };
+        for (index, &part) in self[..named].iter().enumerate() {
+            let separator = match index {
+                0 => None,
+                _ if index + 1 == self.len() => Some(" and "),
+                _ => Some(", "),
+            };
+            separator.add_to(sentence, names);
+            part.add_to(sentence, names);
+        }
+        (named < self.len())
+            .then(|| format!(" and {} more", self.len() - named))
+            .add_to(sentence, names);
+    }
+}
+
+/// Reads as `break 2`.
+#[derive(Clone, Copy)]
+pub(crate) struct JumpName(pub StatementId, pub JumpKind, pub Label);
+
+impl JumpName {
+    /// That of the op at an index, if it is a jump.
+    pub fn of(program: &Program, at: usize) -> Option<Self> {
+        let (kind, target) = program.ops[at].jump()?;
+        Some(Self(program.provenance(at).statement, kind, target))
+    }
+}
+
+/// Code that can stand in a list.
+#[derive(Clone, Copy)]
+pub(crate) struct Code<'a>(pub &'a str);
+
+pub(crate) fn code(text: impl Into<String>) -> Phrase {
+    Phrase::Code(text.into())
+}
+
+/// "no jump", "1 jump", "2 jumps".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    match number {
+        0 => format!("no {noun}"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    }
+}
