@@ -4,7 +4,6 @@ use super::detect::{is_graph_line, outside_block_comments};
 use super::pasted::has_margin;
 use super::text::first_word;
 use crate::ir::Diagnostic;
-use crate::teach::lesson::Lesson;
 use memchr::memmem;
 
 const READABLE: &str =
@@ -142,7 +141,7 @@ fn is_assembly(line: &str) -> bool {
 /// Says what a text is that its reader refuses, if it is plainly something else.
 pub fn text(text: &str) -> Option<Diagnostic> {
     let lines = Vec::from_iter(outside_block_comments(text).take(200));
-    if Lesson::is_one(lines.first()?) {
+    if is_lesson(lines.first()?) {
         let help = "open it as a file in the page, or with `structurize view FILE`";
         return Some(Diagnostic::new("this file is a lesson", help));
     }
@@ -155,4 +154,13 @@ pub fn text(text: &str) -> Option<Diagnostic> {
         let message = "these lines seem to start with line numbers or timestamps";
         Diagnostic::new(message, "copy the text again without them")
     })
+}
+
+/// How a lesson file starts. Its version follows.
+pub(crate) const LESSON_MAGIC: &str = "structurizer lesson";
+
+/// Whether a text means to be a lesson, of whatever version.
+pub(crate) fn is_lesson(text: &str) -> bool {
+    let start = text.trim_start_matches('\u{feff}').trim_start().get(..LESSON_MAGIC.len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case(LESSON_MAGIC))
 }

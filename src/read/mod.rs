@@ -16,6 +16,8 @@ mod source;
 mod spirv;
 mod text;
 
+pub(crate) use foreign::{LESSON_MAGIC, is_lesson};
+
 use crate::ir::{Diagnostic, Function, Module};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};

@@ -39,8 +39,12 @@ fn uses(source: &str) -> Uses {
         let (name, code) = (path.file_stem().unwrap().to_str().unwrap().to_owned(), code(path));
         let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
         let paths = lines.flat_map(|line| line.split("crate::").skip(1));
-        let heads = paths
-            .map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap());
+        let heads = paths.flat_map(|path| match path.strip_prefix('{') {
+            Some(group) => group.split('}').next().unwrap().split(", ").collect(),
+            None => vec![path],
+        });
+        let heads =
+            heads.filter_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_').next());
         let used = heads.filter(|&head| head != name).map(String::from).collect();
         (name, used)
     };

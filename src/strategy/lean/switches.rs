@@ -126,7 +126,8 @@ fn take_in_jump(marks: &mut [Mark], cases: &[(ValueSet, u32)], closer: usize) {
     let last_marks = ends.filter(|&end| Some(end) != first).map(|end| {
         (0..end).rfind(|&at| marks[at] != Mark::Nothing).expect("a switch follows its block")
     });
-    let falling: Vec<_> = last_marks.filter(|&at| matches!(marks[at], Mark::Slot { jump: None, .. })).collect();
+    let falling: Vec<_> =
+        last_marks.filter(|&at| matches!(marks[at], Mark::Slot { jump: None, .. })).collect();
     if let [only] = falling[..]
         && let Mark::Slot { jump, .. } = &mut marks[only]
     {

@@ -11,13 +11,11 @@ pub use anchor::Setting;
 pub use prose::prose;
 
 use crate::ir::{Diagnostic, Span};
-use crate::read::Source;
+use crate::read::{Source, is_lesson};
 use crate::story::Story;
 use crate::strategy::Strategy;
 use anchor::Anchor;
 
-/// How a lesson file starts. Its version follows.
-const MAGIC: &str = "structurizer lesson";
 /// The largest file, in bytes, so that a link can hold it.
 pub const MAX_LESSON: usize = 64 << 10;
 /// The words of `show:`. The first five are the panes.
@@ -59,8 +57,7 @@ pub struct Page {
 impl Lesson {
     /// Whether a text means to be a lesson, of whatever version.
     pub fn is_one(text: &str) -> bool {
-        let start = text.trim_start_matches('\u{feff}').trim_start().get(..MAGIC.len());
-        start.is_some_and(|start| start.eq_ignore_ascii_case(MAGIC))
+        is_lesson(text)
     }
 
     /// Reads a lesson, and checks that its input has all that its pages name.

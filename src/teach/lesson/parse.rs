@@ -1,7 +1,8 @@
 //! The lines of a lesson file.
 
-use super::{Anchor, Field, Lesson, MAGIC, MAX_LESSON, Page, VIEWS};
+use super::{Anchor, Field, Lesson, MAX_LESSON, Page, VIEWS};
 use crate::ir::{Diagnostic, Span};
+use crate::read::LESSON_MAGIC as MAGIC;
 
 const VERSION: &str = "1";
 const FENCE: &str = "```";

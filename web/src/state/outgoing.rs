@@ -5,8 +5,8 @@ use crate::input::{IndexedText, Input, TextFile};
 use crate::worker::Analysis;
 use std::rc::Rc;
 use structurizer::read::Source;
-use structurizer::steps::Story;
-use structurizer::structure::Strategy;
+use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 use yew::prelude::*;
 
 pub struct Outgoing {

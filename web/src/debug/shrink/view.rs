@@ -10,7 +10,7 @@ use crate::widgets::{self, counted};
 use crate::worker::use_job;
 use structurizer::debug::shrink::Property;
 use structurizer::ir::Graph;
-use structurizer::steps::RowOptions;
+use structurizer::view::listing::RowOptions;
 use yew::prelude::*;
 
 /// The most lines of the result that are shown.
