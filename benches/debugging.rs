@@ -8,7 +8,7 @@ use structurizer::analysis::NextEdges;
 use structurizer::debug::compare::compare;
 use structurizer::debug::run::RandomEdges;
 use structurizer::debug::shrink::{Property, shrink};
-use structurizer::debug::waves::{Wave, doubts};
+use structurizer::debug::waves::{Wave, ambiguities};
 use structurizer::generate::Family;
 use structurizer::ir::Function;
 use structurizer::read::Source;
@@ -21,7 +21,7 @@ const BUDGET: Duration = Duration::from_millis(100);
 fn main() {
     println!("\nDebugging tools, in ms. A shrink also gives the blocks that are left.\n");
     println!(
-        "| family | blocks | run to the last block | wave of 32 | doubts | compare | SPIR-V \
+        "| family | blocks | run to the last block | wave of 32 | ambiguities | compare | SPIR-V \
          | shrink: trampoline | shrink: half the depth |\n| --- |{}",
         " ---: |".repeat(8)
     );
@@ -53,11 +53,11 @@ fn times(story: &Story) -> [f64; 5] {
         }),
         support::best_time(BUDGET, || {
             let exits = NextEdges::to_return(graph);
-            let mut dice: Vec<_> =
+            let mut choices: Vec<_> =
                 (0..32).map(|lane| RandomEdges::new(graph, &exits, 1, lane)).collect();
-            Wave::run(&structure.program, 32, &mut |lane, block| dice[lane].pick(block))
+            Wave::run(&structure.program, 32, &mut |lane, block| choices[lane].pick(block))
         }),
-        support::best_time(BUDGET, || doubts(story)),
+        support::best_time(BUDGET, || ambiguities(story)),
         support::best_time(BUDGET, || compare(&logged.functions[0])),
         support::best_time(BUDGET, || spirv::to_bytes(&story.function, &structure.program)),
     ]

@@ -16,7 +16,7 @@ use structurizer::ir::Function;
 use structurizer::read::Source;
 use structurizer::story::Story;
 use structurizer::strategy::Strategy;
-use structurizer::view::draw::{GraphOptions, GraphSheet, Sheets};
+use structurizer::view::draw::{Diagrams, GraphDiagram, GraphOptions};
 
 #[global_allocator]
 static MEMORY: PeakAlloc = PeakAlloc;
@@ -53,8 +53,8 @@ fn compare(title: &str, functions: Vec<Function>) {
         (count, blocks) = (count + 1, blocks + function.graph.len());
         theirs += crossings::count(&lines);
         let story = Story::record(function, Strategy::default());
-        let sheet = GraphSheet::new(&story, false, &GraphOptions::default());
-        let own = crossings::count(&crossings::lines_of(&sheet.layout));
+        let diagram = GraphDiagram::new(&story, false, &GraphOptions::default());
+        let own = crossings::count(&crossings::lines_of(&diagram.layout));
         ours += own;
     }
     let ratio = ours as f64 / theirs.max(1) as f64;
@@ -106,7 +106,7 @@ fn growth() {
             let function = Function::numbered("main", family.generate(size, support::first_seed()));
             let story = Story::record(function, Strategy::default());
             MEMORY.reset_peak_usage();
-            let time = support::best_time(Duration::from_millis(100), || Sheets::new(&story));
+            let time = support::best_time(Duration::from_millis(100), || Diagrams::new(&story));
             (time, (MEMORY.peak_usage() - MEMORY.current_usage()) as f64)
         });
         let (time, memory) = (large.0 / small.0, large.1 / small.1);

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use structurizer::ir::{Diagnostic, Function};
 use structurizer::story::Story;
 use structurizer::trace::{Stage, StageKind};
-use structurizer::view::draw::{Album, Drawing, GraphOptions, Light, View};
+use structurizer::view::draw::{Drawing, Exporter, GraphOptions, Light, View};
 use structurizer::view::layout::GraphLayout;
 use structurizer::view::listing::RowOptions;
 use structurizer::write::{handout, svg, tikz};
@@ -44,12 +44,12 @@ pub fn write(out: &mut impl Write, functions: &[Function], options: &Emit) -> io
     for function in functions {
         GraphLayout::check(&function.graph).map_err(io::Error::other)?;
         let story = Story::record(function.clone(), options.strategy);
-        let album = Album::new(&story, &graph, rows);
+        let exporter = Exporter::new(&story, &graph, rows);
         if let (Form::Handout, Some(stage)) = (options.form, options.pictures.stage) {
             handout::check(&story, stage).map_err(io::Error::other)?;
-            return handout::write(out, &album, stage);
+            return handout::write(out, &exporter, stage);
         }
-        let drawing = draw(&album, &options.pictures).map_err(io::Error::other)?;
+        let drawing = draw(&exporter, &options.pictures).map_err(io::Error::other)?;
         if options.form == Form::Tikz {
             tikz::check(&drawing).map_err(io::Error::other)?;
             return tikz::write(out, &drawing);
@@ -59,8 +59,8 @@ pub fn write(out: &mut impl Write, functions: &[Function], options: &Emit) -> io
     svg::write(out, &drawings)
 }
 
-fn draw(album: &Album, options: &Options) -> Result<Drawing, Diagnostic> {
-    let (story, count) = (album.story, album.story.step_count());
+fn draw(exporter: &Exporter, options: &Options) -> Result<Drawing, Diagnostic> {
+    let (story, count) = (exporter.story, exporter.story.step_count());
     let stage_end = story.steps_of(options.stage.unwrap_or(Stage::Lower)).end;
     let step = options.step.map_or(stage_end, usize::from);
     let first = match options.view {
@@ -73,5 +73,5 @@ fn draw(album: &Album, options: &Options) -> Result<Drawing, Diagnostic> {
         return Err(Diagnostic::new(message, format!("give a step from {first} to {count}")));
     }
     let moment = story.moment(step - 1);
-    Ok(album.whole(options.view, &moment, &Light::new(story, &moment, None)))
+    Ok(exporter.whole(options.view, &moment, &Light::new(story, &moment, None)))
 }

@@ -3,7 +3,7 @@
 use crate::console;
 use indexmap::IndexMap;
 use structurizer::analysis::Loops;
-use structurizer::debug::waves::{doubts, operations};
+use structurizer::debug::waves::{ambiguities, operations};
 use structurizer::write::diagnostic::Reporter;
 use structurizer::{Function, Story, Strategy};
 
@@ -14,7 +14,7 @@ const NAMED: usize = 8;
 pub fn report(functions: &[Function], strategy: Strategy, reporter: &Reporter) {
     notes(functions, reporter);
     for function in functions {
-        lanes_in_doubt(function, strategy, reporter);
+        ambiguous_lanes(function, strategy, reporter);
     }
 }
 
@@ -33,8 +33,8 @@ pub fn notes(functions: &[Function], reporter: &Reporter) {
     }
 }
 
-fn lanes_in_doubt(function: &Function, strategy: Strategy, reporter: &Reporter) {
-    // Only a loop leaves lanes in doubt. The cheap tests come first, and spare most functions the rest.
+fn ambiguous_lanes(function: &Function, strategy: Strategy, reporter: &Reporter) {
+    // Only a loop leaves lanes ambiguous. The cheap tests come first, and spare most functions the rest.
     let is_acyclic = |loops: Loops| loops.is_empty() && loops.is_reducible();
     let has_text = !function.instructions.items().is_empty()
         || function.blocks.values().iter().any(|block| block.condition.is_some());
@@ -46,17 +46,17 @@ fn lanes_in_doubt(function: &Function, strategy: Strategy, reporter: &Reporter) 
         return;
     }
     let story = Story::record(function.clone(), strategy);
-    let doubts = doubts(&story);
+    let ambiguities = ambiguities(&story);
     for in_block in found.chunk_by(|a, b| a.block == b.block) {
         let block = in_block[0].block;
-        let Some(doubt) = doubts[block] else { continue };
+        let Some(ambiguity) = ambiguities[block] else { continue };
         let mut names = Vec::from_iter(in_block.iter().map(|operation| &*operation.name));
         names.dedup();
         let message = format!(
-            "in `{}`: which lanes of a wave run {} together is in doubt. {}",
+            "in `{}`: which lanes of a wave run {} together is ambiguous. {}",
             function.name,
             listed(&names),
-            story.tell_doubt(block, doubt)
+            story.tell_ambiguity(block, ambiguity)
         );
         console::show(&reporter.warning(function.blocks[block].span, &message));
     }

@@ -4,7 +4,7 @@ use super::svg::{self, Escaped};
 use crate::ir::Diagnostic;
 use crate::story::{Moment, Story};
 use crate::trace::{Phrase, Stage, Subject};
-use crate::view::draw::{Album, Drawing, Light, STYLE, Scene, View, structure};
+use crate::view::draw::{Drawing, Exporter, Light, STYLE, Scene, View, structure};
 use crate::view::listing::Change;
 use std::io::{self, Write};
 
@@ -24,8 +24,8 @@ pub fn check(story: &Story, stage: Stage) -> Result<(), Diagnostic> {
     Err(Diagnostic::new(message, help))
 }
 
-pub fn write(out: &mut impl Write, album: &Album, stage: Stage) -> io::Result<()> {
-    let (story, steps) = (album.story, album.story.steps_of(stage));
+pub fn write(out: &mut impl Write, exporter: &Exporter, stage: Stage) -> io::Result<()> {
+    let (story, steps) = (exporter.story, exporter.story.steps_of(stage));
     let title = format!("{}: {}", Escaped(&story.function.name), stage.name());
     let style = svg::with_theme(&[include_str!("handout.css"), STYLE].concat());
     writeln!(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
@@ -41,7 +41,7 @@ pub fn write(out: &mut impl Write, album: &Album, stage: Stage) -> io::Result<()
         write!(out, "<li><p>")?;
         moment.sentence.0.iter().try_for_each(|phrase| say(out, phrase))?;
         writeln!(out, "</p><div>")?;
-        for (title, drawing) in drawings(album, &moment, steps.len() == 1) {
+        for (title, drawing) in drawings(exporter, &moment, steps.len() == 1) {
             write!(out, "<figure><figcaption>{title}</figcaption>")?;
             svg::inline(out, title, &drawing)?;
             write!(out, "</figure>")?;
@@ -62,16 +62,16 @@ fn say(out: &mut impl Write, phrase: &Phrase) -> io::Result<()> {
     }
 }
 
-fn drawings(album: &Album, moment: &Moment, is_whole: bool) -> Vec<(&'static str, Drawing)> {
-    let light = &Light::new(album.story, moment, None);
+fn drawings(exporter: &Exporter, moment: &Moment, is_whole: bool) -> Vec<(&'static str, Drawing)> {
+    let light = &Light::new(exporter.story, moment, None);
     if let Some(change) = &Change::at(moment) {
-        let scene = Scene { story: album.story, moment, light };
+        let scene = Scene { story: exporter.story, moment, light };
         let sides = [("Before", &change.before), ("After", &change.after)];
         return sides.map(|(title, rows)| (title, structure(scene, rows, 0..rows.len()))).into();
     }
-    let draw = if is_whole { Album::whole } else { Album::excerpt };
+    let draw = if is_whole { Exporter::whole } else { Exporter::excerpt };
     View::of_stage(moment.stage())
         .iter()
-        .map(|&view| (view.title(), draw(album, view, moment, light)))
+        .map(|&view| (view.title(), draw(exporter, view, moment, light)))
         .collect()
 }

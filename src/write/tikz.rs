@@ -3,7 +3,7 @@
 use super::Printable;
 use super::svg::COLOURS;
 use crate::ir::Diagnostic;
-use crate::view::draw::{Drawing, Form, Outline, Shape, corner_radius};
+use crate::view::draw::{Drawing, Form, Geometry, Shape, corner_radius};
 use crate::view::layout::{Point, Size};
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
@@ -50,19 +50,19 @@ pub fn write(out: &mut impl Write, drawing: &Drawing) -> io::Result<()> {
     writeln!(out, "\\end{{tikzpicture}}\n\\end{{document}}")
 }
 
-fn path(outline: &Outline, at: &dyn Fn(Point) -> String) -> String {
+fn path(outline: &Geometry, at: &dyn Fn(Point) -> String) -> String {
     match *outline {
-        Outline::Box(rect, radius) => {
+        Geometry::Box(rect, radius) => {
             let (near, far) =
                 (Point::new(rect.left, rect.top), Point::new(rect.right, rect.bottom));
             format!("[bend by={radius}] {} rectangle {}", at(near), at(far))
         }
-        Outline::Line(ref points) => {
+        Geometry::Line(ref points) => {
             let radius = points.windows(3).map(corner_radius).min();
             let corners = Vec::from_iter(points.iter().copied().map(at)).join(" -- ");
             radius.map_or(String::new(), |radius| format!("[bend by={radius}] ")) + &corners
         }
-        Outline::Triangle(points) => points.map(at).join(" -- ") + " -- cycle",
+        Geometry::Triangle(points) => points.map(at).join(" -- ") + " -- cycle",
     }
 }
 

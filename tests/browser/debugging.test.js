@@ -84,7 +84,7 @@ scenario("Waves runs work before a break once, and a waterfall's each round", as
   await enter(app, "Waves");
   assert.deepEqual(await masks(app, "work"), ["●●●●●●●●"]);
   await block(app, "work").click();
-  assert.match(await app.text(".doubt"), /work lies outside loop 0.*would be \d runs/s);
+  assert.match(await app.text(".ambiguity"), /work lies outside loop 0.*would be \d runs/s);
   await app.type(`${loop}work -> exit, latch\n`);
   assert((await masks(app, "work")).length > 1);
   assert.match(await block(app, "work").innerText(), /○/);
@@ -105,7 +105,7 @@ scenario("a lane can be turned, and lanes sent to a block that none runs", async
   assert.match(await app.narration(), new RegExp(`Lane 0 alone runs ${taken}`));
 });
 
-scenario("a wave operation in doubt is pointed out unasked", async (app, page) => {
+scenario("an ambiguous wave operation is pointed out unasked", async (app, page) => {
   for (const [name, operation, reason] of [
     ["waterfall.cs.hlsl", /WaveActiveSum in block if10/, /moves out/],
     ["waterfall.dxil", /waveActiveOp in block 10/, /dx\.break/],
@@ -114,7 +114,7 @@ scenario("a wave operation in doubt is pointed out unasked", async (app, page) =
     await app.open({ [name]: data(name) });
     assert.match(await app.text(".alert"), operation);
     await app.click("Show the lanes");
-    assert.match(await app.text(".doubt"), reason);
+    assert.match(await app.text(".ambiguity"), reason);
     await app.press("Escape");
   }
   await app.click("Dismiss");

@@ -1,12 +1,12 @@
 //! Which lanes of a wave run a block together, and where the graph leaves that open.
 
-mod doubts;
+mod ambiguities;
 mod dxc;
 mod narrate;
 mod operations;
 mod wave;
 
-pub use doubts::{Doubt, Reason, doubts};
+pub use ambiguities::{Ambiguity, Reason, ambiguities};
 pub use dxc::without_dxc_edges;
 pub use operations::{Operation, OperationKind, operations};
 pub use wave::{MAX_LANES, Mask, Visit, Wave};

@@ -1,14 +1,18 @@
-//! A wave and its doubts, in sentences.
+//! A wave and its ambiguities, in sentences.
 
-use super::{Doubt, Reason, Wave};
+use super::{Ambiguity, Reason, Wave};
 use crate::ir::BlockId;
 use crate::story::Story;
 use crate::trace::Sentence;
 use crate::trace::sentence::{code, count, say};
 
 impl Story {
-    /// Why the lanes of a block are in doubt.
-    pub fn tell_doubt(&self, block: BlockId, Doubt { natural, reason }: Doubt) -> Sentence {
+    /// Why the lanes of a block are ambiguous.
+    pub fn tell_ambiguity(
+        &self,
+        block: BlockId,
+        Ambiguity { natural, reason }: Ambiguity,
+    ) -> Sentence {
         let (names, id) = (self.names(), self.names().natural_loop(natural));
         match reason {
             Reason::OnTheWayOut => say!(

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 
 /// A drawing, with what it means. Tables are by node.
-pub struct Flow<'d> {
+pub struct FunctionGraph<'d> {
     drawing: &'d Drawing<'d>,
     dialect: Dialect,
     contents: Vec<Contents>,
@@ -25,7 +25,7 @@ pub struct Flow<'d> {
 /// One function's name and nodes.
 type Group = (String, Vec<usize>);
 
-impl<'d> Flow<'d> {
+impl<'d> FunctionGraph<'d> {
     pub fn new(drawing: &'d Drawing<'d>) -> Self {
         let (dialect, count) = (Dialect::of(drawing), drawing.nodes.len());
         let mut flow = Self {

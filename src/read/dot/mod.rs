@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         }
         drawing.name = token_of(&id).map_or("", |name| &document.tokens[name].value);
         self.module.problems.extend(drawing.broken.values().cloned());
-        self.module.extend(functions::Flow::new(&drawing).functions());
+        self.module.extend(functions::FunctionGraph::new(&drawing).functions());
         Ok(())
     }
 }

@@ -18,7 +18,7 @@ enum Track {
 
 /// Which step of a track.
 #[derive(Clone, Debug, Default)]
-enum Place {
+enum Which {
     #[default]
     Start,
     /// The first that is about this thing.
@@ -29,7 +29,7 @@ enum Place {
 #[derive(Clone, Debug)]
 pub(super) struct Anchor {
     track: Track,
-    place: Place,
+    which: Which,
     written: Field,
 }
 
@@ -48,15 +48,15 @@ pub struct Setting {
 
 impl Default for Anchor {
     fn default() -> Self {
-        Self { track: Track::Stage(Stage::Read), place: Place::Start, written: Field::default() }
+        Self { track: Track::Stage(Stage::Read), which: Which::Start, written: Field::default() }
     }
 }
 
 impl Anchor {
     pub(super) fn parse(written: &Field) -> Result<Self, Diagnostic> {
-        let (word, place) = match (written.text.strip_prefix("end of "), written.split()) {
-            (Some(rest), _) => (written.part(rest.trim()), Place::End),
-            (None, (word, rest)) => (word, rest.map_or(Place::Start, Place::About)),
+        let (word, which) = match (written.text.strip_prefix("end of "), written.split()) {
+            (Some(rest), _) => (written.part(rest.trim()), Which::End),
+            (None, (word, rest)) => (word, rest.map_or(Which::Start, Which::About)),
         };
         let all: Vec<_> = Strategy::Vkd3d.stages().collect();
         let stages: Vec<_> = all.iter().map(|stage| stage.name().to_ascii_lowercase()).collect();
@@ -66,7 +66,7 @@ impl Anchor {
             || Vec::from_iter(stages.iter().map(String::as_str).chain(Topic::ALL.map(Topic::key)));
         let track = stage.or(Topic::named(&word.text).map(Track::Course));
         let track = track.ok_or_else(|| word.unknown("stage or analysis", &known()))?;
-        Ok(Self { track, place, written: written.clone() })
+        Ok(Self { track, which, written: written.clone() })
     }
 
     fn topic(&self) -> Option<Topic> {
@@ -82,10 +82,10 @@ impl Anchor {
             (_, course) => 0..course.as_ref().map_or(0, |course| course.steps()),
         };
         let start = steps.start.min(if course.is_some() { 0 } else { story.last_step() });
-        let found = match &self.place {
-            Place::Start => steps.next(),
-            Place::End => steps.next_back(),
-            Place::About(name) => {
+        let found = match &self.which {
+            Which::Start => steps.next(),
+            Which::End => steps.next_back(),
+            Which::About(name) => {
                 let wanted = Some(subject(story, name).map_err(|fault| (start, fault))?);
                 let main = |step| match &course {
                     Some(course) => course.subject(step),

@@ -10,14 +10,14 @@ use std::hash::BuildHasher;
 pub struct Drawing {
     /// Shapes are measured from here, which keeps their numbers small in a huge layout.
     pub origin: Point,
-    /// The part of the sheet that it shows.
+    /// The part of the diagram that it shows.
     pub area: Rect,
     /// From back to front.
     pub figures: Vec<Figure>,
 }
 
 impl Drawing {
-    /// The nearest figure that can be selected, within `slack` of a point of the sheet.
+    /// The nearest figure that can be selected, within `slack` of a point of the diagram.
     pub fn figure_at(&self, point: Point, slack: i32) -> Option<&Figure> {
         let point = point.moved(-self.origin.x, -self.origin.y);
         let nearness = |figure: &Figure| {

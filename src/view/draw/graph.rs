@@ -3,7 +3,7 @@
 use super::figure::{Figure, Kind};
 use super::lettering::{self, Font, INSTRUCTION_HEIGHT, NAME_HEIGHT};
 use super::pen::Pen;
-use super::{Emphasis, GraphSheet, Scene};
+use super::{Emphasis, GraphDiagram, Scene};
 use crate::ir::{BlockId, Edge, Exit};
 use crate::trace::{Stage, Subject};
 use crate::view::layout::{Point, Rect, Region, Route};
@@ -14,23 +14,23 @@ const LABELLED_CASES: usize = 256;
 /// Tints add up, so loops nested deeper than this have only an outline.
 const TINTED_LOOPS: u32 = 4;
 
-pub fn draw(scene: Scene, sheet: &GraphSheet, pen: &mut Pen) {
-    let painter = Painter { scene, sheet, lit_folds: lit_folds(scene, sheet) };
-    let mut regions: Vec<Region> = pen.sees(&sheet.layout.region_index).collect();
+pub fn draw(scene: Scene, diagram: &GraphDiagram, pen: &mut Pen) {
+    let painter = Painter { scene, diagram, lit_folds: lit_folds(scene, diagram) };
+    let mut regions: Vec<Region> = pen.sees(&diagram.layout.region_index).collect();
     regions.sort_by_key(|region| region.depth);
     regions.into_iter().for_each(|region| painter.region(region, pen));
-    pen.sees(&sheet.layout.route_index).for_each(|route| painter.edge(route, pen));
-    pen.sees(&sheet.layout.block_index).for_each(|node| painter.block(node, pen));
+    pen.sees(&diagram.layout.route_index).for_each(|route| painter.edge(route, pen));
+    pen.sees(&diagram.layout.block_index).for_each(|node| painter.block(node, pen));
 }
 
 /// A fold is as bright as the brightest thing in it.
-fn lit_folds(scene: Scene, sheet: &GraphSheet) -> HashMap<BlockId, Emphasis> {
+fn lit_folds(scene: Scene, diagram: &GraphDiagram) -> HashMap<BlockId, Emphasis> {
     let mut lit = HashMap::default();
-    for subject in scene.light.brightest().take_while(|_| sheet.has_folds()) {
+    for subject in scene.light.brightest().take_while(|_| diagram.has_folds()) {
         let (Subject::Block(block) | Subject::Edge(Edge { from: block, .. })) = subject else {
             continue;
         };
-        if let Some(node) = sheet.node(block).filter(|&node| sheet.head(node).1 > 0) {
+        if let Some(node) = diagram.node(block).filter(|&node| diagram.head(node).1 > 0) {
             lit.entry(node).or_insert(scene.light.on(subject));
         }
     }
@@ -39,7 +39,7 @@ fn lit_folds(scene: Scene, sheet: &GraphSheet) -> HashMap<BlockId, Emphasis> {
 
 struct Painter<'a> {
     scene: Scene<'a>,
-    sheet: &'a GraphSheet,
+    diagram: &'a GraphDiagram,
     lit_folds: HashMap<BlockId, Emphasis>,
 }
 
@@ -61,7 +61,7 @@ impl Painter<'_> {
     }
 
     fn region(&self, region: Region, pen: &mut Pen) {
-        let Some(subject) = self.found_loop(self.sheet.head(region.header).0) else { return };
+        let Some(subject) = self.found_loop(self.diagram.head(region.header).0) else { return };
         let mut figure = self.scene.figure(Kind::Region, subject);
         figure.class_if("deep", region.depth >= TINTED_LOOPS);
         figure.shapes.push(pen.rect("tint", region.rect, 10));
@@ -77,7 +77,7 @@ impl Painter<'_> {
     }
 
     fn block(&self, node: BlockId, pen: &mut Pen) {
-        let ((block, hidden), rect) = (self.sheet.head(node), self.sheet.layout.blocks[node]);
+        let ((block, hidden), rect) = (self.diagram.head(node), self.diagram.layout.blocks[node]);
         if !self.exists(block) {
             return pen.ghost(pen.rect("plate", rect, 6));
         }
@@ -89,9 +89,9 @@ impl Painter<'_> {
             let behind = rect.moved(3, 3);
             figure.shapes.push(pen.rect("plate", behind, 6));
         }
-        let returns = self.sheet.graph(self.scene.story).exit(block) == Exit::Return;
+        let returns = self.diagram.graph(self.scene.story).exit(block) == Exit::Return;
         figure.shapes.push(pen.rect("plate", rect, if returns { NAME_HEIGHT / 2 } else { 6 }));
-        let (title, lines) = self.sheet.caption(self.scene.story, node);
+        let (title, lines) = self.diagram.caption(self.scene.story, node);
         let middle = Point::new(rect.centre().x, rect.top + NAME_HEIGHT / 2);
         figure.shapes.push(pen.text("name", Font::Name, middle, &title));
         for (line, index) in lines.iter().zip(0..).filter(|_| pen.is_close()) {
@@ -107,7 +107,7 @@ impl Painter<'_> {
     }
 
     fn edge(&self, route: Route, pen: &mut Pen) {
-        let (edge, points) = (self.sheet.original(route.edge), self.sheet.layout.points(route));
+        let (edge, points) = (self.diagram.original(route.edge), self.diagram.layout.points(route));
         if !self.exists(edge.from) || !self.exists(edge.to) {
             return pen.ghost(pen.line("wire", points));
         }
@@ -116,7 +116,7 @@ impl Painter<'_> {
         figure.class_if("natural", is_back && self.found_loop(edge.to).is_some());
         figure.class_if("dead", self.is_set_aside(edge.from));
         figure.shapes = pen.arrow(points);
-        if pen.is_close() && self.sheet.head(route.edge.from).1 == 0 {
+        if pen.is_close() && self.diagram.head(route.edge.from).1 == 0 {
             self.label(edge, points, pen, &mut figure);
         }
         pen.add(figure);
@@ -124,7 +124,7 @@ impl Painter<'_> {
 
     /// Says which of its block's choices an edge is.
     fn label(&self, edge: Edge, points: &[Point], pen: &Pen, figure: &mut Figure) {
-        let graph = self.sheet.graph(self.scene.story);
+        let graph = self.diagram.graph(self.scene.story);
         let targets = graph.targets(edge.from);
         match (graph.exit(edge.from), targets) {
             (Exit::Branch, &[yes, no]) if yes != no => {
@@ -159,7 +159,7 @@ impl Painter<'_> {
     /// A place for one letter, on the side of an edge's start that its block's other edge leaves free.
     fn beside_start(&self, edge: Edge, points: &[Point]) -> Point {
         let (start, next) = (points[0], points[1]);
-        let block = self.sheet.node(edge.from).map(|it| self.sheet.layout.blocks[it]);
+        let block = self.diagram.node(edge.from).map(|it| self.diagram.layout.blocks[it]);
         let near = start.towards(next, 8);
         match (start.y == next.y, next.x < block.unwrap_or_default().centre().x) {
             // An edge that climbs comes back above its start, at once if its block loops alone.

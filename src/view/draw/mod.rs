@@ -1,9 +1,10 @@
 //! What each view shows at a step, as a flat list of classed shapes.
 //!
-//! [`Sheets`] holds a run's geometry, which never changes between steps. A [`Scene`] adds the
+//! [`Diagrams`] holds a run's geometry, which never changes between steps. A [`Scene`] adds the
 //! moment and what is lit, and draws the part that is in sight. [`STYLE`] gives the classes a look.
 
-mod album;
+mod diagrams;
+mod exporter;
 mod figure;
 mod graph;
 mod intervals;
@@ -12,17 +13,16 @@ mod light;
 mod overlay;
 mod pen;
 mod shape;
-mod sheets;
 mod structure;
 mod tree;
 
-pub use album::{Album, View};
+pub use diagrams::{Diagram, Diagrams, GraphDiagram, GraphOptions};
+pub use exporter::{Exporter, View};
 pub use figure::{Drawing, Figure};
 pub use light::{Emphasis, Light};
 pub use overlay::Overlay;
 pub use pen::Viewport;
-pub use shape::{Form, Outline, PathData, Shape, corner_radius};
-pub use sheets::{GraphOptions, GraphSheet, Sheet, Sheets};
+pub use shape::{Form, Geometry, PathData, Shape, corner_radius};
 pub use structure::structure;
 
 use crate::ir::BlockId;
@@ -42,20 +42,20 @@ pub struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    pub fn draw(self, sheet: Sheet, viewport: Viewport) -> Drawing {
+    pub fn draw(self, diagram: Diagram, viewport: Viewport) -> Drawing {
         let mut pen = Pen::new(viewport);
-        if !pen.can_detail(sheet.blocks()) {
-            sheet.sketch(self.story, &mut pen);
-            let places = self.light.brightest().filter_map(|it| sheet.locate(self.story, it));
+        if !pen.can_detail(diagram.blocks()) {
+            diagram.sketch(self.story, &mut pen);
+            let places = self.light.brightest().filter_map(|it| diagram.locate(self.story, it));
             places.take(pen::BEACONS).for_each(|place| pen.beacon(place));
             return pen.finish();
         }
-        match sheet {
-            Sheet::Graph(sheet) => graph::draw(self, sheet, &mut pen),
-            Sheet::Tree(layout) => tree::draw(self, layout, &mut pen),
-            Sheet::Intervals(layout) => intervals::draw(self, layout, &mut pen),
+        match diagram {
+            Diagram::Graph(diagram) => graph::draw(self, diagram, &mut pen),
+            Diagram::Tree(layout) => tree::draw(self, layout, &mut pen),
+            Diagram::Intervals(layout) => intervals::draw(self, layout, &mut pen),
         }
-        overlay::draw_badges(self, sheet, &mut pen);
+        overlay::draw_badges(self, diagram, &mut pen);
         pen.finish()
     }
 

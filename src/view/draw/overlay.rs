@@ -3,7 +3,7 @@
 use super::figure::{Figure, Kind};
 use super::lettering::Font;
 use super::pen::Pen;
-use super::{Scene, Sheet};
+use super::{Diagram, Scene};
 use crate::trace::Subject;
 use crate::view::layout::{Point, Rect};
 use foldhash::HashMap;
@@ -24,24 +24,24 @@ pub struct Overlay {
 
 /// Draws the badges in sight: a block's over its upper right corner, and an edge's on its longest
 /// stretch.
-pub fn draw_badges(scene: Scene, sheet: Sheet, pen: &mut Pen) {
-    if let Sheet::Graph(sheet) = sheet {
-        for route in pen.sees(&sheet.layout.route_index) {
-            let subject = Subject::Edge(sheet.original(route.edge));
+pub fn draw_badges(scene: Scene, diagram: Diagram, pen: &mut Pen) {
+    if let Diagram::Graph(diagram) = diagram {
+        for route in pen.sees(&diagram.layout.route_index) {
+            let subject = Subject::Edge(diagram.original(route.edge));
             let Some(text) = scene.light.badge(subject) else { continue };
             let length =
                 |pair: &&[Point]| (pair[0].x - pair[1].x).abs() + (pair[0].y - pair[1].y).abs();
-            let Some(longest) = sheet.layout.points(route).windows(2).max_by_key(length) else {
+            let Some(longest) = diagram.layout.points(route).windows(2).max_by_key(length) else {
                 continue;
             };
             badge(scene, subject, text, Rect::through(longest).centre(), pen);
         }
     }
-    for node in pen.sees(sheet.blocks()) {
-        let block = if let Sheet::Graph(sheet) = sheet { sheet.head(node).0 } else { node };
+    for node in pen.sees(diagram.blocks()) {
+        let block = if let Diagram::Graph(diagram) = diagram { diagram.head(node).0 } else { node };
         let subject = Subject::Block(block);
         let Some(text) = scene.light.badge(subject) else { continue };
-        let Some(rect) = sheet.locate(scene.story, subject) else { continue };
+        let Some(rect) = diagram.locate(scene.story, subject) else { continue };
         let at = Point::new(rect.right + Font::Small.width(text) / 2 - 6, rect.top - 3);
         badge(scene, subject, text, at, pen);
     }

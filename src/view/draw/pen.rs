@@ -2,7 +2,7 @@
 
 use super::figure::{Drawing, Figure, Kind};
 use super::lettering::{self, Font};
-use super::{Emphasis, Form, Outline, Shape};
+use super::{Emphasis, Form, Geometry, Shape};
 use crate::view::layout::{Index, Point, Rect, Sight};
 
 /// The most blocks drawn one by one, and the most boxes or lines of each kind in a sketch.
@@ -16,7 +16,7 @@ const SMALL_SCALE: f64 = 0.45;
 const ORIGIN_GRID: i32 = 1 << 15;
 const ARROW: i32 = 7;
 
-/// The part of a sheet to draw.
+/// The part of a diagram to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Viewport {
     /// An area in full detail.
@@ -99,7 +99,7 @@ impl Pen {
         self.add_sketch("lines", outlines.collect());
     }
 
-    fn add_sketch(&mut self, class: &'static str, outlines: Vec<Outline>) {
+    fn add_sketch(&mut self, class: &'static str, outlines: Vec<Geometry>) {
         let shapes = vec![Shape { class, form: Form::Outlines(outlines) }];
         self.add(Figure { shapes, ..Figure::new(Kind::Sketch) });
     }
@@ -135,7 +135,7 @@ impl Pen {
         let wire = self.line("wire", &shaft);
         let (base, tip) = (self.local(tip.towards(before, ARROW)), self.local(tip));
         let (x, y) = (4 * (base.y - tip.y).signum(), 4 * (base.x - tip.x).signum());
-        let head = Outline::Triangle([tip, base.moved(x, y), base.moved(-x, -y)]);
+        let head = Geometry::Triangle([tip, base.moved(x, y), base.moved(-x, -y)]);
         vec![wire, outlined("head", head)]
     }
 
@@ -153,14 +153,14 @@ impl Pen {
         self.add(figure);
     }
 
-    fn outline_box(&self, rect: Rect, radius: i32) -> Outline {
+    fn outline_box(&self, rect: Rect, radius: i32) -> Geometry {
         let corners = [Point::new(rect.left, rect.top), Point::new(rect.right, rect.bottom)];
         let rect = Rect::through(&corners.map(|corner| self.local(self.clip(corner))));
-        Outline::Box(rect, radius.min(rect.width() / 2).min(rect.height() / 2))
+        Geometry::Box(rect, radius.min(rect.width() / 2).min(rect.height() / 2))
     }
 
-    fn outline_line(&self, points: &[Point]) -> Outline {
-        Outline::Line(points.iter().map(|&point| self.local(self.clip(point))).collect())
+    fn outline_line(&self, points: &[Point]) -> Geometry {
+        Geometry::Line(points.iter().map(|&point| self.local(self.clip(point))).collect())
     }
 
     /// Keeps a far corner just out of sight, as a browser pays for every dash of a long line.
@@ -173,6 +173,6 @@ impl Pen {
     }
 }
 
-fn outlined(class: &'static str, outline: Outline) -> Shape {
+fn outlined(class: &'static str, outline: Geometry) -> Shape {
     Shape { class, form: Form::Outlines(vec![outline]) }
 }

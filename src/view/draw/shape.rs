@@ -14,13 +14,13 @@ pub struct Shape {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
-    Outlines(Vec<Outline>),
+    Outlines(Vec<Geometry>),
     /// One line of text, by a point on its baseline.
     Text(Point, String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Outline {
+pub enum Geometry {
     /// With the radius of its corners.
     Box(Rect, i32),
     /// Runs along the axes, and rounds its corners.
@@ -38,10 +38,10 @@ impl Form {
     /// How far a point is from it. Text counts as its first or middle character.
     pub(super) fn distance(&self, point: Point) -> i32 {
         let to = |rect: Rect| rect.clamp(point).distance(point);
-        let to_outline = |outline: &Outline| match outline {
-            Outline::Box(rect, _) => Some(to(*rect)),
-            Outline::Line(points) => points.windows(2).map(Rect::through).map(to).min(),
-            Outline::Triangle(points) => Some(to(Rect::through(points))),
+        let to_outline = |outline: &Geometry| match outline {
+            Geometry::Box(rect, _) => Some(to(*rect)),
+            Geometry::Line(points) => points.windows(2).map(Rect::through).map(to).min(),
+            Geometry::Triangle(points) => Some(to(Rect::through(points))),
         };
         match self {
             Self::Outlines(outlines) => {
@@ -53,14 +53,14 @@ impl Form {
 }
 
 /// Outlines as the `d` of an SVG path.
-pub struct PathData<'a>(pub &'a [Outline]);
+pub struct PathData<'a>(pub &'a [Geometry]);
 
 impl fmt::Display for PathData<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.iter().try_for_each(|outline| match *outline {
-            Outline::Box(rect, radius) => trace_box(f, rect, radius),
-            Outline::Line(ref points) => trace_line(f, points),
-            Outline::Triangle([a, b, c]) => {
+            Geometry::Box(rect, radius) => trace_box(f, rect, radius),
+            Geometry::Line(ref points) => trace_line(f, points),
+            Geometry::Triangle([a, b, c]) => {
                 write!(f, "M{} {}L{} {} {} {}z", a.x, a.y, b.x, b.y, c.x, c.y)
             }
         })

@@ -1,6 +1,6 @@
 //! Lays out the dominator tree: row by row, with subtrees pushed together until they touch.
 //!
-//! Two outlines merge in time proportional to the shorter, so the whole takes near-linear time.
+//! Two contours merge in time proportional to the shorter, so the whole takes near-linear time.
 
 use super::{Index, Point, Rect, Size};
 use crate::analysis::Dominators;
@@ -75,14 +75,14 @@ fn line(parent: Rect, child: Rect) -> Vec<Point> {
 
 /// How far a forest extends to the left and right at each depth.
 #[derive(Clone, Default)]
-struct Outline {
+struct Contour {
     /// The deepest row first, and less `shift`.
     rows: Vec<[i32; 2]>,
     shift: i32,
 }
 
-impl Outline {
-    /// Moves `next` up against this outline's right side, and takes it in. Gives the move.
+impl Contour {
+    /// Moves `next` up against this contour's right side, and takes it in. Gives the move.
     fn append(&mut self, mut next: Self) -> i32 {
         let shared = self.rows.iter().rev().zip(next.rows.iter().rev());
         let overlap = shared.map(|(left, right)| left[1] - right[0]).max();
@@ -108,23 +108,23 @@ fn arrange(
 ) -> (IdVec<BlockId, i32>, IdVec<BlockId, usize>) {
     let (mut offsets, mut skipped) =
         (IdVec::filled(0, widths.len()), IdVec::filled(0, widths.len()));
-    let mut outlines: Vec<Outline> = Vec::new();
+    let mut contours: Vec<Contour> = Vec::new();
     for &block in dominators.preorder().iter().rev() {
         let children = dominators.children(block);
         // A block stands over the child that holds most of what follows, so that the trunk is straight.
         let size = |block| dominators.dominated(block).len();
         let trunk = children.iter().find(|&&child| 3 * size(child) > 2 * (size(block) - 1));
-        let own = outlines.len() - children.len();
-        let with_children = children.iter().zip(outlines[own..].iter().rev());
+        let own = contours.len() - children.len();
+        let with_children = children.iter().zip(contours[own..].iter().rev());
         let beside = with_children.filter(|&(child, _)| Some(child) != trunk);
-        let deepest = beside.map(|(_, outline)| outline.rows.len()).max().unwrap_or(0);
-        let mut outline = Outline::default();
-        for (&child, mut next) in children.iter().zip(outlines.drain(own..).rev()) {
+        let deepest = beside.map(|(_, contour)| contour.rows.len()).max().unwrap_or(0);
+        let mut contour = Contour::default();
+        for (&child, mut next) in children.iter().zip(contours.drain(own..).rev()) {
             if Some(&child) == trunk && size(child) > LONG_TRUNK {
                 skipped[child] = deepest;
                 next.rows.resize(next.rows.len() + deepest, [-next.shift; 2]);
             }
-            offsets[child] = outline.append(next);
+            offsets[child] = contour.append(next);
         }
         let x = match (trunk, children) {
             (Some(&trunk), _) => offsets[trunk],
@@ -133,9 +133,9 @@ fn arrange(
             _ => 0,
         };
         children.iter().for_each(|&child| offsets[child] -= x);
-        outline.shift -= x;
-        outline.rows.push([-widths[block] / 2, widths[block] / 2].map(|x| x - outline.shift));
-        outlines.push(outline);
+        contour.shift -= x;
+        contour.rows.push([-widths[block] / 2, widths[block] / 2].map(|x| x - contour.shift));
+        contours.push(contour);
     }
     (offsets, skipped)
 }

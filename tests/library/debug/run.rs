@@ -18,8 +18,8 @@ fn a_walk_follows_its_choices_through_the_graph() {
     for_many(200, 40, |graph| {
         for story in stories(graph) {
             let (machine, exits) = (story.machine(), NextEdges::to_return(graph));
-            let mut dice = RandomEdges::new(graph, &exits, 7, 0);
-            let walk = machine.walk(&[], &mut |block| dice.pick(block));
+            let mut choices = RandomEdges::new(graph, &exits, 7, 0);
+            let walk = machine.walk(&[], &mut |block| choices.pick(block));
             let (path, mut edges) =
                 (path(&story, &walk), walk.edges_before(usize::MAX).into_iter());
             assert_eq!(path[0], BlockId::ENTRY);

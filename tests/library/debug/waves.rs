@@ -3,16 +3,16 @@ use crate::graphs::{for_many, parse};
 use std::collections::BTreeMap;
 use structurizer::analysis::{Loops, NextEdges};
 use structurizer::debug::run::RandomEdges;
-use structurizer::debug::waves::{Mask, OperationKind, Reason, Wave, doubts, operations};
+use structurizer::debug::waves::{Mask, OperationKind, Reason, Wave, ambiguities, operations};
 use structurizer::ir::{BlockId, Function, Graph};
 use structurizer::story::Story;
 use structurizer::strategy::Strategy;
 
 fn rolled(story: &Story, lanes: usize) -> Wave {
     let (graph, exits) = (&story.function.graph, &NextEdges::to_return(&story.function.graph));
-    let mut dice: Vec<_> =
+    let mut choices: Vec<_> =
         (0..lanes as u32).map(|lane| RandomEdges::new(graph, exits, 1, lane)).collect();
-    Wave::run(&story.structure.program, lanes, &mut |lane, block| dice[lane].pick(block))
+    Wave::run(&story.structure.program, lanes, &mut |lane, block| choices[lane].pick(block))
 }
 
 fn masks(wave: &Wave, block: BlockId) -> Vec<Mask> {
@@ -84,34 +84,34 @@ fn work_before_a_break_runs_once_but_work_in_a_waterfall_runs_each_round() {
     }
 }
 
-fn in_doubt(function: Function) -> Vec<(String, Reason)> {
+fn ambiguous(function: Function) -> Vec<(String, Reason)> {
     let story = Story::record(function, Strategy::Vkd3d);
-    let (doubts, blocks) = (doubts(&story), story.function.graph.blocks());
-    let named = |block| Some((story.function.block_name(block).into(), doubts[block]?.reason));
+    let (ambiguities, blocks) = (ambiguities(&story), story.function.graph.blocks());
+    let named = |block| Some((story.function.block_name(block).into(), ambiguities[block]?.reason));
     blocks.filter_map(named).collect()
 }
 
-fn assert_doubts(function: Function, expected: &[(&str, Reason)]) {
+fn assert_ambiguities(function: Function, expected: &[(&str, Reason)]) {
     let expected: Vec<_> = expected.iter().map(|&(name, why)| (name.to_owned(), why)).collect();
-    assert_eq!(in_doubt(function), expected);
+    assert_eq!(ambiguous(function), expected);
 }
 
 #[test]
-fn blocks_are_in_doubt_where_two_programs_share_the_graph() {
+fn blocks_are_in_ambiguity_where_two_programs_share_the_graph() {
     use Reason::*;
-    assert_doubts(parse("a -> b, c\nb -> d\nc -> d"), &[]);
-    assert_doubts(parse("h -> A, l\nl -> h\nA -> B"), &[("A", OnTheWayOut)]);
+    assert_ambiguities(parse("a -> b, c\nb -> d\nc -> d"), &[]);
+    assert_ambiguities(parse("h -> A, l\nl -> h\nA -> B"), &[("A", OnTheWayOut)]);
     let arm = "h -> body, after\nbody -> A, h\nA -> B, C\nB -> C\nC -> after\nafter -> end";
-    assert_doubts(parse(arm), &["A", "B", "C"].map(|name| (name, OnTheWayOut)));
+    assert_ambiguities(parse(arm), &["A", "B", "C"].map(|name| (name, OnTheWayOut)));
     let shared = parse("e -> h, x\nh -> h, l\nl -> h, x");
-    assert_doubts(shared, &[("h", SharedHeader), ("l", SharedHeader)]);
+    assert_ambiguities(shared, &[("h", SharedHeader), ("l", SharedHeader)]);
     let entries = parse("e -> a, b, x\na -> b\nb -> a, x");
-    assert_doubts(entries, &[("a", SeveralEntries), ("b", SeveralEntries)]);
-    assert_doubts(functions(&data("files/waterfall.dxil")).remove(0), &[("10", HeldIn)]);
+    assert_ambiguities(entries, &[("a", SeveralEntries), ("b", SeveralEntries)]);
+    assert_ambiguities(functions(&data("files/waterfall.dxil")).remove(0), &[("10", HeldIn)]);
 }
 
 #[test]
-fn a_declared_loop_settles_the_doubt() {
+fn a_declared_loop_settles_the_ambiguity() {
     let spirv = "%main = OpFunction %void None %type\n%entry = OpLabel\nOpBranch %head
         %head = OpLabel\nOpLoopMerge %after %next None\nOpBranchConditional %c %work %next
         %work = OpLabel\n%sum = OpGroupNonUniformIAdd %uint %scope Reduce %one\nOpBranch %after
@@ -119,8 +119,8 @@ fn a_declared_loop_settles_the_doubt() {
     let function = parse(spirv);
     let found = operations(&function, &Vec::from_iter(function.graph.blocks()));
     assert_eq!(found[0].name, "OpGroupNonUniformIAdd");
-    let doubts = in_doubt(function);
-    assert!(matches!(&doubts[..], [(name, Reason::MovedOut)] if name.ends_with("work")));
+    let ambiguities = ambiguous(function);
+    assert!(matches!(&ambiguities[..], [(name, Reason::MovedOut)] if name.ends_with("work")));
 }
 
 #[test]

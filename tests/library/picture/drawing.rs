@@ -9,7 +9,7 @@ use structurizer::story::Story;
 use structurizer::strategy::Strategy;
 use structurizer::trace::{Stage, Subject};
 use structurizer::view::draw::{
-    Album, Drawing, Form, GraphOptions, Light, Scene, Sheet, Sheets, View, Viewport,
+    Diagram, Diagrams, Drawing, Exporter, Form, GraphOptions, Light, Scene, View, Viewport,
 };
 use structurizer::view::layout::{Point, Rect, Size};
 use structurizer::view::listing::RowOptions;
@@ -19,13 +19,13 @@ fn no_block_moves_once_the_graph_is_prepared() {
     for_many(16, 12, |graph| {
         for strategy in Strategy::ALL {
             let story = Story::record(Function::numbered("main", graph.clone()), strategy);
-            let album = Album::new(&story, &GraphOptions::default(), RowOptions::default());
+            let exporter = Exporter::new(&story, &GraphOptions::default(), RowOptions::default());
             let mut places: HashMap<(&str, Subject), Form> = HashMap::new();
             for step in story.steps_of(Stage::Prepare).start..story.step_count() {
                 let moment = story.moment(step);
                 let light = Light::new(&story, &moment, None);
                 for view in [View::Graph, View::Dominators, View::Intervals] {
-                    let figures = album.whole(view, &moment, &light).figures;
+                    let figures = exporter.whole(view, &moment, &light).figures;
                     let blocks = figures.iter().filter(|figure| figure.name.is_some());
                     for block in blocks.filter(|figure| !figure.class().contains("waiting")) {
                         let plate = block.shapes.iter().find(|it| it.class == "plate").unwrap();
@@ -45,18 +45,20 @@ fn a_window_holds_few_figures_however_large_the_graph() {
     for family in Family::ALL {
         let function = Function::numbered("main", family.generate(5000, 1));
         let story = Story::record(function, Strategy::default());
-        let (sheets, moment) = (Sheets::new(&story), story.moment(story.last_step()));
+        let (diagrams, moment) = (Diagrams::new(&story), story.moment(story.last_step()));
         let scene =
             Scene { story: &story, moment: &moment, light: &Light::new(&story, &moment, None) };
-        let graph = Sheet::Graph(sheets.graph(&moment));
-        for sheet in [graph, Sheet::Tree(&sheets.tree), Sheet::Intervals(&sheets.intervals)] {
+        let graph = Diagram::Graph(diagrams.graph(&moment));
+        for diagram in
+            [graph, Diagram::Tree(&diagrams.tree), Diagram::Intervals(&diagrams.intervals)]
+        {
             let block = story.chart.order.blocks()[story.chart.order.blocks().len() / 2];
-            let middle = sheet.locate(&story, Subject::Block(block)).unwrap();
+            let middle = diagram.locate(&story, Subject::Block(block)).unwrap();
             for zoom in [1, 4, 50, 1000] {
                 let area = Rect::new(middle.left, middle.top, Size::default())
                     .grown(400 * zoom, 400 * zoom);
                 let figures = scene
-                    .draw(sheet, Viewport::Window { area, scale: 1.0 / f64::from(zoom) })
+                    .draw(diagram, Viewport::Window { area, scale: 1.0 / f64::from(zoom) })
                     .figures;
                 assert!((1..3000).contains(&figures.len()), "{family:?} {zoom} {}", figures.len());
                 let is_drawn = figures.iter().any(|it| it.subject == Some(Subject::Block(block)));
@@ -82,15 +84,15 @@ fn pointing_finds_blocks_and_merging_loses_no_shape() {
     };
     for_many(24, 30, |graph| {
         let story = Story::record(Function::numbered("main", graph.clone()), Strategy::default());
-        let (sheets, moment) =
-            (Sheets::new(&story), story.moment(story.steps_of(Stage::Loops).start));
+        let (diagrams, moment) =
+            (Diagrams::new(&story), story.moment(story.steps_of(Stage::Loops).start));
         let scene =
             Scene { story: &story, moment: &moment, light: &Light::new(&story, &moment, None) };
-        let sheet = Sheet::Graph(sheets.graph(&moment));
-        let drawing = scene.draw(sheet, Viewport::Whole(sheet.bounds()));
+        let diagram = Diagram::Graph(diagrams.graph(&moment));
+        let drawing = scene.draw(diagram, Viewport::Whole(diagram.bounds()));
         assert_eq!(pieces(&drawing.merged()), pieces(&drawing));
         for subject in graph.blocks().map(Subject::Block) {
-            let middle = sheet.locate(&story, subject).unwrap().centre();
+            let middle = diagram.locate(&story, subject).unwrap().centre();
             assert_eq!(drawing.figure_at(middle, 6).unwrap().subject, Some(subject));
         }
         assert_eq!(drawing.figure_at(Point::new(0, -100), 6), None);

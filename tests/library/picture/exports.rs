@@ -10,7 +10,7 @@ use structurizer::ir::{Exit, Function, FunctionBuilder, Span, Undefined};
 use structurizer::story::Story;
 use structurizer::strategy::Strategy;
 use structurizer::trace::Stage;
-use structurizer::view::draw::{Album, Drawing, GraphOptions, Light, View};
+use structurizer::view::draw::{Drawing, Exporter, GraphOptions, Light, View};
 use structurizer::view::listing::RowOptions;
 use structurizer::write::{dot, handout, svg, tikz};
 
@@ -59,14 +59,14 @@ fn written(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
     String::from_utf8(out).unwrap()
 }
 
-fn album(story: &Story) -> Album<'_> {
+fn exporter(story: &Story) -> Exporter<'_> {
     let graph = GraphOptions { has_instructions: true, ..GraphOptions::default() };
-    Album::new(story, &graph, RowOptions { has_instructions: true, is_lowered: false })
+    Exporter::new(story, &graph, RowOptions { has_instructions: true, is_lowered: false })
 }
 
-fn draw(album: &Album, view: View, step: usize) -> Drawing {
-    let moment = album.story.moment(step);
-    album.whole(view, &moment, &Light::new(album.story, &moment, None))
+fn draw(exporter: &Exporter, view: View, step: usize) -> Drawing {
+    let moment = exporter.story.moment(step);
+    exporter.whole(view, &moment, &Light::new(exporter.story, &moment, None))
 }
 
 /// What a program prints for an input. It must succeed without a warning.
@@ -116,9 +116,9 @@ fn graphviz_shows_names_as_they_are() {
 #[test]
 fn svg_is_well_formed_and_keeps_names_as_text() {
     let story = Story::record(hostile(), Strategy::default());
-    let album = album(&story);
+    let exporter = exporter(&story);
     for view in View::ALL {
-        let drawing = (NAMES[0].to_owned(), draw(&album, view, story.last_step()));
+        let drawing = (NAMES[0].to_owned(), draw(&exporter, view, story.last_step()));
         for count in [1, 2] {
             let text = written(|out| svg::write(out, &vec![drawing.clone(); count]));
             let document = roxmltree::Document::parse(&text).unwrap();
@@ -137,8 +137,8 @@ fn latex_takes_every_view() {
     let mut pictures = Vec::new();
     for (function, views) in [(hostile(), &View::ALL[..1]), (parse(far_jump), &View::ALL[..])] {
         let story = Story::record(function, Strategy::default());
-        let (album, step) = (album(&story), story.steps_of(Stage::Launchers).end - 1);
-        let picture = |&view| written(|out| tikz::write(out, &draw(&album, view, step)));
+        let (exporter, step) = (exporter(&story), story.steps_of(Stage::Launchers).end - 1);
+        let picture = |&view| written(|out| tikz::write(out, &draw(&exporter, view, step)));
         pictures.extend(views.iter().map(picture));
     }
     // The first document takes the others' pictures too, as a user's notes would.
@@ -158,7 +158,7 @@ fn a_handout_has_each_step_of_its_stage() {
     let story = Story::record(hostile(), Strategy::default());
     for stage in story.stages() {
         assert_eq!(handout::check(&story, stage), Ok(()));
-        let page = written(|out| handout::write(out, &album(&story), stage));
+        let page = written(|out| handout::write(out, &exporter(&story), stage));
         assert_eq!(page.matches("<li>").count(), story.steps_of(stage).len());
         assert!(page.matches("<svg").count() >= story.steps_of(stage).len());
         assert!(!page.contains("<script"));
@@ -170,5 +170,5 @@ fn what_is_too_large_for_its_form_is_refused() {
     let function = Function::numbered("main", Family::Ladder.generate(2000, 0));
     let story = Story::record(function, Strategy::default());
     assert!(handout::check(&story, Stage::named("Order").unwrap()).is_err());
-    assert!(tikz::check(&draw(&album(&story), View::Graph, 0)).is_err());
+    assert!(tikz::check(&draw(&exporter(&story), View::Graph, 0)).is_err());
 }

@@ -1,4 +1,4 @@
-//! Which part of a sheet is in sight. Nothing here touches the DOM.
+//! Which part of a diagram is in sight. Nothing here touches the DOM.
 
 use structurizer::view::draw::Viewport;
 use structurizer::view::layout::{Point, Rect};
@@ -18,7 +18,7 @@ const CONTEXT: f64 = 36.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// The point of the sheet in the middle of the pane.
+    /// The point of the diagram in the middle of the pane.
     pub centre: Pair,
     pub scale: f64,
     pub size: Pair,
@@ -85,17 +85,17 @@ impl Camera {
         Self { centre, ..self }
     }
 
-    /// Half of what is in sight, in the sheet's units.
+    /// Half of what is in sight, in the diagram's units.
     fn half(self) -> Pair {
         self.size.map(|size| size / 2.0 / self.scale)
     }
 
-    /// The point of the sheet under a point of the pane.
+    /// The point of the diagram under a point of the pane.
     pub fn under(self, at: Pair) -> Pair {
         each(|axis| self.centre[axis] + at[axis] / self.scale - self.half()[axis])
     }
 
-    /// The point of the pane over a point of the sheet.
+    /// The point of the pane over a point of the diagram.
     pub fn over(self, point: Pair) -> Pair {
         each(|axis| (point[axis] - self.centre[axis]) * self.scale + self.size[axis] / 2.0)
     }
@@ -171,7 +171,7 @@ mod tests {
     }
 
     #[test]
-    fn home_fits_a_small_sheet_and_stays_readable_on_a_tall_one() {
+    fn home_fits_a_small_diagram_and_stays_readable_on_a_tall_one() {
         let small = Rect::new(-150, 0, Size::new(300, 800));
         assert!(PANE.home(small, block(0)).sight().holds(small));
         let home = PANE.home(TALL, block(0));

@@ -5,7 +5,7 @@ use crate::worker::Analysis;
 use structurizer::ir::{BlockId, Edge};
 use structurizer::story::{Moment, Story};
 use structurizer::trace::{StageKind, Subject};
-use structurizer::view::draw::{GraphSheet, Light, Overlay, Scene, Sheet};
+use structurizer::view::draw::{Diagram, GraphDiagram, Light, Overlay, Scene};
 use structurizer::view::layout::Rect;
 
 /// The most subjects that a view tries to have in sight at once.
@@ -18,7 +18,7 @@ pub struct PaneContent {
     pub moment: ByAddress<Moment>,
     pub light: ByAddress<Light>,
     /// The graph with folds or instructions.
-    pub custom: Option<ByAddress<GraphSheet>>,
+    pub custom: Option<ByAddress<GraphDiagram>>,
     pub selection: Option<Subject>,
     pub overlay: Option<ByAddress<Overlay>>,
 }
@@ -32,12 +32,12 @@ impl PaneContent {
         Scene { story: self.story(), moment: &self.moment, light: &self.light }
     }
 
-    pub fn sheet(&self) -> Sheet<'_> {
-        let sheets = &self.analysis.sheets;
+    pub fn diagram(&self) -> Diagram<'_> {
+        let diagrams = &self.analysis.diagrams;
         match self.pane {
-            Pane::Dominators => Sheet::Tree(&sheets.tree),
-            Pane::Intervals => Sheet::Intervals(&sheets.intervals),
-            _ => Sheet::Graph(self.custom.as_deref().unwrap_or(sheets.graph(&self.moment))),
+            Pane::Dominators => Diagram::Tree(&diagrams.tree),
+            Pane::Intervals => Diagram::Intervals(&diagrams.intervals),
+            _ => Diagram::Graph(self.custom.as_deref().unwrap_or(diagrams.graph(&self.moment))),
         }
     }
 
@@ -50,15 +50,15 @@ impl PaneContent {
         }
     }
 
-    pub fn has_same_sheet(&self, other: &Self) -> bool {
-        match (self.sheet(), other.sheet()) {
-            (Sheet::Graph(own), Sheet::Graph(other)) => std::ptr::eq(own, other),
+    pub fn has_same_diagram(&self, other: &Self) -> bool {
+        match (self.diagram(), other.diagram()) {
+            (Diagram::Graph(own), Diagram::Graph(other)) => std::ptr::eq(own, other),
             _ => self.analysis == other.analysis,
         }
     }
 
     pub fn locate(&self, subject: Subject) -> Option<Rect> {
-        self.sheet().locate(self.story(), subject)
+        self.diagram().locate(self.story(), subject)
     }
 
     /// Where the step's subjects or the selection's are, the one that matters most first.
@@ -73,28 +73,28 @@ impl PaneContent {
         } else {
             focus.iter().chain(witnesses).copied().take(FOLLOWED).collect()
         };
-        let start = |subject| self.sheet().locate_start(self.story(), subject);
+        let start = |subject| self.diagram().locate_start(self.story(), subject);
         subjects.into_iter().flat_map(|it| [start(it), self.locate(it)]).flatten().collect()
     }
 
     /// The block at which a subject can be folded or unfolded.
     pub fn fold_at(&self, subject: Subject) -> Option<BlockId> {
-        let Sheet::Graph(sheet) = self.sheet() else { return None };
+        let Diagram::Graph(diagram) = self.diagram() else { return None };
         let Story { structure, dominators, .. } = self.story();
         let block = match subject {
             Subject::Block(block) => block,
             Subject::Label(id) => structure.loops[structure.loop_of(id)?].header,
             _ => return None,
         };
-        let (head, hidden) = sheet.head(sheet.node(block)?);
+        let (head, hidden) = diagram.head(diagram.node(block)?);
         let natural = structure.loops.headed_by(block).map(|id| structure.loops.blocks(id));
         (hidden > 0 || natural.unwrap_or(dominators.dominated(block)).len() > 1).then_some(head)
     }
 
     /// The selected block's first edge, or the one after the selected edge.
     pub fn next_edge(&self) -> Option<Edge> {
-        let graph = match self.sheet() {
-            Sheet::Graph(sheet) => sheet.graph(self.story()),
+        let graph = match self.diagram() {
+            Diagram::Graph(diagram) => diagram.graph(self.story()),
             _ => &self.story().structure.prepared.graph,
         };
         let (from, last) = match self.selection? {

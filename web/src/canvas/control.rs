@@ -46,7 +46,7 @@ impl CameraControl {
     }
 
     pub fn go_home(&mut self, content: &PaneContent) {
-        let bounds = content.sheet().bounds();
+        let bounds = content.diagram().bounds();
         let entry = content.locate(Subject::Block(BlockId::ENTRY)).unwrap_or(bounds);
         // Bars take more room on the left of the order than edges do on its right.
         let entry = if content.pane == Pane::Intervals { entry.moved(-40, 0) } else { entry };
@@ -57,7 +57,7 @@ impl CameraControl {
 
     /// Shows everything, or comes back to a readable scale if it does already.
     pub fn fit(&mut self, content: &PaneContent) {
-        let bounds = content.sheet().bounds();
+        let bounds = content.diagram().bounds();
         let (was_fitted, fitted) = (self.goal(), self.camera.fitting(bounds));
         self.go_home(content);
         if was_fitted != fitted && self.camera != fitted {
@@ -75,11 +75,12 @@ impl CameraControl {
     }
 
     /// Keeps the selection, or else the middle of the pane, where it was in the old layout.
-    pub fn change_sheet(&mut self, old: &PaneContent, new: &PaneContent) {
-        let bounds = new.sheet().bounds();
-        let is_small = |content: &PaneContent| self.goal().sight().holds(content.sheet().bounds());
+    pub fn change_diagram(&mut self, old: &PaneContent, new: &PaneContent) {
+        let bounds = new.diagram().bounds();
+        let is_small =
+            |content: &PaneContent| self.goal().sight().holds(content.diagram().bounds());
         let is_same_run = old.analysis == new.analysis;
-        let middle = || old.sheet().block_in(self.goal().sight()).map(Subject::Block);
+        let middle = || old.diagram().block_in(self.goal().sight()).map(Subject::Block);
         let anchor = new.selection.filter(|&it| is_same_run && old.locate(it).is_some());
         let anchor = anchor.or_else(middle).filter(|&it| new.story().has(it));
         let places = anchor.and_then(|it| old.locate(it).zip(new.locate(it)));
@@ -100,7 +101,7 @@ impl CameraControl {
     /// Brings the step's subjects, or the selection, into sight. A far move is a cut.
     pub fn follow(&mut self, content: &PaneContent, follows_selection: bool) {
         let goal =
-            self.goal().showing(&content.places(follows_selection), content.sheet().bounds());
+            self.goal().showing(&content.places(follows_selection), content.diagram().bounds());
         if goal != self.goal() {
             let is_near = goal.sight().meets(self.camera.sight());
             self.go(goal, if is_near { QUICK } else { 0.0 });
@@ -114,6 +115,6 @@ impl CameraControl {
             .filter_map(|&it| content.locate(Subject::Block(it)))
             .collect();
         ends.sort_by_key(|&end| self.camera.sight().holds(end));
-        self.go(self.camera.showing(&ends, content.sheet().bounds()), JOURNEY);
+        self.go(self.camera.showing(&ends, content.diagram().bounds()), JOURNEY);
     }
 }

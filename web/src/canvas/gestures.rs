@@ -33,7 +33,7 @@ pub enum Gesture {
     /// By a factor, around a point of the pane or else its middle.
     Zoom(f64, Option<Pair>),
     Fit,
-    /// At a point of the sheet.
+    /// At a point of the diagram.
     Look(Pair),
     NextEdge,
     Travel,

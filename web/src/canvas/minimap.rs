@@ -1,4 +1,4 @@
-//! The whole sheet in small, with what is in sight and what is lit. Dragging on it moves the view.
+//! The whole diagram in small, with what is in sight and what is lit. Dragging on it moves the view.
 
 use super::camera::Pair;
 use super::figures::Figures;
@@ -21,7 +21,7 @@ pub struct MinimapProps {
     pub sight: Rect,
     pub lit: Option<Rect>,
     pub pane: Pair,
-    /// Gets the point of the sheet to look at.
+    /// Gets the point of the diagram to look at.
     pub on_look: Callback<Pair>,
 }
 

@@ -17,7 +17,7 @@ use crate::components::frame;
 use crate::state::{Action, ByAddress, Pane, use_dispatcher, use_selector};
 use content::PaneContent;
 use std::rc::Rc;
-use structurizer::view::draw::{GraphOptions, GraphSheet};
+use structurizer::view::draw::{GraphDiagram, GraphOptions};
 use view::Canvas;
 use yew::prelude::*;
 
@@ -71,11 +71,11 @@ fn use_content(pane: Pane, options: Option<Rc<GraphOptions>>) -> Option<PaneCont
     let options = options.filter(|options| **options != GraphOptions::default());
     let wanted =
         plain.as_ref().zip(options).map(|(PaneContent { analysis, moment, .. }, options)| {
-            (analysis.sheets.graph(moment).is_prepared, analysis.clone(), options)
+            (analysis.diagrams.graph(moment).is_prepared, analysis.clone(), options)
         });
     let custom = use_memo(wanted, |wanted| {
         let (is_prepared, analysis, options) = wanted.as_ref()?;
-        Some(ByAddress(Rc::new(GraphSheet::new(&analysis.story, *is_prepared, options))))
+        Some(ByAddress(Rc::new(GraphDiagram::new(&analysis.story, *is_prepared, options))))
     });
     Some(PaneContent { custom: (*custom).clone(), ..plain? })
 }

@@ -73,10 +73,10 @@ impl Component for Canvas {
         if content == before {
             return false;
         }
-        if !content.has_same_sheet(before) {
+        if !content.has_same_diagram(before) {
             self.overview = None;
             if context.props().function == old.function {
-                self.control.change_sheet(before, content);
+                self.control.change_diagram(before, content);
             } else {
                 self.control.go_home(content);
             }
@@ -110,7 +110,7 @@ impl Component for Canvas {
         let cursor =
             if self.pointers.is_dragging() { Some("dragged") } else { hovered.map(|_| "pointing") };
         let edge = hovered.filter(|figure| matches!(figure.subject, Some(Subject::Edge(_))));
-        let is_whole = camera.sight().holds(content.sheet().bounds());
+        let is_whole = camera.sight().holds(content.diagram().bounds());
         let button = |icon, label: &str, input: Gesture| {
             let label = format!("{label}: {}", content.pane.title());
             icon_button(icon, &label, Some(context.link().callback(move |_| input)))
@@ -141,7 +141,7 @@ impl Component for Canvas {
 impl Canvas {
     fn obey(&mut self, props: &CanvasProps, input: Gesture) {
         let (content, control) = (&props.content, &mut self.control);
-        let (camera, bounds) = (control.goal(), content.sheet().bounds());
+        let (camera, bounds) = (control.goal(), content.diagram().bounds());
         let middle: Pair = camera.size.map(|size| size / 2.0);
         let fold = |subject: Option<Subject>| {
             subject.and_then(|it| content.fold_at(it)).map(|head| props.on_fold.emit(head))
@@ -212,11 +212,11 @@ impl Canvas {
     fn refresh(&mut self, context: &Context<Self>) {
         let (content, camera) = (&context.props().content, self.control.camera);
         if self.drawn.replace(camera.viewport()) != self.drawn {
-            self.drawing = content.scene().draw(content.sheet(), camera.viewport());
+            self.drawing = content.scene().draw(content.diagram(), camera.viewport());
             self.merged = self.drawing.merged().into();
         }
         if self.needs_minimap(content) {
-            self.overview.get_or_insert_with(|| content.sheet().overview(content.story()).into());
+            self.overview.get_or_insert_with(|| content.diagram().overview(content.story()).into());
         }
         if let Some(animation) = &mut self.control.animation {
             animation.await_frame(context.link().callback(Gesture::Frame));
@@ -231,7 +231,7 @@ impl Canvas {
 
     fn needs_minimap(&self, content: &PaneContent) -> bool {
         let camera = self.control.camera;
-        camera.fitting(content.sheet().bounds()).scale < camera.scale * 0.7 && !content.is_early()
+        camera.fitting(content.diagram().bounds()).scale < camera.scale * 0.7 && !content.is_early()
     }
 
     fn minimap(&self, context: &Context<Self>) -> Option<Html> {
@@ -239,7 +239,7 @@ impl Canvas {
         let overview = ByAddress(self.overview.clone().filter(|_| self.needs_minimap(content))?);
         let lit = content.places(content.selection.is_some()).first().copied();
         Some(html! {
-            <Minimap {overview} {lit} bounds={content.sheet().bounds()} sight={camera.sight()}
+            <Minimap {overview} {lit} bounds={content.diagram().bounds()} sight={camera.sight()}
                 pane={camera.size} on_look={context.link().callback(Gesture::Look)} />
         })
     }

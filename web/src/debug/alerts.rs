@@ -1,4 +1,4 @@
-//! Says unasked what an engineer would want to know: a log that disagrees, and lanes in doubt.
+//! Says unasked what an engineer would want to know: a log that disagrees, and lanes that are ambiguous.
 
 use super::compare::LogComparer;
 use super::entrance;
@@ -6,7 +6,7 @@ use super::parts::button;
 use crate::input::Choice;
 use crate::state::{Action, ByAddress, LogReport, State, use_dispatcher, use_selector};
 use crate::widgets::{Icon, counted, icon_button};
-use structurizer::debug::waves::{doubts, operations};
+use structurizer::debug::waves::{ambiguities, operations};
 use structurizer::story::Story;
 use yew::prelude::*;
 
@@ -18,7 +18,7 @@ pub fn Alerts() -> Html {
     let (log, wants_report) =
         use_selector(|state| (log_at_odds(state), LogReport::is_wanted(state)));
     let is_quiet = use_selector(|state| state.mode.is_some() || state.views.embedded);
-    let lanes = use_memo(analysis, |analysis| lanes_in_doubt(&analysis.as_ref()?.story));
+    let lanes = use_memo(analysis, |analysis| lanes_ambiguous(&analysis.as_ref()?.story));
     // The input for which each alert was dismissed.
     let dismissed = use_state(|| [None; 2]);
     let compare = |other: Option<Choice>| {
@@ -38,7 +38,7 @@ pub fn Alerts() -> Html {
         next[index] = Some(opened);
         Some(html! {
             <div class="notice alert" role="status">
-                <p><span class="doubtful">{ "⚠ " }</span>{ words }</p>
+                <p><span class="ambiguous">{ "⚠ " }</span>{ words }</p>
                 { button("outlined", label, show) }
                 { icon_button(Icon::CLOSE, "Dismiss", Some((move |_| dismissed.set(next)).into())) }
             </div>
@@ -61,13 +61,14 @@ fn log_at_odds(state: &State) -> Option<(String, Option<Choice>)> {
     Some((words, (function != now).then_some(Choice { file, function })))
 }
 
-fn lanes_in_doubt(story: &Story) -> Option<String> {
+fn lanes_ambiguous(story: &Story) -> Option<String> {
     let function = &story.function;
     if function.instructions.items().is_empty() || story.structure.loops.is_empty() {
         return None;
     }
-    let doubts = doubts(story);
-    let blocks: Vec<_> = function.graph.blocks().filter(|&block| doubts[block].is_some()).collect();
+    let ambiguities = ambiguities(story);
+    let blocks: Vec<_> =
+        function.graph.blocks().filter(|&block| ambiguities[block].is_some()).collect();
     let found = operations(function, &blocks);
     let (first, others) = found.split_first()?;
     let more =

@@ -6,7 +6,7 @@ use crate::state::State;
 use std::io::Write;
 use structurizer::ir::Diagnostic;
 use structurizer::trace::Stage;
-use structurizer::view::draw::{Album, View};
+use structurizer::view::draw::{Exporter, View};
 use structurizer::write::{dot, handout, spirv, svg, text, tikz, wgsl};
 use wasm_bindgen::UnwrapThrowExt;
 use yew::Callback;
@@ -31,8 +31,8 @@ pub fn save(
 ) -> Result<(), Diagnostic> {
     let (Some(story), Some(moment)) = (state.story(), &state.moment) else { return Ok(()) };
     let rows = state.row_options();
-    let album = || Album::new(story, &state.graph, rows);
-    let draw = |view| album().whole(view, moment, &state.light);
+    let exporter = || Exporter::new(story, &state.graph, rows);
+    let draw = |view| exporter().whole(view, moment, &state.light);
     let (function, program, out) = (&story.function, &story.structure.program, &mut Vec::new());
     let written = match export {
         Export::Svg(view) => svg::write(out, &[(function.name.clone(), draw(view))]),
@@ -46,7 +46,7 @@ pub fn save(
         }
         Export::Handout(stage) => {
             handout::check(story, stage)?;
-            handout::write(out, &album(), stage)
+            handout::write(out, &exporter(), stage)
         }
         Export::Dot => dot::write(out, function, state.graph.has_instructions),
         Export::Spirv => out.write_all(&spirv::to_bytes(function, program)?),

@@ -9,7 +9,7 @@ use structurizer::read::Format;
 use structurizer::story::Story;
 use structurizer::strategy::Strategy;
 use structurizer::verify::{Verdict, check};
-use structurizer::view::draw::Sheets;
+use structurizer::view::draw::Diagrams;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Analyse {
@@ -55,12 +55,12 @@ impl FileSummary {
 #[derive(Serialize, Deserialize)]
 pub struct Analysis {
     pub story: Rc<Story>,
-    pub sheets: Sheets,
+    pub diagrams: Diagrams,
 }
 
 impl Analysis {
     pub fn of(story: Story) -> Self {
-        Self { sheets: Sheets::new(&story), story: story.into() }
+        Self { diagrams: Diagrams::new(&story), story: story.into() }
     }
 }
 

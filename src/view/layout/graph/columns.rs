@@ -6,7 +6,7 @@
 
 use super::rows::{LinkId, RowId, Rows};
 use super::sides::Weights;
-use super::standing::Standing;
+use super::strip_set::StripSet;
 use super::strips::{Kind, Strip, StripId, Strips};
 use crate::analysis::Loops;
 use crate::ir::{BlockId, Id, IdVec, Lists};
@@ -80,7 +80,7 @@ fn wishes(loops: &Loops, rows: &Rows, strips: &Strips, weights: &Weights) -> Lis
 /// Each strip's column, named by its top strip. The oldest columns get their wishes first.
 fn line_up(strips: &Strips, wishes: &Lists<RowId, Wish>, lean: i32) -> IdVec<StripId, StripId> {
     let mut columns: IdVec<StripId, StripId> = strips.all.ids().collect();
-    let (mut queue, mut granted) = (Vec::<Wish>::new(), Standing::new(columns.len()));
+    let (mut queue, mut granted) = (Vec::<Wish>::new(), StripSet::new(columns.len()));
     let mut continuations = columns.clone();
     let along = |id: StripId| lean * id.index() as i32;
     for row in RowId::all(wishes.len()) {

@@ -13,7 +13,7 @@ mod parity;
 mod routes;
 mod rows;
 mod sides;
-mod standing;
+mod strip_set;
 mod strips;
 mod tracks;
 

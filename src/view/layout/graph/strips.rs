@@ -5,7 +5,7 @@
 
 use super::rows::{LinkId, RowId, Rows};
 use super::sides::Branch;
-use super::standing::Standing;
+use super::strip_set::StripSet;
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Exit, Graph, Id, IdVec, Lists, id};
 use crate::view::layout::Size;
@@ -162,30 +162,30 @@ impl Strips {
             .flat_map(|id| loops.latches(id).iter().map(move |&latch| (latch, id)))
             .collect();
         self.bays = IdVec::filled([None; 2], self.all.len());
-        let mut standing = Standing::new(self.all.len());
+        let mut open = StripSet::new(self.all.len());
         for row in RowId::all(rows.count) {
-            starting[row].iter().for_each(|&id| self.bays[id][0] = standing.left_of(id));
-            starting[row].iter().for_each(|&id| standing.set(id, true));
-            self.bundle(rows, &starting[row], &mut standing);
-            for &id in starting[row].iter().filter(|&&id| standing.contains(id)) {
+            starting[row].iter().for_each(|&id| self.bays[id][0] = open.left_of(id));
+            starting[row].iter().for_each(|&id| open.set(id, true));
+            self.bundle(rows, &starting[row], &mut open);
+            for &id in starting[row].iter().filter(|&&id| open.contains(id)) {
                 let is_old = |&other: &StripId| self.all[other].top < self.all[id].top;
-                self.neighbours.extend(standing.left_of(id).map(|left| (left, id)));
-                let right = standing.right_of(id).filter(is_old);
+                self.neighbours.extend(open.left_of(id).map(|left| (left, id)));
+                let right = open.right_of(id).filter(is_old);
                 self.neighbours.extend(right.map(|right| (id, right)));
                 let Kind::Block(block) = self.all[id].kind else { continue };
-                for other in self.beside(id, &standing) {
+                for other in self.beside(id, &open) {
                     if let Kind::Climb(natural) = self.all[other].kind {
                         self.beside_climb.extend(latched.get(&(block, natural)));
                     }
                 }
             }
-            ending[row].iter().for_each(|&id| standing.set(id, false));
-            ending[row].iter().for_each(|&id| self.bays[id][1] = standing.left_of(id));
+            ending[row].iter().for_each(|&id| open.set(id, false));
+            ending[row].iter().for_each(|&id| self.bays[id][1] = open.left_of(id));
         }
     }
 
     /// Lets each new lane join a neighbour that leads to the same block.
-    fn bundle(&mut self, rows: &Rows, new: &[StripId], standing: &mut Standing) {
+    fn bundle(&mut self, rows: &Rows, new: &[StripId], open: &mut StripSet) {
         let target = |strip: Strip| match strip.kind {
             Kind::Lane(link) if !rows.links[link].climbs => Some((link, rows.links[link].lower)),
             _ => None,
@@ -193,11 +193,11 @@ impl Strips {
         let mut joins = Vec::new();
         for &id in new {
             let Some((link, lower)) = target(self.all[id]) else { continue };
-            let partner = self.beside(id, standing).find_map(|other| {
+            let partner = self.beside(id, open).find_map(|other| {
                 target(self.all[other]).filter(|&(_, other_lower)| other_lower == lower)
             });
             if let Some((partner, _)) = partner {
-                standing.set(id, false);
+                open.set(id, false);
                 joins.push((link, partner));
             }
         }
@@ -205,12 +205,12 @@ impl Strips {
     }
 
     /// A strip's two neighbours, looking through a few walls.
-    fn beside(&self, id: StripId, standing: &Standing) -> impl Iterator<Item = StripId> + use<> {
+    fn beside(&self, id: StripId, open: &StripSet) -> impl Iterator<Item = StripId> + use<> {
         let is_solid = |&other: &StripId| self.all[other].kind != Kind::Wall;
-        let look = |next: fn(&Standing, StripId) -> Option<StripId>| {
-            successors(next(standing, id), |&id| next(standing, id)).take(8).find(is_solid)
+        let look = |next: fn(&StripSet, StripId) -> Option<StripId>| {
+            successors(next(open, id), |&id| next(open, id)).take(8).find(is_solid)
         };
-        look(Standing::left_of).into_iter().chain(look(Standing::right_of))
+        look(StripSet::left_of).into_iter().chain(look(StripSet::right_of))
     }
 
     /// The least distance between the middles of two neighbours.

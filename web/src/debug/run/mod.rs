@@ -66,14 +66,14 @@ impl Run {
         Some(block).filter(|&block| self.story.function.graph.targets(block).len() > 1)
     }
 
-    /// Keeps the choices before a stop, and lets the dice make so many more.
+    /// Keeps the choices before a stop, and makes so many more at random.
     fn roll(&mut self, stop: usize, mut rolls: usize) {
         let (graph, edges) = (&self.story.function.graph, self.walk.edges_before(stop));
         let exits = NextEdges::to_return(graph);
-        let mut dice = RandomEdges::new(graph, &exits, self.seed, edges.len() as u32);
+        let mut choices = RandomEdges::new(graph, &exits, self.seed, edges.len() as u32);
         let walk = self.story.machine().walk(&edges, &mut |block| {
             rolls = rolls.checked_sub(1)?;
-            dice.pick(block)
+            choices.pick(block)
         });
         self.walk = walk.into();
     }

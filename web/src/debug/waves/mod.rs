@@ -9,7 +9,7 @@ use std::rc::Rc;
 use structurizer::analysis::NextEdges;
 use structurizer::debug::run::RandomEdges;
 use structurizer::debug::waves::{
-    Doubt, MAX_LANES, Mask, Operation, Visit, Wave, doubts, operations, without_dxc_edges,
+    Ambiguity, MAX_LANES, Mask, Operation, Visit, Wave, ambiguities, operations, without_dxc_edges,
 };
 use structurizer::ir::{BlockId, Id, IdVec};
 use structurizer::story::Story;
@@ -20,8 +20,8 @@ use yew::Html;
 #[derive(Clone)]
 pub struct Waves {
     story: Rc<Story>,
-    doubts: Rc<IdVec<BlockId, Option<Doubt>>>,
-    /// Those in doubt first.
+    ambiguities: Rc<IdVec<BlockId, Option<Ambiguity>>>,
+    /// The ambiguous ones come first.
     operations: Rc<[Operation]>,
     lanes: u32,
     seed: u32,
@@ -50,15 +50,16 @@ pub enum WavesMessage {
 impl Waves {
     /// `linked` is the seed, the step, the number of lanes, the goal's number, and then the changes.
     pub fn new(story: Rc<Story>, linked: &[u32]) -> Self {
-        let doubts = doubts(&story);
+        let ambiguities = ambiguities(&story);
         let blocks = story.function.graph.blocks().filter(|&it| story.structure.loops.reaches(it));
-        let (mut blocks, settled): (Vec<_>, Vec<_>) = blocks.partition(|&it| doubts[it].is_some());
+        let (mut blocks, settled): (Vec<_>, Vec<_>) =
+            blocks.partition(|&it| ambiguities[it].is_some());
         blocks.extend(settled);
         let [seed, now, lanes, goal] = [0, 1, 2, 3].map(|index| linked.get(index).copied());
         let goal = story.function.graph.blocks().find(|block| Some(block.number()) == goal);
         let mut waves = Self {
             operations: operations(&story.function, &blocks).into(),
-            doubts: doubts.into(),
+            ambiguities: ambiguities.into(),
             story,
             lanes: lanes.unwrap_or(8).clamp(1, MAX_LANES as u32),
             seed: seed.unwrap_or(1),
@@ -79,9 +80,10 @@ impl Waves {
         let start = |lane| (0, lane % 2 == 0, RandomEdges::new(real, &exits, self.seed, lane));
         let mut lanes: Vec<_> = (0..self.lanes).map(start).collect();
         let wave = Wave::run(&self.story.structure.program, lanes.len(), &mut |lane, block| {
-            let (steps, is_steered, dice) = &mut lanes[lane];
+            let (steps, is_steered, choices) = &mut lanes[lane];
             *is_steered &= Some(block) != self.goal;
-            let rolled = compass.edge(block).filter(|_| *is_steered).or_else(|| dice.pick(block));
+            let rolled =
+                compass.edge(block).filter(|_| *is_steered).or_else(|| choices.pick(block));
             let key = [lane as u32, *steps];
             *steps += 1;
             let changed = self.changes.iter().rfind(|change| change[..2] == key).map(|it| it[2]);
@@ -203,10 +205,11 @@ impl Mode for Waves {
             .then(|| Self::action(WavesMessage::Show(block)))
     }
 
-    /// A fresh wave starts at the first operation in doubt.
+    /// A fresh wave starts at the first ambiguous operation.
     fn entered(&self, _: &State) -> Action {
         let first = self.operations.first().map(|operation| operation.block);
-        let first = first.filter(|&block| self.doubts[block].is_some() && self.cursor.now == 0);
+        let first =
+            first.filter(|&block| self.ambiguities[block].is_some() && self.cursor.now == 0);
         let show = first.map_or(Action::Select(None), |it| Self::action(WavesMessage::Show(it)));
         Action::Sequence(vec![Action::Seek(usize::MAX), show])
     }

@@ -89,7 +89,7 @@ pub fn panel(waves: &Waves, store: &Store) -> Html {
     let (count, now) = (waves.wave.visits.len(), waves.cursor.now);
     let timeline = html! { <Timeline label="Masks" {count} {now} {row} onmove={onmove(store)} /> };
     let body = html! {
-        <>{ operations(waves) }{ section("grows", "Blocks as they run", timeline) }{ doubt(waves) }</>
+        <>{ operations(waves) }{ section("grows", "Blocks as they run", timeline) }{ ambiguity(waves) }</>
     };
     components::panel("Active lanes", Html::default(), body)
 }
@@ -111,7 +111,7 @@ fn operations(waves: &Waves) -> Html {
         html! {
             <li>
                 <span><code>{ called }</code>{ " in " }{ name(waves, *block) }</span>
-                if waves.doubts[*block].is_some() { <span class="doubtful">{ "⚠ in doubt" }</span> }
+                if waves.ambiguities[*block].is_some() { <span class="ambiguous">{ "⚠ ambiguous" }</span> }
             </li>
         }
     };
@@ -126,18 +126,19 @@ fn operations(waves: &Waves) -> Html {
     }
 }
 
-/// Why the current block's lanes are in doubt, and what they would be inside the loop.
-fn doubt(waves: &Waves) -> Html {
+/// Why the current block's lanes are ambiguous, and what they would be inside the loop.
+fn ambiguity(waves: &Waves) -> Html {
     let (story, visit) = (&waves.story, waves.visit());
-    let Some(doubt) = waves.doubts[visit.block] else { return Html::default() };
+    let Some(ambiguity) = waves.ambiguities[visit.block] else { return Html::default() };
     let loops = &story.structure.loops;
-    let (title, groups) = match doubt.reason {
-        Reason::OnTheWayOut | Reason::MovedOut => {
-            ("Inside the loop", waves.wave.by_round(waves.cursor.now, loops[doubt.natural].header))
-        }
+    let (title, groups) = match ambiguity.reason {
+        Reason::OnTheWayOut | Reason::MovedOut => (
+            "Inside the loop",
+            waves.wave.by_round(waves.cursor.now, loops[ambiguity.natural].header),
+        ),
         Reason::HeldIn => {
             let runs = waves.wave.visits.iter().filter(|other| other.block == visit.block);
-            let is_outermost = loops[doubt.natural].parent.is_none();
+            let is_outermost = loops[ambiguity.natural].parent.is_none();
             let all = runs.fold(0, |all, run| all | run.mask);
             ("After the loop", is_outermost.then_some(all).into_iter().collect())
         }
@@ -148,12 +149,12 @@ fn doubt(waves: &Waves) -> Html {
     });
     let body = html! {
         <>
-            { sentence(&story.tell_doubt(visit.block, doubt)) }
+            { sentence(&story.tell_ambiguity(visit.block, ambiguity)) }
             if !groups.is_empty() {
                 <p class="muted">{ format!("{title}, that would be {}:", counted(groups.len(), "run")) }</p>
                 <div>{ for rows }</div>
             }
         </>
     };
-    section("doubt", "⚠ The graph does not settle these lanes", body)
+    section("ambiguity", "⚠ The graph does not settle these lanes", body)
 }

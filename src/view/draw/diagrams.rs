@@ -14,21 +14,21 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 const TREE_BLOCK_HEIGHT: i32 = 22;
-/// Around a sheet's contents, for labels and badges.
+/// Around a diagram's contents, for labels and badges.
 const MARGIN: i32 = 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sheets {
+pub struct Diagrams {
     /// The graph as read, if preparing changes it.
-    read: Option<GraphSheet>,
-    prepared: GraphSheet,
+    read: Option<GraphDiagram>,
+    prepared: GraphDiagram,
     pub tree: TreeLayout,
     pub intervals: IntervalsLayout,
 }
 
-impl Sheets {
+impl Diagrams {
     pub fn new(story: &Story) -> Self {
-        let graph = |is_prepared| GraphSheet::new(story, is_prepared, &GraphOptions::default());
+        let graph = |is_prepared| GraphDiagram::new(story, is_prepared, &GraphOptions::default());
         let widths = chip_widths(story);
         Self {
             read: is_changed(story).then(|| graph(false)),
@@ -39,7 +39,7 @@ impl Sheets {
     }
 
     /// The graph as it is at a moment.
-    pub fn graph(&self, moment: &Moment) -> &GraphSheet {
+    pub fn graph(&self, moment: &Moment) -> &GraphDiagram {
         self.read.as_ref().filter(|_| moment.stage() == Stage::Read).unwrap_or(&self.prepared)
     }
 }
@@ -72,14 +72,14 @@ pub struct GraphOptions {
 
 /// The layout of the graph as read or as prepared. Its blocks are called nodes, as some are folds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GraphSheet {
+pub struct GraphDiagram {
     pub is_prepared: bool,
     pub layout: GraphLayout,
     has_instructions: bool,
     folding: Option<Folding>,
 }
 
-impl GraphSheet {
+impl GraphDiagram {
     pub fn new(story: &Story, is_prepared: bool, options: &GraphOptions) -> Self {
         let whole = whole_graph(story, is_prepared);
         let folding = (!options.folds.is_empty()).then(|| Folding::new(whole, &options.folds));
@@ -153,16 +153,16 @@ fn caption(
 
 /// The geometry of one view.
 #[derive(Clone, Copy)]
-pub enum Sheet<'a> {
-    Graph(&'a GraphSheet),
+pub enum Diagram<'a> {
+    Graph(&'a GraphDiagram),
     Tree(&'a TreeLayout),
     Intervals(&'a IntervalsLayout),
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Diagram<'a> {
     pub fn bounds(self) -> Rect {
         let contents = match self {
-            Self::Graph(sheet) => sheet.layout.bounds(),
+            Self::Graph(diagram) => diagram.layout.bounds(),
             Self::Tree(layout) => layout.block_index.bounds().unwrap_or_default(),
             Self::Intervals(layout) => layout.bounds,
         };
@@ -174,12 +174,12 @@ impl<'a> Sheet<'a> {
         let structure = &story.structure;
         match (self, subject) {
             (_, Subject::Edge(edge)) => self.line(story, edge).map(|line| Rect::through(&line)),
-            (Self::Graph(sheet), Subject::Block(block)) => {
-                Some(sheet.layout.blocks[sheet.node(block)?])
+            (Self::Graph(diagram), Subject::Block(block)) => {
+                Some(diagram.layout.blocks[diagram.node(block)?])
             }
-            (Self::Graph(sheet), Subject::Label(id)) => {
-                let node = sheet.node(structure.loops[structure.loop_of(id)?].header)?;
-                Some(sheet.layout.region(node).map_or(sheet.layout.blocks[node], |it| it.rect))
+            (Self::Graph(diagram), Subject::Label(id)) => {
+                let node = diagram.node(structure.loops[structure.loop_of(id)?].header)?;
+                Some(diagram.layout.region(node).map_or(diagram.layout.blocks[node], |it| it.rect))
             }
             (Self::Tree(layout), Subject::Block(block)) => layout.blocks[block],
             (Self::Intervals(layout), Subject::Block(block)) => structure
@@ -210,7 +210,7 @@ impl<'a> Sheet<'a> {
     pub fn line(self, story: &Story, edge: Edge) -> Option<Vec<Point>> {
         let structure = &story.structure;
         match self {
-            Self::Graph(sheet) => sheet.line(edge).map(Vec::from),
+            Self::Graph(diagram) => diagram.line(edge).map(Vec::from),
             Self::Intervals(layout) => Some(
                 layout.arc(&story.chart, edge, needed_by(structure, &story.chart, edge)?).into(),
             ),
@@ -221,10 +221,10 @@ impl<'a> Sheet<'a> {
     /// Some block that lies in an area.
     pub fn block_in(self, area: Rect) -> Option<BlockId> {
         let found = self.blocks().within(area).next()?;
-        Some(if let Self::Graph(sheet) = self { sheet.head(found).0 } else { found })
+        Some(if let Self::Graph(diagram) = self { diagram.head(found).0 } else { found })
     }
 
-    /// The whole sheet in rough, for a minimap.
+    /// The whole diagram in rough, for a minimap.
     pub fn overview(self, story: &Story) -> Drawing {
         let mut pen = Pen::new(Viewport::Window { area: self.bounds(), scale: 1.0 });
         self.sketch(story, &mut pen);
@@ -233,7 +233,7 @@ impl<'a> Sheet<'a> {
 
     pub(super) fn blocks(self) -> &'a Index<BlockId> {
         match self {
-            Self::Graph(sheet) => &sheet.layout.block_index,
+            Self::Graph(diagram) => &diagram.layout.block_index,
             Self::Tree(layout) => &layout.block_index,
             Self::Intervals(layout) => &layout.block_index,
         }
@@ -242,7 +242,7 @@ impl<'a> Sheet<'a> {
     /// Draws the outlines of what is in sight, as they are at the last step.
     pub(super) fn sketch(self, story: &Story, pen: &mut Pen) {
         match self {
-            Self::Graph(GraphSheet { layout, .. }) => {
+            Self::Graph(GraphDiagram { layout, .. }) => {
                 pen.sketch_boxes("loops", &layout.region_index, |region: Region| region.rect);
                 pen.sketch_lines(&layout.route_index, |route| layout.points(route));
             }
@@ -258,7 +258,7 @@ impl<'a> Sheet<'a> {
             }
         }
         pen.sketch_boxes("blocks", self.blocks(), |block| match self {
-            Self::Graph(sheet) => sheet.layout.blocks[block],
+            Self::Graph(diagram) => diagram.layout.blocks[block],
             _ => self.locate(story, Subject::Block(block)).unwrap_or_default(),
         });
     }

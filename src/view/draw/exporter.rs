@@ -1,14 +1,14 @@
 //! Any view of a run at any step, drawn for a file rather than for a screen.
 
-use super::sheets::{chip_widths, intervals_layout, is_changed, tree_layout};
-use super::{Drawing, GraphOptions, GraphSheet, Light, Scene, Sheet, Viewport, structure};
+use super::diagrams::{chip_widths, intervals_layout, is_changed, tree_layout};
+use super::{Diagram, Drawing, GraphDiagram, GraphOptions, Light, Scene, Viewport, structure};
 use crate::story::{Moment, Story};
 use crate::trace::{Stage, StageKind};
 use crate::view::layout::{IntervalsLayout, Rect, TreeLayout};
 use crate::view::listing::{Row, RowOptions};
 use std::cell::OnceCell;
 
-/// The most that an excerpt shows of a sheet, each way from its middle, and of the program.
+/// The most that an excerpt shows of a diagram, each way from its middle, and of the program.
 const EXCERPT_REACH: i32 = 380;
 const EXCERPT_ROWS: usize = 36;
 
@@ -47,17 +47,17 @@ impl View {
 }
 
 /// Lays out each view when it is first drawn.
-pub struct Album<'a> {
+pub struct Exporter<'a> {
     pub story: &'a Story,
     options: GraphOptions,
     rows: RowOptions,
     /// As read, and as prepared.
-    graphs: [OnceCell<GraphSheet>; 2],
+    graphs: [OnceCell<GraphDiagram>; 2],
     tree: OnceCell<TreeLayout>,
     intervals: OnceCell<IntervalsLayout>,
 }
 
-impl<'a> Album<'a> {
+impl<'a> Exporter<'a> {
     pub fn new(story: &'a Story, graph: &GraphOptions, rows: RowOptions) -> Self {
         let (graphs, tree, intervals) = Default::default();
         Self { story, options: graph.clone(), rows, graphs, tree, intervals }
@@ -66,8 +66,8 @@ impl<'a> Album<'a> {
     /// All of a view, in full detail.
     pub fn whole(&self, view: View, moment: &Moment, light: &Light) -> Drawing {
         let scene = Scene { story: self.story, moment, light };
-        match self.sheet(view, moment) {
-            Some(sheet) => scene.draw(sheet, Viewport::Whole(sheet.bounds())),
+        match self.diagram(view, moment) {
+            Some(diagram) => scene.draw(diagram, Viewport::Whole(diagram.bounds())),
             None => {
                 let rows = moment.rows(self.story, self.rows);
                 structure(scene, &rows, 0..rows.len())
@@ -78,34 +78,34 @@ impl<'a> Album<'a> {
     /// As much of a view as can be read on a third of a page, around what is lit.
     pub fn excerpt(&self, view: View, moment: &Moment, light: &Light) -> Drawing {
         let scene = Scene { story: self.story, moment, light };
-        let Some(sheet) = self.sheet(view, moment) else {
+        let Some(diagram) = self.diagram(view, moment) else {
             let rows = moment.rows(self.story, self.rows);
             let find = |subject| rows.iter().position(|row: &Row| row.subject == subject);
             let lit = light.brightest().take(8).find_map(find).unwrap_or(0);
             let end = (lit + EXCERPT_ROWS / 2).max(EXCERPT_ROWS).min(rows.len());
             return structure(scene, &rows, end.saturating_sub(EXCERPT_ROWS)..end);
         };
-        let bounds = sheet.bounds();
-        let lit = light.brightest().find_map(|it| sheet.locate_start(self.story, it));
+        let bounds = diagram.bounds();
+        let lit = light.brightest().find_map(|it| diagram.locate_start(self.story, it));
         let (x, y) = (bounds.width() / 2, bounds.height() / 2);
         let (x, y) = (x.min(EXCERPT_REACH), y.min(EXCERPT_REACH));
         let top = Rect { bottom: bounds.top, ..bounds };
         let middle = bounds.grown(-x, -y).clamp(lit.unwrap_or(top).centre());
-        scene.draw(sheet, Viewport::Whole(Rect::at(middle).grown(x, y)))
+        scene.draw(diagram, Viewport::Whole(Rect::at(middle).grown(x, y)))
     }
 
-    fn sheet(&self, view: View, moment: &Moment) -> Option<Sheet<'_>> {
+    fn diagram(&self, view: View, moment: &Moment) -> Option<Diagram<'_>> {
         let story = self.story;
         Some(match view {
             View::Graph => {
                 let is_prepared = moment.stage() != Stage::Read || !is_changed(story);
-                let lay_out = || GraphSheet::new(story, is_prepared, &self.options);
-                Sheet::Graph(self.graphs[usize::from(is_prepared)].get_or_init(lay_out))
+                let lay_out = || GraphDiagram::new(story, is_prepared, &self.options);
+                Diagram::Graph(self.graphs[usize::from(is_prepared)].get_or_init(lay_out))
             }
             View::Dominators => {
-                Sheet::Tree(self.tree.get_or_init(|| tree_layout(story, &chip_widths(story))))
+                Diagram::Tree(self.tree.get_or_init(|| tree_layout(story, &chip_widths(story))))
             }
-            View::Intervals => Sheet::Intervals(
+            View::Intervals => Diagram::Intervals(
                 self.intervals.get_or_init(|| intervals_layout(story, &chip_widths(story))),
             ),
             View::Structure => return None,

@@ -4,9 +4,9 @@ use super::strips::StripId;
 use crate::ir::Id;
 
 /// A bit for each strip, then levels with a bit for each word below that is not zero.
-pub struct Standing(Vec<Vec<u64>>);
+pub struct StripSet(Vec<Vec<u64>>);
 
-impl Standing {
+impl StripSet {
     pub fn new(strips: usize) -> Self {
         let words = |&bits: &usize| (bits > 1).then(|| bits.div_ceil(64));
         let counts = std::iter::successors(Some(strips.div_ceil(64)), words);
@@ -17,8 +17,8 @@ impl Standing {
         self.0[0][id.index() / 64] >> (id.index() % 64) & 1 == 1
     }
 
-    pub fn set(&mut self, id: StripId, stands: bool) {
-        let (mut index, mut is_set) = (id.index(), stands);
+    pub fn set(&mut self, id: StripId, is_member: bool) {
+        let (mut index, mut is_set) = (id.index(), is_member);
         for level in &mut self.0 {
             let (word, bit) = (&mut level[index / 64], index % 64);
             *word = *word & !(1 << bit) | u64::from(is_set) << bit;
@@ -66,20 +66,17 @@ mod tests {
     fn it_agrees_with_an_ordered_set() {
         let mut rng = fastrand::Rng::with_seed(1);
         for count in [1, 64, 65, 4097, 300_000] {
-            let (mut standing, mut expected) = (Standing::new(count), BTreeSet::new());
+            let (mut open, mut expected) = (StripSet::new(count), BTreeSet::new());
             for _ in 0..300 {
                 let id = StripId::new(rng.usize(..count));
                 let right = expected.range(StripId::new(id.index() + 1)..).next().copied();
-                assert_eq!(standing.left_of(id), expected.range(..id).next_back().copied());
-                assert_eq!(
-                    (standing.right_of(id), standing.contains(id)),
-                    (right, expected.contains(&id))
-                );
-                let (changed, stands) =
+                assert_eq!(open.left_of(id), expected.range(..id).next_back().copied());
+                assert_eq!((open.right_of(id), open.contains(id)), (right, expected.contains(&id)));
+                let (changed, is_member) =
                     right.filter(|_| rng.u8(..3) == 0).map_or((id, true), |it| (it, false));
-                standing.set(changed, stands);
+                open.set(changed, is_member);
                 expected.remove(&changed);
-                expected.extend(stands.then_some(changed));
+                expected.extend(is_member.then_some(changed));
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::story::Story;
 use crate::transform::prepare::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Doubt {
+pub struct Ambiguity {
     pub natural: LoopId,
     pub reason: Reason,
 }
@@ -29,18 +29,18 @@ pub enum Reason {
     SeveralEntries,
 }
 
-type Doubts = IdVec<BlockId, Option<Doubt>>;
+type Ambiguities = IdVec<BlockId, Option<Ambiguity>>;
 
 /// By block of the prepared graph. The surest reason wins.
-pub fn doubts(story: &Story) -> Doubts {
-    let mut doubts = IdVec::filled(None, story.structure.prepared.graph.len());
-    for (block, doubt) in [moved_out, held_in, on_the_way_out, in_repaired_loops]
+pub fn ambiguities(story: &Story) -> Ambiguities {
+    let mut ambiguities = IdVec::filled(None, story.structure.prepared.graph.len());
+    for (block, ambiguity) in [moved_out, held_in, on_the_way_out, in_repaired_loops]
         .into_iter()
         .flat_map(|find| find(story))
     {
-        doubts[block].get_or_insert(doubt);
+        ambiguities[block].get_or_insert(ambiguity);
     }
-    doubts
+    ambiguities
 }
 
 /// Where the input says that a loop ends, as SPIR-V and source code do.
@@ -49,7 +49,7 @@ fn declared_merge(story: &Story, natural: LoopId) -> Option<BlockId> {
     header.continue_target.and(header.merge_target)
 }
 
-fn moved_out(story: &Story) -> Vec<(BlockId, Doubt)> {
+fn moved_out(story: &Story) -> Vec<(BlockId, Ambiguity)> {
     let (loops, dominators) = (&story.structure.loops, &story.dominators);
     // The innermost declared loop around each block, and the one that the block has left.
     let mut homes = IdVec::<BlockId, _>::filled((None, None), story.structure.prepared.graph.len());
@@ -62,7 +62,7 @@ fn moved_out(story: &Story) -> Vec<(BlockId, Doubt)> {
         }
         let left =
             home.and_then(|id| if loops.holds(id, block) { outside[id].1 } else { Some(id) });
-        found.extend(left.map(|natural| (block, Doubt { natural, reason: Reason::MovedOut })));
+        found.extend(left.map(|natural| (block, Ambiguity { natural, reason: Reason::MovedOut })));
         if let Some(id) = loops.headed_by(block).filter(|&id| declared_merge(story, id).is_some()) {
             (outside[id], home) = ((home, left), Some(id));
         }
@@ -71,21 +71,21 @@ fn moved_out(story: &Story) -> Vec<(BlockId, Doubt)> {
     found
 }
 
-fn held_in(story: &Story) -> Vec<(BlockId, Doubt)> {
+fn held_in(story: &Story) -> Vec<(BlockId, Ambiguity)> {
     let (loops, function) = (&story.structure.loops, &story.function);
     let without = Loops::find(&without_dxc_edges(function, &story.structure.prepared.graph));
     let held = function.graph.blocks().filter_map(|block| {
         let natural = loops.innermost(block)?;
         let stays =
             without.headed_by(loops[natural].header).is_none_or(|id| without.holds(id, block));
-        (!stays).then_some((block, Doubt { natural, reason: Reason::HeldIn }))
+        (!stays).then_some((block, Ambiguity { natural, reason: Reason::HeldIn }))
     });
     held.collect()
 }
 
 /// Any exit that only its loop leads to could have stood inside, with all that it dominates. But
-/// one exit is most likely the code after the loop, so of that only the first block is in doubt.
-fn on_the_way_out(story: &Story) -> Vec<(BlockId, Doubt)> {
+/// one exit is most likely the code after the loop, so of that only the first block is ambiguous.
+fn on_the_way_out(story: &Story) -> Vec<(BlockId, Ambiguity)> {
     let (graph, loops) = (&story.structure.prepared.graph, &story.structure.loops);
     let (dominators, predecessors) = (&story.dominators, graph.predecessors());
     let edges = graph.edges().filter_map(|edge| Some((loops.innermost(edge.from)?, edge)));
@@ -117,17 +117,17 @@ fn on_the_way_out(story: &Story) -> Vec<(BlockId, Doubt)> {
             }
         }
     }
-    let in_doubt = dominators.preorder().iter().filter_map(|&block| {
+    let ambiguous = dominators.preorder().iter().filter_map(|&block| {
         let above = dominators.parent(block).and_then(|parent| arms[parent]);
         arms[block] = above.filter(|&(_, spreads)| spreads).or(arms[block]);
-        Some((block, Doubt { natural: arms[block]?.0, reason: Reason::OnTheWayOut }))
+        Some((block, Ambiguity { natural: arms[block]?.0, reason: Reason::OnTheWayOut }))
     });
-    in_doubt.collect()
+    ambiguous.collect()
 }
 
-fn in_repaired_loops(story: &Story) -> Vec<(BlockId, Doubt)> {
+fn in_repaired_loops(story: &Story) -> Vec<(BlockId, Ambiguity)> {
     let (prepared, loops) = (&story.structure.prepared, &story.structure.loops);
-    let mut doubts = IdVec::filled(None, loops.len());
+    let mut ambiguities = IdVec::filled(None, loops.len());
     for (natural, own) in loops.iter().rev() {
         let latch = prepared.origins[loops.latches(natural)[0]];
         let reason = match (prepared.origins[own.header], latch) {
@@ -136,9 +136,9 @@ fn in_repaired_loops(story: &Story) -> Vec<(BlockId, Doubt)> {
             (_, Origin::Latch { .. }) => Some(Reason::SharedHeader),
             _ => None,
         };
-        let inherited = own.parent.and_then(|parent| doubts[parent]);
-        doubts[natural] = reason.map(|reason| Doubt { natural, reason }).or(inherited);
+        let inherited = own.parent.and_then(|parent| ambiguities[parent]);
+        ambiguities[natural] = reason.map(|reason| Ambiguity { natural, reason }).or(inherited);
     }
     let blocks = prepared.graph.blocks();
-    blocks.filter_map(|block| Some((block, doubts[loops.innermost(block)?]?))).collect()
+    blocks.filter_map(|block| Some((block, ambiguities[loops.innermost(block)?]?))).collect()
 }
