@@ -119,15 +119,13 @@ impl<'a> Macros<'a> {
         let mut queue = Queue { expanded: Vec::new(), text };
         while let Some(mut token) = self.take(&mut queue) {
             match self.meaning(token).filter(|_| token.role != Role::Spent) {
-                None => {}
                 Some(Meaning::Defined(id)) if self.macros[id].is_expanding => {
                     token.role = Role::Spent;
                 }
-                Some(Meaning::Defined(id)) => {
-                    if self.replace(id, token, &mut queue, depth)? {
-                        continue;
-                    }
+                Some(Meaning::Defined(id)) if self.replace(id, token, &mut queue, depth)? => {
+                    continue;
                 }
+                Some(Meaning::Defined(_)) | None => {}
                 Some(Meaning::Line) => {
                     let line = self.line_shift.saturating_add(self.letters.line(token) as i64);
                     token = self.number(line.max(0), token)?;
