@@ -3,11 +3,12 @@
 use crate::failure::{Failure, contain_panic};
 use crate::headers::{Preprocessor, Search};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use structurizer::ir::{Function, Module};
-use structurizer::read::{MAX_INPUT, Source, check_size};
+use structurizer::read::{Format, MAX_INPUT, Source, check_size};
 use structurizer::write::diagnostic::Reporter;
 
 #[derive(Clone)]
@@ -89,6 +90,19 @@ impl Input {
         crate::remarks::notes(&functions, &reporter);
         let message = format!("there is no function {name:?}; {}", choices(&functions));
         outcome.and(Err(Failure::Usage(message)))
+    }
+
+    /// The bytes of each header that it includes, by path.
+    pub fn headers(&self, given: &Preprocessor) -> BTreeMap<String, Vec<u8>> {
+        let (mut search, mut headers) = (Search::new(&self.path, given), BTreeMap::new());
+        if let Ok(source @ Source { format: Format::Code, .. }) = Source::decode(&self.bytes) {
+            source.parse_with(&given.defines, |include| {
+                search
+                    .find(include)
+                    .inspect(|it| _ = headers.insert(it.path.clone(), it.bytes.clone()))
+            });
+        }
+        headers
     }
 
     fn parse(&self, given: &Preprocessor) -> Result<(Cow<'_, str>, Module), Failure> {

@@ -82,3 +82,20 @@ viewing("a changed lesson is reloaded at its page", LESSON, async (app, file) =>
   await app.reload();
   assert.equal(await app.text(".turning h2"), "A stroll");
 });
+
+viewing(
+  "the program's macros and headers are used, after an edit too",
+  "a -> b",
+  async (app, file) => {
+    const headers = [["inc/spin.h", [...Buffer.from("#define SPIN while (more()) step()")]]];
+    const json = { macros: ["ON"], headers };
+    await app.page.route("**/preprocessor", (route) => route.fulfill({ json }));
+    file.text = '#include "spin.h"\nvoid f() {\n#ifdef ON\n  SPIN;\n#endif\n}\n';
+    await follow(app, app.page.url().split("#")[0]);
+    assert.match(await app.text(".size"), /1 loop/);
+    await app.type(file.text.replace("SPIN;", "SPIN; SPIN;"));
+    await app.page.waitForURL(/macros=ON/);
+    await app.reload();
+    assert.match(await app.text(".size"), /2 loops/);
+  },
+);

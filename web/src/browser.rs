@@ -44,10 +44,13 @@ pub fn is_within(event: &Event, selector: &str) -> bool {
     target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
 }
 
+pub fn blob(bytes: &[u8]) -> Blob {
+    Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).unwrap_throw()
+}
+
 /// Offers bytes to the user as a file.
 pub fn save(name: &str, bytes: &[u8]) {
-    let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)));
-    save_blob(name, &blob.unwrap_throw());
+    save_blob(name, &blob(bytes));
 }
 
 pub fn save_blob(name: &str, blob: &Blob) {

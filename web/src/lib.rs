@@ -50,8 +50,8 @@ pub fn start(module: JsValue, bindings: &str) -> Result<(), JsValue> {
 
 /// Runs the job of this name, in a worker.
 #[wasm_bindgen]
-pub fn work(name: &str, job: &Uint8Array, revision: u32, contents: Array) {
+pub fn work(name: &str, job: &Uint8Array, manifest: &Uint8Array, contents: Array) {
     let of_modes = app::MODE_GROUPS.iter().flat_map(|group| group.jobs);
     let handler = worker::JOBS.iter().chain(of_modes).find(|handler| handler.name == name);
-    worker::serve(handler.expect("every job is listed"), job, revision, contents);
+    worker::serve(handler.expect("every job is listed"), job, manifest, contents);
 }

@@ -1,16 +1,15 @@
-//! The ways in: the file chooser, a drop, a paste, and the file that `structurize view` serves.
+//! The ways in: the file chooser, a drop and a paste.
 
 use crate::browser::{self, use_window_event};
 use crate::input::File;
 use crate::state::{Action, use_dispatcher};
 use crate::widgets::{Menu, menu_item};
 use js_sys::{Array, Promise, Reflect};
-use structurizer::ir::Diagnostic;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
     ClipboardEvent, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry,
-    FileSystemFileEntry, HtmlInputElement, Response,
+    FileSystemFileEntry, HtmlInputElement,
 };
 use yew::prelude::*;
 
@@ -96,24 +95,6 @@ pub fn FileReceiver() -> Html {
 pub fn pasted_text(event: &Event) -> String {
     let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
     data.and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default()
-}
-
-/// The file that the server of this page offers, if any.
-pub fn served_name() -> Option<String> {
-    browser::document().body()?.dataset().get("input")
-}
-
-pub async fn fetch_served(name: String) -> Result<File, Diagnostic> {
-    let fetch = async {
-        let response: Response =
-            JsFuture::from(browser::window().fetch_with_str("input")).await.ok()?.into();
-        JsFuture::from(response.blob().ok().filter(|_| response.ok())?).await.ok()
-    };
-    let help = "check that the file is still there, and that structurize view still runs";
-    match fetch.await {
-        Some(blob) => Ok(File::blob(name, blob.into())),
-        None => Err(Diagnostic::new(format!("the file {name} cannot be read now"), help)),
-    }
 }
 
 fn open_files(event: &Event, data: Option<DataTransfer>, open: &Callback<Vec<File>>) {

@@ -36,7 +36,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     // Nobody would learn the address, so here even a closed pipe is a failure.
     writeln!(io::stdout(), "http://{}/", listener.local_addr()?)
         .map_err(|error| io::Error::other(format!("cannot print the address: {error}")))?;
-    http::serve(&listener, &|path| respond(path, files, input.as_ref()))
+    http::serve(&listener, &|path| respond(path, files, input.as_ref(), &options.preprocessor))
 }
 
 fn listen(port: u16) -> io::Result<TcpListener> {
@@ -54,7 +54,12 @@ fn listen_from(usual: u16) -> io::Result<TcpListener> {
     })
 }
 
-fn respond(path: &str, files: &[SiteFile], input: Option<&Input>) -> Response {
+fn respond(
+    path: &str,
+    files: &[SiteFile],
+    input: Option<&Input>,
+    given: &Preprocessor,
+) -> Response {
     let name = if path == "/" { INDEX } else { path.trim_start_matches('/') };
     let built = files.iter().find(|file| file.0 == name).map(|file| file.1);
     match (name, built, input) {
@@ -68,8 +73,18 @@ fn respond(path: &str, files: &[SiteFile], input: Option<&Input>) -> Response {
                 Response::error("404 Not Found")
             }
         },
+        ("preprocessor", _, Some(input)) => {
+            Response::ok("application/json", preprocessor(input, given))
+        }
         _ => Response::error("404 Not Found"),
     }
+}
+
+/// The macros of `-D` and the headers that the file includes now, which the page cannot look for.
+fn preprocessor(input: &Input, given: &Preprocessor) -> Vec<u8> {
+    let macros = Vec::from_iter(given.defines.iter().map(ToString::to_string));
+    let headers = Vec::from_iter(input.reload().into_iter().flat_map(|input| input.headers(given)));
+    serde_json::json!({ "macros": macros, "headers": headers }).to_string().into()
 }
 
 /// The page, told to fetch `input` and to call it `name`.
@@ -95,10 +110,24 @@ mod tests {
     fn each_load_sees_the_file_as_it_is_then() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let input = Input::load(file.path()).unwrap();
-        let load = || respond("/input", &[], Some(&input));
+        let given = Preprocessor { defines: Vec::new(), include_folders: Vec::new() };
+        let load = || respond("/input", &[], Some(&input), &given);
         std::fs::write(&file, "a -> b").unwrap();
         assert_eq!(&*load().body, b"a -> b");
         file.close().unwrap();
         assert_eq!(load().status, "404 Not Found");
+    }
+
+    #[test]
+    fn the_page_gets_the_macros_and_only_the_headers_that_are_included() {
+        let folder = tempfile::tempdir().unwrap();
+        let [main, header, other] = ["main.c", "a.h", "b.h"].map(|name| folder.path().join(name));
+        std::fs::write(&main, "#if A\n#include \"a.h\"\n#endif\nvoid f() { g(); }\n").unwrap();
+        [&header, &other].into_iter().for_each(|path| std::fs::write(path, ";").unwrap());
+        let given =
+            Preprocessor { defines: vec!["A".parse().unwrap()], include_folders: Vec::new() };
+        let sent = preprocessor(&Input::load(&main).unwrap(), &given);
+        let expected = serde_json::json!({ "macros": ["A"], "headers": [[header, b";"]] });
+        assert_eq!(serde_json::from_slice::<serde_json::Value>(&sent).unwrap(), expected);
     }
 }

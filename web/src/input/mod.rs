@@ -1,7 +1,11 @@
 //! What the user has opened or typed: one file, or many.
 
+mod headers;
+mod macros;
 mod text;
 
+pub use headers::{HeaderIndex, base_name, is_header};
+pub use macros::Macros;
 pub use text::{IndexedText, MAX_EDITABLE};
 
 use serde::{Deserialize, Serialize};
@@ -49,6 +53,9 @@ pub struct Input {
     /// Differs after every change, which tells a worker when to read again.
     pub revision: u32,
     pub files: Rc<[File]>,
+    /// Further files that an `#include` may name. Their functions are not listed.
+    pub headers: Rc<[File]>,
+    pub macros: Rc<Macros>,
 }
 
 impl PartialEq for Input {
@@ -59,10 +66,10 @@ impl PartialEq for Input {
 
 impl Input {
     /// The same files, with one of them changed.
-    pub fn edited(&self, revision: u32, file: usize, text: Rc<str>) -> Self {
+    pub fn edited(&self, file: usize, text: Rc<str>) -> Self {
         let mut files = self.files.to_vec();
         files[file].content = Content::Text(text);
-        Self { revision, files: files.into() }
+        Self { files: files.into(), ..self.clone() }
     }
 }
 

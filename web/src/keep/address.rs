@@ -2,7 +2,7 @@
 
 use super::link::{self, Link};
 use crate::browser;
-use crate::input::{File, IndexedText};
+use crate::input::{File, IndexedText, Macros};
 use crate::state::{Destination, Pane, StagePosition, State, Views};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -19,6 +19,7 @@ pub fn link_to(state: &State) -> Link {
     Link::new()
         .with("name", Some(state.file_name()))
         .with("function", Some(state.choice.function).filter(|&n| n > 0).map(|n| n.to_string()))
+        .with("macros", state.input.macros.to_text())
         .with("strategy", (state.strategy != Strategy::default()).then(|| state.strategy.name()))
         .with("step", Some(state.place().to_string()))
         .with("select", state.selection.map(subject_name))
@@ -50,7 +51,8 @@ pub fn destination(link: &Link) -> Destination {
         views: Some(views),
         strategy: Some(link.get("strategy").and_then(Strategy::named).unwrap_or_default()),
         mode: link.get("mode").map(String::from),
-        is_typed: false,
+        macros: Macros::parse(link.get("macros").unwrap_or_default()).into(),
+        ..Destination::default()
     }
 }
 

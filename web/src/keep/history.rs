@@ -47,7 +47,9 @@ pub fn HistorySync() -> Html {
         }
     });
     use_window_event("beforeunload", move |event: &Event| {
-        let tracker = tracker.borrow();
+        let mut tracker = tracker.borrow_mut();
+        // A browser forgets the entry's origin if the address changes during a reload.
+        tracker.pending = None;
         if tracker.state.is_unsaved || tracker.has_unsaved_entry {
             event.prevent_default();
         }
@@ -95,8 +97,9 @@ impl HistoryTracker {
             None => {
                 // A reader may have tidied the text that it was given.
                 let is_it = |kept: &KeptText| {
-                    kept.file == before.text_file()
-                        || before.input.files.contains(&File::from(kept.file.clone()))
+                    let is_its_text = kept.file == before.text_file()
+                        || before.input.files.contains(&File::from(kept.file.clone()));
+                    is_its_text && kept.macros == before.input.macros
                 };
                 KeptText::all().into_iter().find(is_it)
             }
@@ -107,8 +110,8 @@ impl HistoryTracker {
         let (continued, file) = (self.continued(before), state.text_file());
         let id = continued.as_ref().map_or_else(KeptId::unused, |kept| kept.id);
         let unchanged = continued.as_ref().filter(|kept| kept.file == file);
-        let kept =
-            KeptText { id, edited: unchanged.map_or_else(kept::now, |kept| kept.edited), file };
+        let edited = unchanged.map_or_else(kept::now, |kept| kept.edited);
+        let kept = KeptText { id, file, macros: state.input.macros.clone(), edited };
         let is_saved = kept.save();
         if !is_saved {
             Origin::Unsaved(kept.file).record();

@@ -1,13 +1,17 @@
 //! Typed texts in the browser's storage. None is removed unless the user asks.
 //!
-//! `draft:ID` holds a text's name, a NUL and the text, and `edited:ID` the time of its last edit.
+//! `draft:ID` holds a text's name, a NUL and the text. `edited:ID` may hold the time of its last
+//! edit, and `macros:ID` its macros.
 
 use super::storage;
-use crate::input::TextFile;
+use crate::input::{Macros, TextFile};
+use crate::state::{Destination, Opening};
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 const TEXT: &str = "draft:";
 const EDITED: &str = "edited:";
+const MACROS: &str = "macros:";
 
 /// The time of a text's first edit, in milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +21,7 @@ pub struct KeptId(pub u64);
 pub struct KeptText {
     pub id: KeptId,
     pub file: TextFile,
+    pub macros: Rc<Macros>,
     /// The time of its last edit, in milliseconds.
     pub edited: u64,
 }
@@ -36,11 +41,12 @@ impl KeptId {
         let record = storage::get(&self.key(TEXT))?;
         let (name, text) = record.split_once('\0')?;
         let file = TextFile { name: name.into(), text: text.into() };
-        Some(KeptText { id: self, file, edited: edited.unwrap_or(self.0) })
+        let macros = Macros::parse(&storage::get(&self.key(MACROS)).unwrap_or_default()).into();
+        Some(KeptText { id: self, file, macros, edited: edited.unwrap_or(self.0) })
     }
 
     pub fn forget(self) {
-        for kind in [TEXT, EDITED] {
+        for kind in [TEXT, EDITED, MACROS] {
             storage::set(&self.key(kind), None);
         }
     }
@@ -59,13 +65,17 @@ impl KeptText {
         all
     }
 
-    /// Says whether storage took the text. If not, it still has what it had.
+    /// Says whether storage took the text. Failing removes nothing.
     pub fn save(&self) -> bool {
-        let Self { id, file: TextFile { name, text }, edited } = self;
+        let Self { id, file: TextFile { name, text }, macros, edited } = self;
         let is_saved = storage::set(&id.key(TEXT), Some(&format!("{name}\0{text}")));
         if is_saved {
             storage::set(&id.key(EDITED), Some(&edited.to_string()));
         }
-        is_saved
+        is_saved && storage::set(&id.key(MACROS), macros.to_text().as_deref())
+    }
+
+    pub fn opening(self, destination: Destination) -> Opening {
+        (self.file.into(), Destination { is_typed: true, macros: self.macros, ..destination })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::kept::KeptText;
 use crate::browser;
+use crate::input::TextFile;
 use crate::state::{Action, Destination, use_dispatcher};
 use crate::widgets::{Icon, counted, icon_button, menu_item};
 use foldhash::{HashMap, HashSet};
@@ -40,17 +41,18 @@ pub fn KeptList(KeptListProps { forgotten }: &KeptListProps) -> Html {
     });
     let texts = distinct(KeptText::all());
     let rows = texts.iter().zip(excerpts(&texts)).map(|(kept, excerpt)| {
-        let (opened, file) = (kept.clone(), kept.file.clone());
+        let (opened, own) = (kept.clone(), identity(kept));
         let open = dispatcher.callback(move |_| {
-            let destination = Destination { is_typed: true, ..Destination::default() };
-            Action::OpenAt(vec![opened.file.clone().into()], destination)
+            let (file, destination) = opened.clone().opening(Destination::default());
+            Action::OpenAt(vec![file], destination)
         });
-        let forget = forget(Box::new(move |other| other.file == file));
+        let forget = forget(Box::new(move |other| identity(other) == own));
+        let macros = kept.macros.to_text().map(|text| format!(", with {}", text.replace('\n', " ")));
         html! {
             <div class="kept">
                 <button class="menu-item" onclick={open}>
                     <span>{ &kept.file.name }{ " " }<code>{ String::from_iter(excerpt.chars().take(EXCERPT)) }</code></span>
-                    <small>{ counted(kept.file.text.lines().count(), "line") }{ ", " }{ local_time(kept.edited) }</small>
+                    <small>{ counted(kept.file.text.lines().count(), "line") }{ ", " }{ local_time(kept.edited) }{ macros }</small>
                 </button>
                 <span class="stays">{ icon_button(Icon::CLOSE, "Forget this text", Some(forget)) }</span>
             </div>
@@ -71,10 +73,14 @@ pub fn KeptList(KeptListProps { forgotten }: &KeptListProps) -> Html {
     }
 }
 
+fn identity(kept: &KeptText) -> (TextFile, Option<String>) {
+    (kept.file.clone(), kept.macros.to_text())
+}
+
 /// Two edits can lead to the same text, which is listed once.
 fn distinct(mut texts: Vec<KeptText>) -> Vec<KeptText> {
     let mut seen = HashSet::default();
-    texts.retain(|kept| seen.insert(kept.file.clone()));
+    texts.retain(|kept| seen.insert(identity(kept)));
     texts
 }
 

@@ -7,6 +7,7 @@ mod kept;
 mod link;
 mod list;
 mod restore;
+mod served;
 mod share;
 pub mod storage;
 

@@ -2,10 +2,9 @@
 
 use super::entry::{self, Origin};
 use super::kept::KeptId;
-use super::{Link, address, storage};
-use crate::input::TextFile;
-use crate::state::{Action, Destination, Dispatcher};
-use crate::{examples, opening};
+use super::{Link, address, served, storage};
+use crate::examples;
+use crate::state::{Action, Destination, Dispatcher, Opening};
 use structurizer::ir::Diagnostic;
 use wasm_bindgen_futures::spawn_local;
 
@@ -13,55 +12,59 @@ use wasm_bindgen_futures::spawn_local;
 pub const LAST_KEPT: &str = "last";
 
 pub fn restore(dispatcher: &Dispatcher) {
-    let link = Link::parse(&entry::fragment());
-    let origin = Origin::current();
-    let sound = link.clone().and_then(Result::ok);
-    let destination = address::destination(&sound.clone().unwrap_or_default());
-    let typed = match &origin {
-        Origin::Kept(id) => id.load().map(|kept| kept.file),
-        Origin::Unsaved(file) => Some(file.clone()),
-        Origin::Address | Origin::Served(_) => None,
-    };
-    if let Some(file) = typed {
-        return dispatcher.dispatch(restore_typed(file, destination));
-    }
-    let is_meant = |served: &String| match (&origin, &sound) {
-        (Origin::Served(name), _) => name == served,
-        (_, Some(link)) => address::leaves_out_file(link, served),
-        (_, None) => link.is_none(),
-    };
-    let Some(name) = opening::served_name().filter(is_meant) else {
-        return dispatcher.dispatch(from_address(link, dispatcher));
-    };
-    Origin::Served(name.clone()).record();
     let dispatcher = dispatcher.clone();
     spawn_local(async move {
-        dispatcher.dispatch(match opening::fetch_served(name).await {
-            Ok(file) => Action::Restore(file, destination),
-            Err(fault) => Action::Sequence(vec![
-                from_address(link, &dispatcher),
-                Action::Notify(Some(fault.into())),
-            ]),
-        });
+        let link = Link::parse(&entry::fragment());
+        let (opening, fault) = match beyond_address(link.as_ref()).await {
+            Ok(Some(opening)) => (Some(opening), None),
+            failed => match from_address(link.clone()) {
+                Ok(opening) => (opening, failed.err()),
+                Err(fault) => (None, failed.err().or(Some(fault))),
+            },
+        };
+        let open = match opening {
+            Some((file, mut destination)) => {
+                if let Some(given) = served::preprocessor(&file.name).await {
+                    destination.headers = given.headers;
+                    destination.macros =
+                        if link.is_some() { destination.macros } else { given.macros };
+                }
+                Action::Restore(file, destination)
+            }
+            None if link.is_none() || dispatcher.current().input.files.is_empty() => {
+                examples::first()
+            }
+            None => Action::Pass,
+        };
+        dispatcher.dispatch(Action::Sequence(vec![open, Action::Notify(fault.map(Into::into))]));
     });
 }
 
-fn restore_typed(file: TextFile, destination: Destination) -> Action {
-    Action::Restore(file.into(), Destination { is_typed: true, ..destination })
+/// A typed text or a served file, either of which may be newer than the text in the address.
+async fn beyond_address(
+    link: Option<&Result<Link, Diagnostic>>,
+) -> Result<Option<Opening>, Diagnostic> {
+    let sound = link.and_then(|link| link.as_ref().ok());
+    let destination = address::destination(sound.unwrap_or(&Link::default()));
+    let served = match Origin::current() {
+        Origin::Kept(id) => return Ok(id.load().map(|kept| kept.opening(destination))),
+        Origin::Unsaved(file) => {
+            return Ok(Some((file.into(), Destination { is_typed: true, ..destination })));
+        }
+        Origin::Served(name) => served::name().filter(|served| *served == name),
+        Origin::Address => served::name().filter(|served| {
+            link.is_none() || sound.is_some_and(|link| address::leaves_out_file(link, served))
+        }),
+    };
+    let Some(name) = served else { return Ok(None) };
+    Origin::Served(name.clone()).record();
+    Ok(Some((served::file(name).await?, destination)))
 }
 
-fn from_address(link: Option<Result<Link, Diagnostic>>, dispatcher: &Dispatcher) -> Action {
-    let Some(link) = link else {
+fn from_address(link: Option<Result<Link, Diagnostic>>) -> Result<Option<Opening>, Diagnostic> {
+    let Some(link) = link.transpose()? else {
         let last = storage::get(LAST_KEPT).and_then(|id| KeptId(id.parse().ok()?).load());
-        return last
-            .map_or_else(examples::first, |kept| restore_typed(kept.file, Destination::default()));
+        return Ok(last.map(|kept| kept.opening(Destination::default())));
     };
-    match link.and_then(|link| Ok((address::file(&link)?, address::destination(&link)))) {
-        Ok((file, destination)) => Action::Restore(file, destination),
-        Err(fault) => {
-            let is_blank = dispatcher.current().input.files.is_empty();
-            let fill = if is_blank { examples::first() } else { Action::Pass };
-            Action::Sequence(vec![fill, Action::Notify(Some(fault.into()))])
-        }
-    }
+    Ok(Some((address::file(&link)?, address::destination(&link))))
 }

@@ -4,6 +4,7 @@ use super::address::{packed, url_of};
 use crate::browser;
 use crate::input::TextFile;
 use crate::state::{Outgoing, State, use_outgoing};
+use crate::widgets::{code_list, counted};
 use structurizer::read::Format;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlInputElement;
@@ -18,10 +19,20 @@ pub fn Share() -> Html {
     };
     let save =
         html! { <button class="outlined" onclick={save}>{ "Save the text as a file" }</button> };
+    let included = &state.summary.dependencies.included;
+    let headers = html! {
+        if !included.is_empty() {
+            <p class="warning">
+                { format!("It will open without {} (", counted(included.len(), "header")) }
+                { code_list(included) }{ "), and so may show another graph. Headers can be dropped on the page afterwards." }
+            </p>
+        }
+    };
     if packed(&state.text).is_none() {
         return html! {
             <>
                 <p>{ "This input is too big for a link. Send the file instead: it opens here with a drop." }</p>
+                { headers }
                 <p>{ save }</p>
             </>
         };
@@ -38,11 +49,14 @@ pub fn Share() -> Html {
         <>
             <Copyable label="Link to this step" text={url_of(&state, false)} />
             <Copyable label="Frame for course notes" text={frame} />
+            { headers }
             <p class="muted">
                 if is_result {
                     { "The link holds only the result. The address bar still holds your input." }
                 } else {
-                    { "The link holds the whole text, so whoever has it can read your input. No server receives it." }
+                    { "The link holds the whole text" }
+                    if !state.input.macros.is_empty() { { " and your macros" } }
+                    { ", so whoever has it can read your input. No server receives it." }
                 }
                 if is_local {
                     { " This page runs on your own machine: others must put the part from # on after the address of theirs." }

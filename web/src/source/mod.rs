@@ -1,11 +1,14 @@
 //! The source pane: the editor, and what the reader has to say.
 
 mod editor;
+mod preprocessor;
 
 use crate::components::{frame, located};
 use crate::state::{ByAddress, Pane, use_selector};
 use crate::widgets::counted;
 use editor::Editor;
+use preprocessor::PreprocessorSettings;
+use structurizer::read::Format;
 use yew::prelude::*;
 
 /// The most problems that are listed.
@@ -15,9 +18,14 @@ const MAX_PROBLEMS: usize = 50;
 pub fn SourcePane() -> Html {
     let (format, is_editable) =
         use_selector(|state| (state.summary.format, state.text.is_editable()));
+    let is_code = format == Some(Format::Code);
     let format = format.map_or("", |format| format.name());
     let tools = html! { <span>{ format }if !is_editable { { ", read-only" } }</span> };
-    frame(Pane::Source, tools, html! { <><Editor /><Notes /></> })
+    frame(
+        Pane::Source,
+        tools,
+        html! { <><Editor /><Notes />if is_code { <PreprocessorSettings /> }</> },
+    )
 }
 
 #[component]

@@ -4,8 +4,9 @@
 //! or cancelled file loses nothing.
 
 use super::{Dialog, StagePosition, State, Views};
-use crate::input::{Choice, File, IndexedText, Input};
+use crate::input::{Choice, File, IndexedText, Input, Macros, base_name, is_header};
 use crate::worker::{Analyse, Analysis, AnalysisReply, FileSummary, JobEvent};
+use foldhash::HashSet;
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
 use structurizer::strategy::Strategy;
@@ -23,6 +24,8 @@ pub struct Destination {
     pub mode: Option<String>,
     /// The text was typed earlier, so it is not what its file holds.
     pub is_typed: bool,
+    pub macros: Rc<Macros>,
+    pub headers: Rc<[File]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +93,8 @@ impl State {
     pub(super) fn open(&mut self, files: Vec<File>, cause: RequestCause, destination: Destination) {
         if !files.is_empty() {
             let choice = destination.function.map(|function| Choice { file: 0, function });
-            let input = Input { revision: self.requests + 1, files: files.into() };
+            let (headers, macros) = (destination.headers.clone(), destination.macros.clone());
+            let input = Input { revision: self.requests + 1, files: files.into(), headers, macros };
             let strategy = destination.strategy.unwrap_or(self.strategy);
             self.ask(
                 Analyse { choice, strategy, wants_text: true, known_problems: None },
@@ -132,14 +136,43 @@ impl State {
         if self.input.files.is_empty() {
             return;
         }
-        self.input = self.input.edited(self.requests + 1, self.choice.file, text.clone());
+        self.revise(self.input.edited(self.choice.file, text.clone()));
         (self.text, self.typed) = (IndexedText::new(text).into(), true);
         self.analyse_again();
     }
 
     pub(super) fn analyse_again(&mut self) {
         let drawn = (self.summary.functions > 0).then_some(self.summary.problems.len());
-        let (choice, known_problems) = (Some(self.choice), self.summary.problems_before.or(drawn));
+        self.reanalyse(self.summary.problems_before.or(drawn));
+    }
+
+    pub(super) fn set_macros(&mut self, macros: Macros) {
+        self.revise(Input { macros: macros.into(), ..self.input.clone() });
+        self.reanalyse(None);
+    }
+
+    /// Headers that the file on screen lacks are added to it. Other files replace it.
+    pub(super) fn open_or_add(&mut self, files: Vec<File>) {
+        let missing: HashSet<_> =
+            self.summary.dependencies.missing.iter().map(|name| base_name(name)).collect();
+        let is_missing = |file: &File| missing.contains(&base_name(&file.name));
+        let is_for_it = |file: &File| is_missing(file) || is_header(&file.name);
+        if !(files.iter().any(is_missing) && files.iter().all(is_for_it)) {
+            return self.open(files, RequestCause::Open, Destination::default());
+        }
+        let names: HashSet<_> = files.iter().map(|file| &file.name).collect();
+        let earlier = self.input.headers.iter().filter(|old| !names.contains(&old.name));
+        let headers = earlier.chain(&files).cloned().collect();
+        self.revise(Input { headers, ..self.input.clone() });
+        self.reanalyse(None);
+    }
+
+    fn revise(&mut self, input: Input) {
+        self.input = Input { revision: self.requests + 1, ..input };
+    }
+
+    fn reanalyse(&mut self, known_problems: Option<usize>) {
+        let choice = Some(self.choice);
         let job = Analyse { choice, strategy: self.strategy, wants_text: false, known_problems };
         let destination = Destination { place: self.place(), ..Destination::default() };
         self.ask(job, self.input.clone(), RequestCause::Edit, destination);
@@ -177,7 +210,9 @@ impl State {
         let is_new = !matches!(request.cause, RequestCause::Choose | RequestCause::Edit);
         // A file with no text has nothing to show, and a faulty one is not worth a typed text.
         let keeps_screen = summary.format.is_none()
-            || (self.typed && matches!(request.cause, RequestCause::Open | RequestCause::Paste));
+            || (self.typed
+                && !summary.awaits_preprocessor()
+                && matches!(request.cause, RequestCause::Open | RequestCause::Paste));
         let is_one_file = request.input.files.len() == 1;
         let linked = request.destination.mode.as_deref();
         let of_a_mode = |text| self.mode_groups.iter().find_map(|group| (group.open)(text, linked));

@@ -25,7 +25,7 @@ pub use stepping::{Direction, VisitTarget};
 pub use store::{ByAddress, Dispatcher, Store, use_dispatcher, use_mode, use_selector, use_store};
 pub use views::{Pane, Views};
 
-use crate::input::{Choice, File, IndexedText, Input, TextFile};
+use crate::input::{Choice, File, IndexedText, Input, Macros, TextFile};
 use crate::worker::{Analysis, AnalysisReply, FileSummary, JobEvent};
 use loading::{Request, RequestCause};
 use std::rc::Rc;
@@ -124,6 +124,7 @@ pub enum Action {
     OpenRefused,
     Choose(Choice),
     Edit(Rc<str>),
+    SetMacros(Macros),
     Strategy(Strategy),
     /// A reply to a request, which a newer one may have replaced by now.
     Heard(Option<Rc<Request>>, JobEvent<AnalysisReply>),
@@ -187,7 +188,7 @@ impl State {
         match action {
             Action::Pass => {}
             Action::Sequence(actions) => actions.into_iter().for_each(|action| self.apply(action)),
-            Action::Open(files) => self.open(files, RequestCause::Open, Destination::default()),
+            Action::Open(files) => self.open_or_add(files),
             Action::OpenAt(files, destination) => self.open(files, RequestCause::Open, destination),
             Action::Restore(file, destination) => {
                 self.open(vec![file], RequestCause::Restore, destination)
@@ -202,6 +203,7 @@ impl State {
             Action::OpenRefused => self.open_refused(),
             Action::Choose(choice) => self.choose(choice),
             Action::Edit(text) => self.edit(text),
+            Action::SetMacros(macros) => self.set_macros(macros),
             Action::Strategy(strategy) => {
                 self.strategy = strategy;
                 self.analyse_again();

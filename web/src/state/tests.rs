@@ -99,7 +99,9 @@ fn every_step_has_a_place_that_leads_back_to_it() {
 
 #[test]
 fn a_subscriber_hears_only_of_what_it_selects_and_only_while_it_lives() {
-    let dispatcher = Dispatcher::new(opened(GUARDED));
+    let mut state = opened(GUARDED);
+    state.update_light();
+    let dispatcher = Dispatcher::new(state);
     let (subscriber, redraws) = (dispatcher.subscribe(), Rc::new(Cell::new(0)));
     let count = redraws.clone();
     let drawn =

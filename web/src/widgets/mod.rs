@@ -16,6 +16,8 @@ pub use query::query_field;
 pub use segments::segments;
 pub use window::{ListWindow, use_list_window};
 
+use yew::{Html, html};
+
 /// A number with its digits in groups of three.
 pub fn grouped(number: usize) -> String {
     match number {
@@ -27,4 +29,16 @@ pub fn grouped(number: usize) -> String {
 /// A number with its noun, as in "1 block" and "2 blocks".
 pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// Names as code with commas between them, cut short if there are many.
+pub fn code_list(names: &[String]) -> Html {
+    const SHOWN: usize = 12;
+    let named = names.iter().take(SHOWN).enumerate();
+    html! {
+        <>
+            { for named.map(|(index, name)| html! { <>if index > 0 { { ", " } }<code>{ name }</code></> }) }
+            if names.len() > SHOWN { { format!(" and {} more", grouped(names.len() - SHOWN)) } }
+        </>
+    }
 }

@@ -1,11 +1,11 @@
 //! The job behind the panes: reads a file, then structurizes, lays out and checks one function.
 
 use super::{Files, Job};
-use crate::input::Choice;
+use crate::input::{Choice, is_header};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use structurizer::ir::{Diagnostic, Function};
-use structurizer::read::Format;
+use structurizer::read::{Dependencies, Format};
 use structurizer::story::Story;
 use structurizer::strategy::Strategy;
 use structurizer::verify::{Verdict, check};
@@ -42,13 +42,23 @@ pub struct FileSummary {
     /// While an edit has one function broken: how many problems there were before. The others
     /// are not drawn meanwhile, or each keystroke would take the user to another function.
     pub problems_before: Option<usize>,
+    pub dependencies: Dependencies,
 }
 
 impl FileSummary {
+    /// Whether it has no function, but may have with a macro or a header.
+    pub fn awaits_preprocessor(&self) -> bool {
+        self.functions == 0 && may_hide_code(&self.dependencies)
+    }
+
     /// Why there is nothing new to draw.
     pub fn fault(&self) -> Option<&Diagnostic> {
         self.problems.first().filter(|_| self.functions == 0 || self.problems_before.is_some())
     }
+}
+
+fn may_hide_code(Dependencies { hiding, missing, .. }: &Dependencies) -> bool {
+    !(hiding.is_empty() && missing.is_empty())
 }
 
 /// All that the panes need of one function.
@@ -84,10 +94,13 @@ impl Job for Analyse {
     }
 }
 
+/// Headers are opened for the sake of the other files, if there are any.
 fn first_readable(files: &mut Files) -> Choice {
-    let file =
-        (0..files.count()).find(|&file| files.read(file).is_ok_and(|read| read.module.is_ok()));
-    Choice { file: file.unwrap_or(0), function: 0 }
+    let (headers, others): (Vec<_>, Vec<_>) =
+        (0..files.count()).partition(|&file| is_header(files.path(file)));
+    let wanted = if others.is_empty() { headers } else { others };
+    let file = wanted.iter().find(|&&file| files.read(file).is_ok_and(|read| read.module.is_ok()));
+    Choice { file: *file.unwrap_or(&wanted[0]), function: 0 }
 }
 
 /// An edit or a link may name a function that is not there, which gives the last one.
@@ -98,6 +111,7 @@ fn list(
 ) -> (FileSummary, Option<&Function>) {
     let read = files.read(choice.file);
     let format = read.ok().map(|read| read.format);
+    let dependencies = read.map(|read| read.dependencies.clone()).unwrap_or_default();
     match read.and_then(|read| read.module.as_ref()) {
         Ok(module) => {
             let (functions, problems) = (module.functions.len(), module.problems.clone());
@@ -107,11 +121,29 @@ fn list(
             }
             let function =
                 module.functions.get(choice.function).filter(|_| problems_before.is_none());
-            (FileSummary { choice, format, functions, problems, problems_before }, function)
+            (
+                FileSummary { choice, format, functions, problems, problems_before, dependencies },
+                function,
+            )
         }
         Err(fault) => {
-            let (problems, problems_before) = (vec![fault.clone()], known_problems);
-            (FileSummary { choice, format, functions: 0, problems, problems_before }, None)
+            let mut fault = fault.clone();
+            // The library's advice is for the command line.
+            if fault.span.is_none() && may_hide_code(&dependencies) {
+                fault.help = "use Macros, under the source".into();
+            }
+            let (problems, problems_before) = (vec![fault], known_problems);
+            (
+                FileSummary {
+                    choice,
+                    format,
+                    functions: 0,
+                    problems,
+                    problems_before,
+                    dependencies,
+                },
+                None,
+            )
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The page's end: starts a worker, hands it jobs, and cancels by ending it.
 
+use super::files::for_worker;
 use super::{Job, decode, encode};
-use crate::input::{Content, Input};
+use crate::input::Input;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use js_sys::Array;
@@ -101,12 +102,8 @@ where
 
 impl Worker {
     pub fn run<J: Job>(&self, job: &J, input: &Input, listener: Callback<JobEvent<J::Reply>>) {
-        let contents = input.files.iter().map(|file| match &file.content {
-            Content::Text(text) => JsValue::from_str(text),
-            Content::Blob(blob) => blob.into(),
-        });
-        let contents = contents.collect::<Array>();
-        let message = Array::of4(&J::NAME.into(), &encode(job), &input.revision.into(), &contents);
+        let (manifest, contents) = for_worker(input);
+        let message = Array::of4(&J::NAME.into(), &encode(job), &encode(&manifest), &contents);
         let listener = listener.reform(|event: JobEvent<JsValue>| match event {
             JobEvent::Reply(bytes) => JobEvent::Reply(decode(bytes.unchecked_ref())),
             JobEvent::Done => JobEvent::Done,

@@ -1,17 +1,44 @@
 //! The input as a worker sees it. The file last read stays, so that its next function opens at once.
 
-use crate::input::Choice;
+use crate::input::{Choice, Content, HeaderIndex, Input, Macros};
 use js_sys::{Array, Uint8Array};
+use serde::{Deserialize, Serialize};
 use structurizer::ir::{Diagnostic, Function, Module};
-use structurizer::read::{Format, Source, check_size};
-use wasm_bindgen::JsCast;
+use structurizer::read::{Dependencies, Format, Header, Parsed, Source, check_size};
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, FileReaderSync};
+
+/// All of an [`Input`] but its contents.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    revision: u32,
+    /// Of the files, and then of the further headers.
+    paths: Vec<String>,
+    files: usize,
+    macros: Macros,
+}
+
+/// An input as it is sent to a worker, with a string or a blob for each path.
+pub(super) fn for_worker(input: &Input) -> (Manifest, Array) {
+    let all = || input.files.iter().chain(&*input.headers);
+    let contents = all().map(|file| match &file.content {
+        Content::Text(text) => JsValue::from_str(text),
+        Content::Blob(blob) => blob.into(),
+    });
+    let manifest = Manifest {
+        revision: input.revision,
+        paths: all().map(|file| file.name.clone()).collect(),
+        files: input.files.len(),
+        macros: Macros::clone(&input.macros),
+    };
+    (manifest, contents.collect())
+}
 
 #[derive(Default)]
 pub struct Files {
-    revision: u32,
-    /// A string or a blob for each file.
+    manifest: Manifest,
     contents: Array,
+    headers: HeaderIndex,
     last: Option<(usize, Result<ReadFile, Diagnostic>)>,
 }
 
@@ -20,17 +47,23 @@ pub struct ReadFile {
     pub format: Format,
     pub text: String,
     pub module: Result<Module, Diagnostic>,
+    pub dependencies: Dependencies,
 }
 
 impl Files {
-    pub(super) fn update(&mut self, revision: u32, contents: Array) {
-        if revision != self.revision {
-            *self = Self { revision, contents, last: None };
+    pub(super) fn update(&mut self, manifest: Manifest, contents: Array) {
+        if manifest.revision != self.manifest.revision {
+            let headers = HeaderIndex::new(&manifest.paths);
+            *self = Self { manifest, contents, headers, last: None };
         }
     }
 
     pub fn count(&self) -> usize {
-        self.contents.length() as usize
+        self.manifest.files
+    }
+
+    pub fn path(&self, file: usize) -> &str {
+        &self.manifest.paths[file]
     }
 
     /// A function as read, with its log, unless the input has none such.
@@ -39,19 +72,26 @@ impl Files {
     }
 
     pub fn read(&mut self, file: usize) -> Result<&ReadFile, &Diagnostic> {
-        self.last.take_if(|(last, _)| *last != file);
-        self.last.get_or_insert_with(|| (file, read(&self.contents, file))).1.as_ref()
+        let last = self.last.take().filter(|(last, _)| *last == file);
+        let read = last.unwrap_or_else(|| (file, self.parse(file)));
+        self.last.insert(read).1.as_ref()
     }
-}
 
-fn read(contents: &Array, file: usize) -> Result<ReadFile, Diagnostic> {
-    let content = contents.get(file as u32);
-    let bytes = match content.as_string() {
-        Some(text) => text.into_bytes(),
-        None => load(content.unchecked_ref())?,
-    };
-    let source = Source::decode(&bytes)?;
-    Ok(ReadFile { module: source.parse(), format: source.format, text: source.text.into_owned() })
+    fn parse(&self, file: usize) -> Result<ReadFile, Diagnostic> {
+        let bytes = self.bytes(file)?;
+        let source = Source::decode(&bytes)?;
+        let Parsed { module, dependencies } =
+            source.parse_with(&self.manifest.macros.defines(), |include| {
+                let header = self.headers.find(include, self.path(file))?;
+                Some(Header { path: self.path(header).into(), bytes: self.bytes(header).ok()? })
+            });
+        Ok(ReadFile { module, dependencies, format: source.format, text: source.text.into_owned() })
+    }
+
+    fn bytes(&self, file: usize) -> Result<Vec<u8>, Diagnostic> {
+        let content = self.contents.get(file as u32);
+        content.as_string().map_or_else(|| load(content.unchecked_ref()), |text| Ok(text.into()))
+    }
 }
 
 fn load(blob: &Blob) -> Result<Vec<u8>, Diagnostic> {

@@ -29,12 +29,12 @@ fn send<J: Job>(reply: &J::Reply) {
 }
 
 /// Runs a job. The page gets bytes for each reply, then null; or a string that says what failed.
-pub fn serve(handler: &Handler, job: &Uint8Array, revision: u32, contents: Array) {
+pub fn serve(handler: &Handler, job: &Uint8Array, manifest: &Uint8Array, contents: Array) {
     std::panic::set_hook(Box::new(|panic| {
         scope().post_message(&panic.to_string().into()).ok();
     }));
     FILES.with_borrow_mut(|files| {
-        files.update(revision, contents);
+        files.update(decode(manifest), contents);
         (handler.run)(job, files);
     });
     scope().post_message(&JsValue::NULL).unwrap_throw();
