@@ -22,7 +22,7 @@ pub struct Frontiers<'a> {
     all: Minima,
     /// Likewise, of a block whose frontier it is the first to lead into at its target.
     first: Minima,
-    taken: Vec<usize>,
+    taken: Vec<(usize, u32)>,
 }
 
 impl<'a> Frontiers<'a> {
@@ -55,20 +55,22 @@ impl<'a> Frontiers<'a> {
         blocks
     }
 
-    /// Takes [`Self::edges_of`] out until [`Self::put_back`], so that an iterated frontier meets
-    /// none twice. Those to blocks less than `shallowest` deep are dropped for good.
+    /// Takes one edge to each block of the frontier out until [`Self::put_back`], so that an iterated
+    /// frontier meets none twice. Those to blocks less than `shallowest` deep are dropped for good.
     pub fn take(&mut self, block: BlockId, shallowest: usize) -> Vec<Edge> {
-        let mut found = self.find(block, &self.all);
-        found.iter().for_each(|&edge| self.all.set(edge, TAKEN));
-        found.retain(|&edge| self.dominators.depth(self.edges[edge].to) >= shallowest);
-        self.taken.extend(&found);
-        found.into_iter().map(|edge| self.edges[edge]).collect()
+        let mut kept = Vec::new();
+        for edge in self.find(block, &self.first) {
+            if self.dominators.depth(self.edges[edge].to) >= shallowest {
+                self.taken.push((edge, self.first.get(edge)));
+                kept.push(self.edges[edge]);
+            }
+            self.first.set(edge, TAKEN);
+        }
+        kept
     }
 
     pub fn put_back(&mut self) {
-        while let Some(edge) = self.taken.pop() {
-            self.all.set(edge, self.dominators.depth(self.edges[edge].to) as u32);
-        }
+        self.taken.drain(..).for_each(|(edge, depth)| self.first.set(edge, depth));
     }
 
     fn find(&self, block: BlockId, depths: &Minima) -> Vec<usize> {
@@ -120,6 +122,10 @@ impl Minima {
             }
         }
         found
+    }
+
+    fn get(&self, index: usize) -> u32 {
+        self.least[self.least.len() / 2 + index]
     }
 
     fn set(&mut self, index: usize, number: u32) {

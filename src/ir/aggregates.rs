@@ -17,7 +17,7 @@ pub struct Aggregates {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AggregateCopy {
     pub block: BlockId,
-    /// Its index among the block's instructions other than phis, so the same in SSA form.
+    /// Its index among the block's instructions other than phis.
     pub instruction: u32,
     pub ty: TypeId,
     /// The destination, then the source.

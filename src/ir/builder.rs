@@ -2,8 +2,8 @@
 
 use super::naming::Naming;
 use super::{
-    Access, Block, BlockId, Diagnostic, Exit, Function, Graph, Id, IdVec, Instruction, Lists,
-    MAX_BLOCKS, MAX_EDGES, Span, Text, Value, Variable, VariableId, id,
+    Access, Block, BlockId, Diagnostic, Exit, Function, Graph, Id, IdVec, InMemory, Instruction,
+    Lists, MAX_BLOCKS, MAX_EDGES, Span, Text, Value, Variable, VariableId, id,
 };
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -125,9 +125,16 @@ impl<'a> FunctionBuilder<'a> {
         self.function.variables.declared.push(Variable { name, is_parameter })
     }
 
-    /// Says that the latest instruction is short for `text`, which then holds its accesses.
+    /// Says that a local is no variable, and why.
+    pub fn in_memory(&mut self, local: InMemory) {
+        self.function.variables.in_memory.push(local);
+    }
+
+    /// Says that the latest instruction is short for `text`, after any long forms that it has
+    /// already. Those then hold its accesses.
     pub fn long_form(&mut self, text: &str) {
-        let forms = (self.latest.1, self.keep_latest(text));
+        let short = self.instructions.last().expect("an instruction comes first").text;
+        let forms = (short, self.keep_latest(text));
         self.function.variables.long_forms.push(forms);
     }
 

@@ -54,15 +54,23 @@ pub struct Diagnostic {
     pub message: String,
     pub help: String,
     pub span: Option<Span>,
+    /// The function that is refused, where the reader knows its name.
+    pub function: Option<String>,
 }
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { message: message.into(), help: help.into(), span: None }
+        Self { message: message.into(), help: help.into(), span: None, function: None }
     }
 
     #[must_use]
     pub fn at(self, span: Span) -> Self {
         Self { span: Some(span), ..self }
+    }
+
+    /// The same problem, as the reason why the function `name` is refused.
+    #[must_use]
+    pub fn in_function(self, name: impl Into<String>) -> Self {
+        Self { function: Some(name.into()), ..self }
     }
 }

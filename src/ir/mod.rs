@@ -24,9 +24,9 @@ pub use id::{Id, IdVec};
 pub use lines::LineIndex;
 pub use lists::Lists;
 pub use log::{Log, LogEnd};
-pub use types::{Field, Major, REGISTER, Shape, Type, TypeId, Types};
+pub use types::{Field, Major, REGISTER, Shape, Tight, Type, TypeId, Types};
 pub use values::{Phi, PhiSource, Use, Value, ValueId, Values};
-pub use variables::{Access, Variable, VariableId, Variables};
+pub use variables::{Access, InMemory, Variable, VariableId, Variables};
 
 /// The most blocks that one function may have.
 pub const MAX_BLOCKS: usize = 1_000_000;

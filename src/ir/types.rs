@@ -1,15 +1,17 @@
 //! The types of source programs, as far as splitting copies needs them, and how HLSL packs them.
 //!
-//! A register holds four components. A struct, an array and each element of an array start a new
+//! A register holds 16 bytes. A struct, an array and each element of an array start a new
 //! register, as does anything else that would straddle two. A matrix packs as an array of its
 //! major vectors. What follows an aggregate may fill the rest of its last register.
+//!
+//! A structured buffer has no registers. There each number is aligned to its own size, as in C.
 
 use super::{IdVec, id};
 use serde::{Deserialize, Serialize};
 use std::ops::Index;
 
-/// The components of a register.
-pub const REGISTER: u64 = 4;
+/// The bytes of a register.
+pub const REGISTER: u64 = 16;
 /// An array that would split into more copies than this is copied by a loop.
 const MAX_UNROLLED: u64 = 256;
 /// A type that would still take more lines than this, or more levels, is copied whole.
@@ -28,7 +30,7 @@ pub enum Shape {
     Opaque,
     /// A struct whose fields are not known, or not yet.
     Incomplete,
-    /// A scalar or a vector, whose numbers fill `width` components each.
+    /// A scalar or a vector, whose numbers fill `width` bytes each.
     Vector {
         width: u8,
         length: u8,
@@ -43,8 +45,10 @@ pub enum Shape {
         length: Option<u32>,
     },
     Struct(Vec<Field>),
-    /// A pointer or a buffer. Its elements lie elsewhere.
+    /// A pointer or a patch. Its elements lie elsewhere.
     Pointer(TypeId),
+    /// A structured buffer, whose elements are packed [tightly](Type::tight).
+    Buffer(TypeId),
 }
 
 /// Which vectors of a matrix have a register each.
@@ -59,16 +63,48 @@ pub struct Major {
 pub struct Field {
     pub name: String,
     pub ty: TypeId,
-    /// In components. There is none after a field of unknown size.
+    /// In bytes. There is none after a field of unknown size.
     pub offset: Option<u64>,
+    /// The same in a structured buffer.
+    pub tight_offset: Option<u64>,
+}
+
+/// The bytes that a type takes in a structured buffer.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Tight {
+    /// A multiple of the alignment.
+    pub size: u64,
+    alignment: u64,
+}
+
+impl Tight {
+    fn of_numbers(width: u8, count: u8) -> Self {
+        Self { size: u64::from(width * count), alignment: width.into() }
+    }
+
+    fn times(self, count: u32) -> Option<Self> {
+        Some(Self { size: self.size.checked_mul(count.into())?, ..self })
+    }
+
+    /// Adds a field at the end, and gives its offset. The padding after it is left to [`Self::padded`].
+    fn append(self, field: Self) -> Option<(Self, u64)> {
+        let offset = self.size.checked_next_multiple_of(field.alignment)?;
+        let alignment = self.alignment.max(field.alignment);
+        Some((Self { size: offset.checked_add(field.size)?, alignment }, offset))
+    }
+
+    fn padded(self) -> Option<Self> {
+        Some(Self { size: self.size.checked_next_multiple_of(self.alignment)?, ..self })
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Type {
     pub name: String,
     pub shape: Shape,
-    /// In components, up to the end of the last.
+    /// In bytes of registers, up to the end of its last number.
     pub size: Option<u64>,
+    pub tight: Option<Tight>,
     /// How many lines a copy takes after each round of splitting.
     lines: Vec<u32>,
 }
@@ -118,16 +154,22 @@ impl Index<TypeId> for Types {
 }
 
 impl Types {
-    fn leaf(&mut self, name: &str, shape: Shape, size: Option<u64>) -> TypeId {
-        self.0.push(Type { name: name.into(), shape, size, lines: Vec::new() })
+    fn leaf(&mut self, name: &str, shape: Shape, tight: Option<Tight>) -> TypeId {
+        let size = tight.map(|tight| tight.size);
+        self.0.push(Type { name: name.into(), shape, size, tight, lines: Vec::new() })
     }
 
     pub fn vector(&mut self, name: &str, width: u8, length: u8) -> TypeId {
-        self.leaf(name, Shape::Vector { width, length }, Some(u64::from(width * length)))
+        self.leaf(name, Shape::Vector { width, length }, Some(Tight::of_numbers(width, length)))
     }
 
     pub fn pointer(&mut self, target: TypeId) -> TypeId {
         self.leaf("", Shape::Pointer(target), None)
+    }
+
+    /// A structured buffer of such elements.
+    pub fn buffer(&mut self, element: TypeId) -> TypeId {
+        self.leaf("", Shape::Buffer(element), None)
     }
 
     pub fn incomplete(&mut self, name: &str) -> TypeId {
@@ -160,7 +202,8 @@ impl Types {
             let copies = if element.is_rolled(length) { 1 } else { length };
             lines(element.depth() + 1, &|rounds| (copies * element.lines(rounds)).into())
         });
-        self.0.push(Type { name: name.into(), shape, size: size(), lines })
+        let tight = element.tight.zip(length).and_then(|(tight, length)| tight.times(length));
+        self.0.push(Type { name: name.into(), shape, size: size(), tight, lines })
     }
 
     /// A part that is completed later must not change what holds it.
@@ -180,22 +223,29 @@ impl Types {
             return;
         }
         let mut size = base.map_or(Some(0), |base| self[base].size);
+        let mut tight = base.map_or(Some(Tight::of_numbers(1, 0)), |base| self[base].tight);
         for &(name, ty) in own {
             let ty = self.as_part(ty);
             let offset = size.and_then(|end| self.place(ty, end));
             size = offset.zip(self[ty].size).and_then(|(offset, size)| offset.checked_add(size));
-            fields.push(Field { name: name.into(), ty, offset });
+            let tight_offset;
+            (tight, tight_offset) =
+                tight.zip(self[ty].tight).and_then(|(tight, field)| tight.append(field)).unzip();
+            fields.push(Field { name: name.into(), ty, offset, tight_offset });
         }
         let parts = || fields.iter().map(|field| &self[field.ty]);
         let depth = parts().map(Type::depth).max().unwrap_or(0) + 1;
         let lines = lines(depth, &|rounds| parts().map(|part| u64::from(part.lines(rounds))).sum());
         let name = std::mem::take(&mut self.0[id].name);
-        self.0[id] = Type { name, shape: Shape::Struct(fields), size, lines };
+        let tight = tight.and_then(Tight::padded);
+        self.0[id] = Type { name, shape: Shape::Struct(fields), size, tight, lines };
     }
 
     /// For an enum.
     pub fn complete_as_scalar(&mut self, id: TypeId) {
-        (self.0[id].shape, self.0[id].size) = (Shape::Vector { width: 1, length: 1 }, Some(1));
+        let Type { shape, size, tight, .. } = &mut self.0[id];
+        *shape = Shape::Vector { width: 4, length: 1 };
+        (*size, *tight) = (Some(4), Some(Tight::of_numbers(4, 1)));
     }
 
     pub fn name_if_unnamed(&mut self, id: TypeId, name: &str) {
@@ -209,7 +259,7 @@ impl Types {
         let Type { shape, size, .. } = &self[ty];
         let start = match *shape {
             Shape::Vector { width, .. } => end.checked_next_multiple_of(width.into())?,
-            Shape::Matrix { .. } => end,
+            Shape::Matrix { .. } => end.checked_next_multiple_of(self[ty].tight?.alignment)?,
             _ => return end.checked_next_multiple_of(REGISTER).filter(|_| size.is_some()),
         };
         let straddles = start % REGISTER + (*size)? > REGISTER;

@@ -1,8 +1,8 @@
 //! The variables of a function that is not in SSA form: where each is assigned and read.
 //!
-//! An instruction assigns one variable at most, after all its reads. A condition only reads.
-//! What may change in any other way (in part, through a pointer, inside an expression) lives in
-//! memory and is no variable.
+//! An instruction assigns each variable once at most, after all its reads. A condition only reads.
+//! What may change in any other way, such as in part or through a pointer, lives in memory and is
+//! no variable.
 
 use super::{IdVec, Text, id};
 use serde::{Deserialize, Serialize};
@@ -28,14 +28,23 @@ pub struct Access {
     pub is_assignment: bool,
 }
 
+/// A local that is no variable, so that it keeps its name in SSA form.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InMemory {
+    pub name: String,
+    /// As in "its address is taken". Code stands in backticks.
+    pub reason: String,
+}
+
 /// Empty for a function that is in SSA form as read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Variables {
     pub declared: IdVec<VariableId, Variable>,
     /// In the order of their texts.
     pub accesses: Vec<Access>,
-    /// Instructions that assign and read with one mention, in order, each with its long form.
+    /// Instructions that assign and read with one mention, in order, with each of their long forms.
     pub(super) long_forms: Vec<(Text, Text)>,
+    pub in_memory: Vec<InMemory>,
 }
 
 impl Variables {
@@ -43,13 +52,14 @@ impl Variables {
         self.declared.is_empty()
     }
 
-    /// The text that holds an instruction's accesses: `i = i + 1` for `i++`, and otherwise its own.
-    pub fn long_form(&self, instruction: Text) -> Text {
-        let found = instruction.covers(&self.long_forms, |forms| forms.0);
-        self.long_forms[found].first().map_or(instruction, |forms| forms.1)
+    /// The texts that hold an instruction's accesses, in the order in which they run. Those of
+    /// `x = a[i++]` are `x = a[i]` and `i = i + 1`. Most instructions have just their own.
+    pub fn long_forms(&self, instruction: Text) -> impl Iterator<Item = Text> {
+        let found = &self.long_forms[instruction.covers(&self.long_forms, |forms| forms.0)];
+        found.iter().map(|forms| forms.1).chain(found.is_empty().then_some(instruction))
     }
 
-    /// The accesses in a [long form](Self::long_form) or a condition, from left to right.
+    /// The accesses in a [long form](Self::long_forms) or a condition, from left to right.
     pub fn accesses_in(&self, text: Text) -> &[Access] {
         &self.accesses[self.places_in(text)]
     }

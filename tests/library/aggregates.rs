@@ -17,7 +17,13 @@ fn parts(text: &str) -> Vec<String> {
     let lines = splits.flat_map(|split| {
         let parts = split.parts(split.rounds());
         assert_eq!(parts.len() as u32, split.type_of(&split.whole).lines(split.rounds()));
-        let line = |part| format!("{}: {}", split.registers(part).unwrap_or_default(), part.code());
+        let line = |part| {
+            format!(
+                "{}: {}",
+                split.locations(part).unwrap_or_default().trim_start_matches("register "),
+                part.code()
+            )
+        };
         Vec::from_iter(parts.iter().map(line))
     });
     lines.collect()
@@ -52,9 +58,29 @@ fn parts_pack_as_hlsl_has_them() {
         ("float a; float2x1 m;", "r0.x r0.yz"),
         ("mat2x3 m; static float s; void method(); vec2 v;", "r0.xyz r1.xyz r2.xy"),
         ("float a; double b; int c;", "r0.x r0.zw r1.x"),
+        ("float16_t a, b; float c; half2 d;", "r0.bytes[0..2] r0.bytes[2..4] r0.y r0.z"),
+        ("float3 a; uint16_t3 b; int16_t c;", "r0.xyz r1.bytes[0..6] r1.bytes[6..8]"),
+        ("half a; min16float2 b;", "r0.x r0.yz"),
         ("float a; Unknown u; float b;", "r0.x  "),
     ] {
         assert_eq!(packed(fields), expected, "{fields}");
+    }
+}
+
+#[test]
+fn a_structured_buffer_aligns_each_number_to_its_own_size() {
+    for (fields, expected) in [
+        ("float3 a; float2 b; float c[2];", "0 12 20 24"),
+        ("float a; float3x2 m; float b;", "0 4 16 28"),
+        ("float a; P b[2]; float c;", "0 8 16 24 32 40"),
+        ("float16_t a; uint16_t3 b; float16_t c; float d;", "0 2 8 12"),
+    ] {
+        let parts = parts(&format!(
+            "struct P {{ double d; float f; }}; struct S {{ {fields} }}; RWStructuredBuffer<S> all;
+             void f(int i) {{ all[0] = all[i]; }}"
+        ));
+        let bytes = parts.iter().map(|part| part.strip_prefix("byte ").unwrap().split(':').next());
+        assert_eq!(Vec::from_iter(bytes.flatten()).join(" "), expected, "{fields}");
     }
 }
 
@@ -76,7 +102,10 @@ fn copies_are_found_through_buffers_blocks_and_pointers() {
         );
         parts(&text).into_iter().nth(1).unwrap_or_default()
     };
-    assert_eq!(first("StructuredBuffer<L> all;", "a = all[i]"), "r1.xyzw: a.y = all[i].y");
+    assert_eq!(
+        first("StructuredBuffer<L> all;", "a = all[i]"),
+        "r1.xyzw ← byte 16: a.y = all[i].y"
+    );
     assert_eq!(
         first("const int N = 2; layout(std430) buffer B { vec4 v; L all[]; };", "all[N + 1] = a"),
         "r7.xyzw ← r1.xyzw: all[3].y = a.y"
@@ -102,8 +131,12 @@ fn the_ir_has_paths_registers_and_the_names_of_the_value_passes() {
 
     let text =
         ir("void f(float a[8][2], int k) { for (int i = 0; i < 7; i++) a[i] = a[g(k++) + i]; }");
-    assert!(text.contains("$index1 = g(k++) + $i.2\n"), "{text}");
+    assert!(text.contains("$index1 = g($k.1) + $i.2\n"), "{text}");
     assert!(text.contains("a[$i.2][1] = a[$index1][1]  //"), "{text}");
+    assert!(text.contains("k.2 = $k.1 + 1\n"), "{text}");
+
+    let text = ir("void f(float2x2 m, int k) { g(k++); { float2x2 m = n; float2x2 o = m; } }");
+    assert!(text.contains("o.column[1] = m_2.column[1]"), "{text}");
 }
 
 #[test]

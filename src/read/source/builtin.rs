@@ -5,7 +5,7 @@ use crate::ir::{Major, TypeId, Types};
 /// A scalar, a vector or a matrix.
 #[derive(Clone, Copy)]
 pub struct Numeric {
-    /// The components of a register that one number fills.
+    /// The bytes of one number.
     width: u8,
     rows: u8,
     /// Only a matrix has columns.
@@ -15,17 +15,17 @@ pub struct Numeric {
 }
 
 impl Numeric {
-    pub fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str, has_narrow_half: bool) -> Option<Self> {
         let size = |digit: u8| matches!(digit, b'1'..=b'4').then(|| digit - b'0');
         let shaped = |width, rows, columns, indexes_columns| {
             Some(Self { width, rows, columns, indexes_columns })
         };
         match name {
-            "vector" => return shaped(1, 4, None, false),
-            "matrix" => return shaped(1, 4, Some(4), false),
+            "vector" => return shaped(4, 4, None, false),
+            "matrix" => return shaped(4, 4, Some(4), false),
             _ => {}
         }
-        if let Some(width) = scalar_width(name) {
+        if let Some(width) = scalar_width(name, has_narrow_half) {
             return shaped(width, 1, None, false);
         }
         let (stem, first, second) = match *name.as_bytes() {
@@ -35,13 +35,16 @@ impl Numeric {
             [.., only @ b'1'..=b'4'] => (&name[..name.len() - 1], size(only)?, None),
             _ => return None,
         };
-        let width = if matches!(stem, "dvec" | "dmat" | "i64vec" | "u64vec") { 2 } else { 1 };
+        let width = match stem {
+            "dvec" | "dmat" | "i64vec" | "u64vec" => 8,
+            "f16vec" | "i16vec" | "u16vec" => 2,
+            _ => 4,
+        };
         match stem {
-            "vec" | "ivec" | "uvec" | "bvec" | "dvec" | "f16vec" | "i64vec" | "u64vec" => {
-                shaped(width, first, None, true).filter(|_| second.is_none())
-            }
+            "vec" | "ivec" | "uvec" | "bvec" | "dvec" | "f16vec" | "i16vec" | "u16vec"
+            | "i64vec" | "u64vec" => shaped(width, first, None, true).filter(|_| second.is_none()),
             "mat" | "dmat" => shaped(width, second.unwrap_or(first), Some(first), true),
-            _ => shaped(scalar_width(stem)?, first, second, false),
+            _ => shaped(scalar_width(stem, has_narrow_half)?, first, second, false),
         }
     }
 
@@ -60,33 +63,23 @@ impl Numeric {
     }
 }
 
-fn scalar_width(name: &str) -> Option<u8> {
+fn scalar_width(name: &str, has_narrow_half: bool) -> Option<u8> {
     match name {
-        "float" | "int" | "uint" | "bool" | "half" | "dword" | "char" | "short" | "long"
-        | "signed" | "unsigned" | "_Bool" | "min16float" | "min10float" | "min16int"
-        | "min12int" | "min16uint" | "float16_t" | "float32_t" | "int8_t" | "uint8_t"
-        | "int16_t" | "uint16_t" | "int32_t" | "uint32_t" => Some(1),
-        "double" | "float64_t" | "int64_t" | "uint64_t" => Some(2),
+        "half" | "min16float" | "min10float" | "min16int" | "min12int" | "min16uint" => {
+            Some(if has_narrow_half { 2 } else { 4 })
+        }
+        "float16_t" | "int16_t" | "uint16_t" => Some(2),
+        "float" | "int" | "uint" | "bool" | "dword" | "char" | "short" | "long" | "signed"
+        | "unsigned" | "_Bool" | "float32_t" | "int8_t" | "uint8_t" | "int32_t" | "uint32_t" => {
+            Some(4)
+        }
+        "double" | "float64_t" | "int64_t" | "uint64_t" => Some(8),
         _ => None,
     }
 }
 
-/// Whether `name<T>` is indexed to give a `T`.
-pub fn holds_elements(name: &str) -> bool {
-    name.ends_with("StructuredBuffer") || matches!(name, "InputPatch" | "OutputPatch")
-}
-
-/// A bit for each argument that an intrinsic writes.
-pub fn outputs(function: &str) -> u64 {
-    match function {
-        "sincos" => 0b110,
-        "modf" | "frexp" => 0b10,
-        "uaddCarry" | "usubBorrow" | "umulExtended" | "imulExtended" => 0b1100,
-        "GetDimensions" | "TraceRay" | "CallShader" => u64::MAX,
-        "InterlockedCompareExchange" => 0b1001,
-        _ if function.starts_with("Interlocked") => 0b101,
-        _ => 0,
-    }
+pub fn is_scalar(name: &str) -> bool {
+    scalar_width(name, false).is_some()
 }
 
 /// A word that takes a group in parentheses, and says nothing of control flow.
@@ -108,9 +101,12 @@ pub fn is_attribute(name: &str) -> bool {
     )
 }
 
-/// A statement of one word that ends the shader.
-pub fn is_exit(name: &str) -> bool {
-    matches!(name, "discard" | "terminateInvocation" | "terminateRayEXT" | "ignoreIntersectionEXT")
+/// A word that may follow the `*` of a pointer's type.
+pub fn is_qualifier(name: &str) -> bool {
+    matches!(
+        name.trim_matches('_'),
+        "const" | "volatile" | "restrict" | "Atomic" | "Nullable" | "Nonnull" | "unaligned"
+    )
 }
 
 pub fn is_tag(name: &str) -> bool {

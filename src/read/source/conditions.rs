@@ -1,7 +1,7 @@
 //! Turns the condition of an `if` or a loop into branches, one for each operand of `&&` and `||`.
 
 use super::Reader;
-use super::flow::DraftId;
+use super::flow::{DraftId, Statement};
 use super::tokens::Kind;
 use crate::ir::{Diagnostic, Exit};
 use std::ops::Range;
@@ -15,15 +15,23 @@ struct Test {
     start: Option<(DraftId, Kind)>,
 }
 
+/// The head of an `if`, a loop or a switch.
+#[derive(Default)]
+pub struct Condition {
+    /// What runs before each test: a declaration, or the `a` and `b` of `a, b, c`.
+    pub setup: Vec<Statement>,
+    pub tokens: Range<usize>,
+}
+
 impl Reader<'_> {
     /// Reads `(condition)` after the keyword before it.
-    pub fn parenthesised(&mut self) -> Result<Range<usize>, Diagnostic> {
+    pub fn parenthesised(&mut self) -> Result<Condition, Diagnostic> {
         let open = self.at;
         self.expect(Kind::OpenParen, "`(`")?;
         if self.kind() == Kind::CloseParen {
             return Err(self.tokens.missing(self.at, "a condition"));
         }
-        let condition = self.tested()?;
+        let condition = self.condition()?;
         if self.kind() != Kind::CloseParen {
             return Err(self.misplaced(open));
         }
@@ -31,14 +39,27 @@ impl Reader<'_> {
         Ok(condition)
     }
 
-    /// Reads `a, b, c`, where only `c` is tested and the others run before it.
-    pub fn tested(&mut self) -> Result<Range<usize>, Diagnostic> {
-        let start = self.at;
-        self.expression(None)?;
-        while self.eat(Kind::Comma) {
-            self.expression(None)?;
+    pub fn condition(&mut self) -> Result<Condition, Diagnostic> {
+        if self.is_declaring_condition() {
+            let start = self.at;
+            let specifier = self.specifier()?;
+            let (name, statement) = self.local(specifier, start..self.at)?;
+            return Ok(Condition { setup: Vec::from_iter(statement), tokens: name..name + 1 });
         }
-        Ok(start..self.at)
+        let mut setup = Vec::new();
+        loop {
+            let statement = self.expression_statement()?;
+            if !self.eat(Kind::Comma) {
+                return Ok(Condition { setup, tokens: statement.tokens });
+            }
+            setup.push(statement);
+        }
+    }
+
+    /// Runs what comes before a condition's test, and gives what is tested.
+    pub fn set_up(&mut self, Condition { setup, tokens }: Condition) -> Range<usize> {
+        setup.into_iter().for_each(|statement| self.add(statement));
+        tokens
     }
 
     /// What a loop's condition always is, if it is written as one constant.
@@ -85,7 +106,7 @@ impl Reader<'_> {
         let block = self.open_block(tokens.start);
         self.note_logic(tokens.clone());
         self.body.flow.cover(self.tokens.span(tokens.clone()));
-        self.body.flow.drafts[block].condition = Some(tokens);
+        self.body.flow.drafts[block].condition = Some(Statement::plain(tokens));
         self.body.flow.end(exit, targets);
         block
     }

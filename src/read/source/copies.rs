@@ -2,14 +2,19 @@
 
 use super::Reader;
 use super::tokens::Kind;
+use super::variables::Memory;
 use crate::ir::{Place, Shape, Step, TypeId};
 use std::ops::Range;
 
-pub type Copy = Option<Box<(TypeId, [Place; 2])>>;
+pub struct Copy {
+    pub ty: TypeId,
+    /// The destination, then the source. Each has the index of its root's name.
+    pub places: [(Place, usize); 2],
+}
 
 impl Reader<'_> {
     /// The copy that an expression statement makes, if it is just `to = from`.
-    pub fn assigned_copy(&mut self, tokens: Range<usize>) -> Copy {
+    pub fn assigned_copy(&mut self, tokens: Range<usize>) -> Option<Box<Copy>> {
         let is_in_place = |&at: &usize| {
             use Kind::*;
             matches!(self.tokens.kind(at), Name | Dot | Arrow | OpenBracket | Star)
@@ -23,7 +28,13 @@ impl Reader<'_> {
     }
 
     /// The copy of `source` to `to`, in the statement that starts at `start`.
-    pub fn copy(&mut self, ty: TypeId, to: Place, source: Range<usize>, start: usize) -> Copy {
+    pub fn copy(
+        &mut self,
+        ty: TypeId,
+        to: (Place, usize),
+        source: Range<usize>,
+        start: usize,
+    ) -> Option<Box<Copy>> {
         if !self.types[ty].is_aggregate() {
             return None;
         }
@@ -33,22 +44,21 @@ impl Reader<'_> {
         if !self.types.are_alike(ty, source_type) || has_literal {
             return None;
         }
-        for root in [&to.root, &from.root] {
-            // The parts name their root as it is written, so it must not be renamed.
-            let name = root.trim_matches(['(', '*', ')']);
-            if let Some(local) = self.scopes.object(name).and_then(|object| object.local) {
-                self.body.locals[local].is_memory = true;
+        for name in [to.1, from.1] {
+            // The parts name their root without a version.
+            if let Some(local) = self.tokens[name].role.local() {
+                self.keep_in_memory(local, Memory::Copied);
             }
         }
-        Some(Box::new((ty, [to, from])))
+        Some(Box::new(Copy { ty, places: [to, from] }))
     }
 
     /// Reads `a.b[i].c`, `p->b` or `*p`. A pointer inside an aggregate is not followed, since the
     /// copy of one part could change it.
-    fn place(&self, tokens: Range<usize>, statement: usize) -> Option<(TypeId, Place)> {
+    fn place(&self, tokens: Range<usize>, statement: usize) -> Option<(TypeId, (Place, usize))> {
         let is_starred = self.tokens.kind(tokens.start) == Kind::Star;
         let mut at = tokens.start + usize::from(is_starred);
-        let name = self.tokens.text(at);
+        let (name, name_at) = (self.tokens.text(at), at);
         let mut ty = self.scopes.object(name)?.ty;
         at += 1;
         let is_followed = self.tokens.kind(at) == Kind::Arrow;
@@ -81,14 +91,16 @@ impl Reader<'_> {
                 (Kind::OpenBracket, &Shape::Array { element, .. }) => {
                     (self.subscript(at, &mut subscripts)?, element, self.tokens.after(at))
                 }
-                (Kind::OpenBracket, &Shape::Pointer(element)) if is_first && !is_followed => {
+                (Kind::OpenBracket, &(Shape::Pointer(element) | Shape::Buffer(element)))
+                    if is_first && !is_followed =>
+                {
                     (self.subscript(at, &mut subscripts)?, element, self.tokens.after(at))
                 }
                 _ => return None,
             };
             place.steps.push(step);
         }
-        Some((ty, place))
+        Some((ty, (place, name_at)))
     }
 
     fn subscript(&self, open: usize, count: &mut u32) -> Option<Step> {

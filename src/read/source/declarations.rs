@@ -19,6 +19,7 @@ pub struct Specifier {
     pub is_output: bool,
     /// `static` and the like: it outlives the function.
     pub is_shared: bool,
+    pub is_extern: bool,
     pub is_volatile: bool,
 }
 
@@ -37,7 +38,9 @@ impl Reader<'_> {
         let (tokens, name) = (&self.tokens, self.tokens.text(self.at));
         let could_go_on =
             !matches!(tokens.kind(self.at + 1), Kind::Assign | Kind::Update | Kind::Dot);
-        if self.kind() != Kind::Name || !could_go_on || self.is_object(name) {
+        // Two names in a row are no expression, even if the first was taken for an object.
+        let is_pair = tokens.kind(self.at + 1) == Kind::Name && !tokens[self.at + 1].starts_line;
+        if self.kind() != Kind::Name || !could_go_on || self.is_object(name) && !is_pair {
             return false;
         }
         let end = self.word_end(self.at);
@@ -54,6 +57,14 @@ impl Reader<'_> {
             (_, 0) => false,
             (_, stars) => matches!(tokens.kind(end + stars), Kind::Name | Kind::OpenParen),
         }
+    }
+
+    /// Whether the condition here declares the variable that it tests.
+    pub fn is_declaring_condition(&self) -> bool {
+        let is_in_head =
+            |&at: &usize| matches!(self.tokens.kind(at), Kind::Name | Kind::Star | Kind::Ampersand);
+        let sign = || (self.word_end(self.at)..).find(|at| !is_in_head(at));
+        self.is_declaration() && sign().is_some_and(|at| self.tokens.kind(at) == Kind::Assign)
     }
 
     /// The end of `a::b<c>`, and of GLSL's `float[3]` if a name follows.
@@ -139,6 +150,7 @@ impl Reader<'_> {
             is_const: false,
             is_output: false,
             is_shared: false,
+            is_extern: false,
             is_volatile: false,
         };
         for word in words {
@@ -146,8 +158,13 @@ impl Reader<'_> {
                 "typedef" => specifier.is_typedef = true,
                 "const" | "constexpr" => specifier.is_const = true,
                 "out" | "inout" => specifier.is_output = true,
-                "static" | "extern" | "groupshared" => specifier.is_shared = true,
+                "static" | "groupshared" => specifier.is_shared = true,
+                "extern" => (specifier.is_shared, specifier.is_extern) = (true, true),
                 "volatile" => specifier.is_volatile = true,
+                // Code for several languages has a macro for it, such as `INOUT(float)`.
+                _ if builtin::is_shouted(word) => {
+                    specifier.is_output |= word.split('_').any(|it| matches!(it, "OUT" | "INOUT"));
+                }
                 _ => {}
             }
         }
@@ -225,9 +242,26 @@ impl Reader<'_> {
             self.scopes.bind(name, Meaning::Type(ty));
         } else if declarator.parameters.is_none() {
             let constant = self.named_constant(specifier, declarator.ty, value);
-            self.scopes
-                .bind(name, Meaning::Object(Object { ty: declarator.ty, local: None, constant }));
+            let is_volatile = specifier.is_volatile;
+            let object = Object { constant, is_volatile, ..Object::of(declarator.ty) };
+            self.scopes.bind(name, Meaning::Object(object));
         }
+    }
+
+    /// Reads `using Name = type;`, or passes over any other `using`.
+    pub fn using(&mut self) -> Result<(), Diagnostic> {
+        let name = self.tokens.text(self.at + 1);
+        if self.tokens.kind(self.at + 2) == Kind::Assign {
+            self.at += 3;
+            let specifier = self.specifier()?;
+            let declarator = self.declarator(specifier.ty)?;
+            self.scopes.bind(name, Meaning::Type(declarator.ty));
+        }
+        self.skip_rest()
+    }
+
+    pub fn is_using(&self) -> bool {
+        self.text() == "using" && self.tokens.kind(self.at + 1) == Kind::Name
     }
 
     pub fn named_constant(

@@ -3,7 +3,6 @@
 //! It builds no tree. It only tracks whether an operand or an operator comes next, which is
 //! enough to find where the expression ends, or where it is broken.
 
-use super::scopes::Meaning;
 use super::tokens::{Kind, Role};
 use super::{Reader, builtin};
 use crate::ir::Diagnostic;
@@ -24,17 +23,16 @@ enum Next {
 pub struct Open {
     pub at: usize,
     pub is_call: bool,
-    pub commas: usize,
 }
 
 impl Reader<'_> {
-    /// Reads up to the first token that cannot go on. `target` is a local that it may assign.
-    pub fn expression(&mut self, target: Option<usize>) -> Result<(), Diagnostic> {
+    /// Reads up to the first token that cannot go on.
+    pub fn expression(&mut self) -> Result<(), Diagnostic> {
         self.opens.clear();
         let mut next = Next::Operand;
         loop {
             next = if next == Next::Operand || next == Next::Either && self.starts_operand() {
-                self.operand(target, next == Next::Either)?
+                self.operand(next == Next::Either)?
             } else if let Some(next) = self.operator()? {
                 next
             } else {
@@ -65,7 +63,7 @@ impl Reader<'_> {
         }
     }
 
-    fn operand(&mut self, target: Option<usize>, may_be_call: bool) -> Result<Next, Diagnostic> {
+    fn operand(&mut self, may_be_call: bool) -> Result<Next, Diagnostic> {
         use Kind::*;
         let (at, before) = (self.at, self.tokens.kind(self.at.wrapping_sub(1)));
         let open = self.opens.last().copied();
@@ -83,12 +81,15 @@ impl Reader<'_> {
             {
                 self.at += 1;
             }
-            Name => return Ok(self.name(target)),
+            Name => return Ok(self.name()),
             Number | Literal => self.at += 1,
-            OpenParen
-                if self.type_end(at + 1).is_some_and(|end| Some(end) == self.tokens.closer(at)) =>
-            {
-                self.at = self.tokens.after(at);
+            OpenParen if let Some(closer) = self.cast_end(at) => {
+                self.pin(at..closer);
+                // A lone name may as well be a value from another file.
+                if closer == at + 2 {
+                    self.mention(at + 1);
+                }
+                (self.tokens[closer].role, self.at) = (Role::Cast(at as u32), closer + 1);
                 return Ok(Next::Either);
             }
             OpenParen => return self.open(may_be_call),
@@ -105,7 +106,10 @@ impl Reader<'_> {
                 return Ok(Next::Operand);
             }
             CloseParen if is_in_call && before == OpenParen => {}
-            CloseBracket if before == OpenBracket && self.tokens.kind(at + 1) == OpenParen => {}
+            // GLSL's `float[][](a, b)`.
+            CloseBracket
+                if before == OpenBracket
+                    && matches!(self.tokens.kind(at + 1), OpenParen | OpenBracket) => {}
             CloseBrace if is_in_list && matches!(before, OpenBrace | Comma) => {}
             Colon if before == Question => {}
             And if self.tokens.kind(at + 1) == Name
@@ -122,10 +126,13 @@ impl Reader<'_> {
         Ok(Next::Operator)
     }
 
-    fn name(&mut self, target: Option<usize>) -> Next {
+    fn name(&mut self) -> Next {
         let (at, name) = (self.at, self.tokens.text(self.at));
         self.at += 1;
-        if self.mention(at, target == Some(at)) {
+        if let Some(object) = self.mention(at) {
+            if object.local.is_none() {
+                self.skip_template(false);
+            }
             return Next::Operator;
         }
         match (name, self.kind()) {
@@ -134,7 +141,7 @@ impl Reader<'_> {
             (_, Kind::Name) if builtin::is_shouted(name) && !self.opens.is_empty() => Next::Operand,
             (_, Kind::OpenBrace) if self.type_named(name).is_some() => Next::Either,
             _ => {
-                self.skip_template();
+                self.skip_template(true);
                 Next::Operator
             }
         }
@@ -150,15 +157,12 @@ impl Reader<'_> {
             Dot | Arrow | Scope => {
                 self.at += 1 + usize::from(self.tokens.text(at + 1) == "template");
                 self.expect(Name, "a member's name")?;
-                self.skip_template();
+                self.skip_template(true);
                 return Ok(Some(Next::Operator));
             }
             Step => Next::Operator,
             Assign | Update | And | Or | Sign | Star | Ampersand | Less | Operator => Next::Operand,
-            Comma if open.is_some() => {
-                self.opens.iter_mut().rev().take(1).for_each(|open| open.commas += 1);
-                Next::Operand
-            }
+            Comma if open.is_some() => Next::Operand,
             Colon if open.is_some_and(|open| self.tokens.kind(open) == Question) => {
                 self.opens.pop();
                 Next::Operand
@@ -186,7 +190,7 @@ impl Reader<'_> {
                 "move them before it, or into a function",
             ));
         }
-        self.opens.push(Open { at, is_call, commas: 0 });
+        self.opens.push(Open { at, is_call });
         self.at += 1;
         Ok(Next::Operand)
     }
@@ -217,6 +221,15 @@ impl Reader<'_> {
         self.type_end(self.at).filter(is_last).map(|end| self.at = end).is_some()
     }
 
+    /// The `)` of the group at `open`, if that can hold a type. Only a type comes before `{`.
+    fn cast_end(&self, open: usize) -> Option<usize> {
+        let (closer, first) = (self.tokens.closer(open)?, self.tokens.text(open + 1));
+        let is_literal = self.tokens.kind(closer + 1) == Kind::OpenBrace
+            && self.tokens.kind(open + 1) == Kind::Name
+            && !self.is_object(first);
+        (is_literal || self.type_end(open + 1) == Some(closer)).then_some(closer)
+    }
+
     /// The end of what may be a type with no name, such as `const struct node **`.
     fn type_end(&self, start: usize) -> Option<usize> {
         let (mut at, mut has_star) = (start, false);
@@ -226,8 +239,9 @@ impl Reader<'_> {
                 Kind::Name if at == start && (text == "sizeof" || self.is_object(text)) => {
                     return None;
                 }
-                Kind::Name if has_star && !text.contains("const") && !text.contains("restrict") => {
-                    return None;
+                Kind::Name if has_star && !builtin::is_qualifier(text) => return None,
+                Kind::Name if text.trim_matches('_') == "typeof" || builtin::is_attribute(text) => {
+                    self.tokens.closer(at + 1)? + 1
                 }
                 Kind::Name => self.template_end(at + 1).unwrap_or(at + 1),
                 _ if at == start => return None,
@@ -236,8 +250,19 @@ impl Reader<'_> {
                     at + 1
                 }
                 Kind::Scope => at + 1,
+                Kind::OpenBrace
+                    if (1..=2)
+                        .any(|back| builtin::is_tag(self.tokens.text(at.wrapping_sub(back)))) =>
+                {
+                    self.tokens.closer(at)? + 1
+                }
                 Kind::OpenBracket
-                    if has_star || self.type_named(self.tokens.text(at - 1)).is_some() =>
+                    if has_star
+                        || self.tokens.kind(at + 1) == Kind::CloseBracket
+                        || at > start + 1
+                            && self.tokens.kind(at - 1) == Kind::Name
+                            && self.tokens.kind(at - 2) == Kind::Name
+                        || self.type_named(self.tokens.text(start)).is_some() =>
                 {
                     self.tokens.closer(at)? + 1
                 }
@@ -254,12 +279,21 @@ impl Reader<'_> {
         }
     }
 
-    /// Skips the `<float4>` of `Load<float4>(0)`.
-    fn skip_template(&mut self) {
-        if let Some(end) = self.template_end(self.at)
-            && matches!(self.tokens.kind(end), Kind::OpenParen | Kind::Scope)
-        {
+    /// Skips the `<int, float>` of `same<int, float>;`. Where an operand could follow a `>`, as in
+    /// `Load<float4>(0)`, only what `may_be_function` has such arguments.
+    fn skip_template(&mut self, may_be_function: bool) {
+        use Kind::*;
+        let Some(end) = self.template_end(self.at) else { return };
+        let is_template = match self.tokens.kind(end) {
+            OpenParen => may_be_function,
+            Scope | Semicolon | Comma | CloseParen | CloseBracket | CloseBrace | Question
+            | Colon | And | Or | Operator | Dot | OpenBracket => true,
+            _ => self.type_named(self.tokens.text(self.at + 1)).is_some(),
+        };
+        if is_template {
+            self.pin(self.at..end);
             self.tokens[self.at].role = Role::Opens(end as u32 - 1);
+            self.tokens[end - 1].role = Role::Closes(self.at as u32);
             self.at = end;
         }
     }
@@ -271,17 +305,17 @@ impl Reader<'_> {
             return None;
         }
         for at in start..start + MAX_TEMPLATE {
-            depth += match (self.tokens.kind(at), self.tokens.text(at)) {
-                (Kind::Less, _) => 1,
-                (_, ">") => -1,
-                (_, ">>") => -2,
-                (Kind::Name, name) => match self.scopes.get(name) {
-                    Some(Meaning::Object(object)) if object.constant.is_none() => return None,
-                    _ => 0,
-                },
-                (Kind::Number | Kind::Comma | Kind::Scope | Kind::Star | Kind::Sign, _) => 0,
-                _ => return None,
+            let can_stand = match self.tokens.kind(at) {
+                Kind::Name => {
+                    self.scopes.object(self.tokens.text(at)).is_none_or(|it| it.constant.is_some())
+                }
+                Kind::Number | Kind::Comma | Kind::Scope | Kind::Star | Kind::Sign => true,
+                _ => self.tokens.angles(at) != 0,
             };
+            if !can_stand {
+                return None;
+            }
+            depth += self.tokens.angles(at);
             if depth <= 0 {
                 return (depth == 0).then_some(at + 1);
             }

@@ -1,8 +1,9 @@
 //! A function's blocks while it is read. They hold tokens, since which names are variables is
 //! known only at the function's end.
 
+use super::copies::Copy;
 use super::tokens::Tokens;
-use crate::ir::{Exit, IdVec, Place, Span, TypeId, id};
+use crate::ir::{Exit, IdVec, Span, id};
 use std::ops::Range;
 
 id!(DraftId);
@@ -12,15 +13,14 @@ pub struct Statement {
     /// A declaration's type, which each of its variables repeats.
     pub prefix: Range<usize>,
     pub tokens: Range<usize>,
-    /// The local that it assigns as a whole, after reading all else.
-    pub target: Option<usize>,
-    /// The type, destination and source, if it copies an aggregate.
-    pub copy: Option<Box<(TypeId, [Place; 2])>>,
+    /// Its part of the function's assignments, once those are found.
+    pub assignments: Range<usize>,
+    pub copy: Option<Box<Copy>>,
 }
 
 impl Statement {
     pub fn plain(tokens: Range<usize>) -> Self {
-        Self { prefix: 0..0, tokens, target: None, copy: None }
+        Self { prefix: 0..0, tokens, assignments: 0..0, copy: None }
     }
 }
 
@@ -30,7 +30,7 @@ pub struct Draft {
     pub origin: Span,
     pub contents: Option<Span>,
     pub statements: Range<usize>,
-    pub condition: Option<Range<usize>>,
+    pub condition: Option<Statement>,
     pub exit: Exit,
     /// Those of a jump or a branch, or a switch's default.
     targets: [Option<DraftId>; 2],
@@ -47,6 +47,12 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Whether a structured program tests its condition just once. It has no test where the edges
+    /// meet, and one for each case of a switch.
+    pub fn is_tested_once(&self) -> bool {
+        self.exit == Exit::Branch && self.targets[0] != self.targets[1]
+    }
+
     pub fn targets(&self) -> impl Iterator<Item = DraftId> {
         self.targets.into_iter().flatten().chain(self.cases.iter().map(|case| case.1))
     }

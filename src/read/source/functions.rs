@@ -6,6 +6,15 @@ use super::{Reader, builtin};
 use crate::ir::{Diagnostic, Function, Phase};
 use std::ops::Range;
 
+/// What the functions of one name do with their arguments.
+#[derive(Default)]
+pub struct Signature {
+    /// A bit for each that one of them may write.
+    pub outputs: u64,
+    /// The most that one of them takes.
+    pub parameters: usize,
+}
+
 impl Reader<'_> {
     /// The `(` of the parameters, if `head` is that of a function.
     pub fn parameters_in(&self, head: Range<usize>) -> Option<usize> {
@@ -15,9 +24,14 @@ impl Reader<'_> {
                 && at > head.start
                 && !builtin::is_attribute(tokens.text(at - 1))
         };
-        let before_semantic =
-            tokens.outermost(head.clone()).take_while(|&at| tokens.kind(at) != Kind::Colon);
-        let open = before_semantic.filter(is_list).last()?;
+        // A colon among a generic function's `< >` starts no semantic.
+        let mut angles = 0;
+        let is_before_semantic = |&at: &usize| {
+            angles += tokens.angles(at);
+            angles > 0 || !matches!(tokens.kind(at), Kind::Colon | Kind::Arrow)
+        };
+        let open =
+            tokens.outermost(head.clone()).take_while(is_before_semantic).filter(is_list).last()?;
         let next = tokens.after(open);
         let word = tokens.text(next);
         let is_function = matches!(word, "{" | ":" | "->" | "[" | "const" | "override" | "final")
@@ -44,21 +58,26 @@ impl Reader<'_> {
         (is_body && self.tokens.kind(end) == Kind::OpenBrace).then_some(end)
     }
 
+    /// Reads a function, or lists it among the problems, and goes on after it.
     pub fn function(&mut self, parameters: usize, brace: usize) -> Result<(), Diagnostic> {
-        let end = self.tokens.group_end(brace).map_err(|_| self.unclosed_brace(brace))?;
+        let (start, closer) = (self.item_start, self.tokens.closer(brace));
+        let (name, at) = self.function_name(parameters);
+        let is_of_header = self.tokens.letters.header(self.tokens[brace]).is_some();
         // A function of a header is only declared. The method of a local struct is passed over.
-        let header = self.tokens.letters.header(self.tokens[brace]);
-        if header.is_some() && !self.reads_headers {
-            self.parameters(self.function_name(parameters).1, parameters, false);
-        } else if !self.is_in_function {
-            let (name, at) = self.function_name(parameters);
-            self.at = brace;
-            let function = self.definition(name, at, Some(parameters));
-            self.last_closer = function.is_ok().then_some(end - 1);
-            self.note_patch_constants(function.is_ok(), self.item_start..parameters);
-            self.module.extend([function]);
+        if self.is_in_function || is_of_header && !self.reads_headers {
+            self.parameters(at, parameters, false);
+            self.at = closer.ok_or_else(|| self.unclosed_brace(brace))? + 1;
+            return Ok(());
         }
-        self.at = end;
+        self.at = brace;
+        match self.definition(name.clone(), at, Some(parameters)) {
+            Ok(function) => {
+                self.note_patch_constants(start..parameters);
+                self.module.functions.push(function);
+                self.last_function = Some(start..self.at);
+            }
+            Err(problem) => self.refuse_function(problem.in_function(name), start, brace),
+        }
         Ok(())
     }
 
@@ -75,7 +94,12 @@ impl Reader<'_> {
                 name.map_or((parameters - 1, parameters), |name| (name, name + 1))
             }
             _ => {
-                let name = (self.item_start..parameters).rfind(|&at| tokens.kind(at) == Kind::Name);
+                // The words of `name<int>(` that follow it are not the name.
+                let mut angles = 0;
+                let name = (self.item_start..parameters).rfind(|&at| {
+                    angles += tokens.angles(at);
+                    angles >= 0 && tokens.kind(at) == Kind::Name
+                });
                 name.map_or((parameters - 1, parameters), |name| (name, name + 1))
             }
         };
@@ -104,7 +128,8 @@ impl Reader<'_> {
         }
         self.is_in_function = true;
         let first = self.at;
-        let function = self.statements(name_at).and_then(|()| self.build(name, first));
+        let outcome = self.statements(name_at).map_err(|problem| self.blame_macro(problem));
+        let function = outcome.and_then(|()| self.build(name, first));
         self.is_in_function = false;
         self.scopes.close_to(depth);
         self.body.clear();
@@ -132,18 +157,22 @@ impl Reader<'_> {
             if let Some(name) = declarator.name.filter(|_| has_body).map(|at| self.tokens.text(at))
             {
                 let local = self.add_local(name, declarator.ty, true);
-                self.body.locals[local].is_memory |= is_output || specifier.is_volatile;
-                let object = Object { ty: declarator.ty, local: Some(local), constant: None };
+                self.qualify(local, specifier, &declarator);
+                let object = Object { local: Some(local), ..Object::of(declarator.ty) };
                 self.scopes.bind(name, Meaning::Object(object));
             }
         }
-        *self.outputs.entry(self.tokens.text(name)).or_default() |= outputs;
+        let is_variadic = self.tokens.text(self.tokens.after(open) - 2) == "...";
+        let signature = self.signatures.entry(self.tokens.text(name)).or_default();
+        signature.outputs |= outputs;
+        signature.parameters =
+            signature.parameters.max(if is_variadic { usize::MAX } else { index });
         self.at = resume;
     }
 
     /// Remembers `[patchconstantfunc("name")]` in the head of the function that comes next.
-    fn note_patch_constants(&mut self, is_read: bool, mut head: Range<usize>) {
-        if let Some(at) = head.find(|&at| is_read && self.tokens.text(at) == "patchconstantfunc") {
+    fn note_patch_constants(&mut self, mut head: Range<usize>) {
+        if let Some(at) = head.find(|&at| self.tokens.text(at) == "patchconstantfunc") {
             self.hulls
                 .push((self.module.functions.len(), self.tokens.text(at + 2).trim_matches('"')));
         }

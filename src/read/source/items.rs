@@ -2,8 +2,9 @@
 //! types and passed over where it is not understood, unless that could lose a function.
 
 use super::Reader;
+use super::scopes::Meaning;
 use super::tokens::{Kind, Role};
-use crate::ir::{Diagnostic, Shape};
+use crate::ir::{Diagnostic, Shape, TypeId};
 use std::ops::Range;
 
 impl Reader<'_> {
@@ -14,15 +15,12 @@ impl Reader<'_> {
             return self.module.extend([snippet]);
         }
         while self.kind() != Kind::End {
-            let start = self.at;
-            if let Err(problem) = self.item() {
-                self.recover(start, problem);
-            }
+            self.item_or_problem(usize::MAX);
         }
         self.name_phases();
     }
 
-    /// Whether a statement comes before anything that could be a function's body.
+    /// Whether a statement comes before anything that could be a function's body, and none follows.
     fn is_snippet(&self) -> bool {
         let mut has_parameters = false;
         let mut kinds = self.tokens.outermost(0..usize::MAX).map(|at| self.tokens.kind(at));
@@ -30,7 +28,8 @@ impl Reader<'_> {
             has_parameters = kind == Kind::OpenParen || has_parameters && kind != Kind::Semicolon;
             kind == Kind::Keyword || kind == Kind::OpenBrace && has_parameters
         });
-        first == Some(Kind::Keyword)
+        let is_body = |at| self.head_before(at, 0).is_some();
+        first == Some(Kind::Keyword) && !self.tokens.outermost(0..usize::MAX).any(is_body)
     }
 
     /// Reads one declaration or function, of the file or of a struct.
@@ -40,8 +39,18 @@ impl Reader<'_> {
         }
         let start = self.at;
         self.item_start = start;
+        if self.is_using() {
+            return self.using();
+        }
         let end = self.head_end()?;
         match self.tokens.kind(end) {
+            // GLSL's `layout(buffer_reference) buffer Name` makes a type of pointers.
+            Kind::Semicolon | Kind::OpenBrace
+                if (start..end).any(|at| self.tokens.text(at) == "buffer_reference") =>
+            {
+                self.scopes.bind(self.tokens.text(end - 1), Meaning::Type(TypeId::OPAQUE));
+                self.skip_rest()?;
+            }
             Kind::Keyword => {
                 let message =
                     format!("this `{}` stands outside any function", self.tokens.text(end));
@@ -73,14 +82,8 @@ impl Reader<'_> {
     fn template_head_end(&self, start: usize) -> usize {
         let mut depth = 0;
         let is_end = |&at: &usize| {
-            depth += match self.tokens.text(at) {
-                "<" => 1,
-                ">" => -1,
-                ">>" => -2,
-                ";" | "{" | "}" => return true,
-                _ => 0,
-            };
-            depth <= 0
+            depth += self.tokens.angles(at);
+            depth <= 0 || matches!(self.tokens.text(at), ";" | "{" | "}")
         };
         let end = self.tokens.outermost(start..usize::MAX).find(is_end).unwrap_or(start);
         end + usize::from(self.tokens.kind(end) == Kind::Operator)
@@ -164,7 +167,7 @@ impl Reader<'_> {
     }
 
     /// Passes over what is left of an item, such as the state of a sampler or a technique.
-    fn skip_rest(&mut self) -> Result<(), Diagnostic> {
+    pub fn skip_rest(&mut self) -> Result<(), Diagnostic> {
         self.forget_fields(!matches!(self.text(), ";" | "const"));
         let end = self.head_end()?;
         self.at = match self.tokens.kind(end) {
@@ -181,8 +184,10 @@ impl Reader<'_> {
 
     /// Refuses to pass over what must be the body of a function.
     fn check_no_statements(&self, mut tokens: Range<usize>) -> Result<(), Diagnostic> {
+        let first = tokens.start;
         let is_flow = |&at: &usize| {
             self.tokens.kind(at) == Kind::Keyword && self.tokens.text(at) != "default"
+                || self.head_before(at, first).is_some()
         };
         tokens.find(is_flow).map_or(Ok(()), |at| {
             let message =
@@ -196,7 +201,7 @@ impl Reader<'_> {
     }
 
     /// A struct with a member that is not understood has no known layout.
-    fn forget_fields(&mut self, is_unclear: bool) {
+    pub fn forget_fields(&mut self, is_unclear: bool) {
         if let Some(record) = self.records.last_mut().filter(|_| is_unclear) {
             record.fields = None;
         }

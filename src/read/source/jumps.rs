@@ -1,8 +1,9 @@
 //! Labels, `goto`, `break`, `continue` and `return`.
 
-use super::Reader;
 use super::flow::{DraftId, Statement};
+use super::language::Language;
 use super::tokens::Kind;
+use super::{Reader, intrinsics};
 use crate::ir::{Diagnostic, Exit};
 use crate::read::text::quote;
 
@@ -50,7 +51,10 @@ impl Reader<'_> {
             }
             _ => {
                 if !matches!(self.kind(), Kind::Semicolon | Kind::CloseBrace | Kind::End) {
-                    self.tested()?;
+                    self.expression()?;
+                    while self.eat(Kind::Comma) {
+                        self.expression()?;
+                    }
                     self.add(Statement::plain(start..self.at));
                 }
                 None
@@ -59,6 +63,25 @@ impl Reader<'_> {
         self.body.flow.cover(self.tokens.span(start..self.at));
         self.body.flow.end(Exit::with_targets(target.iter().len()), target.as_slice());
         self.expect(Kind::Semicolon, "`;`")
+    }
+
+    /// Whether the statement here is one that leaves the shader, such as GLSL's `discard;`.
+    pub fn is_exit(&self) -> bool {
+        let (name, end) = (self.text(), self.tokens.after(self.at + 1));
+        let is_call = self.tokens.kind(self.at + 1) == Kind::OpenParen;
+        intrinsics::is_exit(name)
+            && self.tokens.kind(if is_call { end } else { self.at + 1 }) == Kind::Semicolon
+            && !self.signatures.contains_key(name)
+            // HLSL's only marks the pixel, which goes on as a helper for its neighbours.
+            && (name != "discard" || !is_call && self.dialect.language != Language::Hlsl)
+    }
+
+    pub fn exit(&mut self) -> Result<(), Diagnostic> {
+        self.body.has_unclear_discard |=
+            self.text() == "discard" && self.dialect.language != Language::Glsl;
+        self.simple_statement()?;
+        self.body.flow.end(Exit::Return, &[]);
+        Ok(())
     }
 
     /// Refuses the first `goto` whose label never came.

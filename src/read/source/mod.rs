@@ -3,6 +3,8 @@
 //! The text is preprocessed into tokens, and one pass over them makes each function's blocks.
 //! Statements and conditions stay as the user wrote them.
 
+mod aliases;
+mod assignments;
 mod builtin;
 mod conditionals;
 mod conditions;
@@ -14,15 +16,20 @@ mod expression;
 mod flow;
 mod functions;
 mod includes;
+mod instructions;
+mod intrinsics;
 mod items;
 mod jumps;
+mod language;
 mod letters;
 mod lexer;
+mod long_forms;
 mod macros;
 mod predefined;
 mod records;
 mod recovery;
 mod scopes;
+mod shaderlab;
 mod simple;
 mod spelling;
 mod statements;
@@ -99,8 +106,10 @@ fn functions(
     notes: Vec<String>,
     reads_headers: bool,
 ) -> Module {
+    let tokens = Tokens::new(&file.letters, shaderlab::programs(tokens, &file.letters));
     let mut reader = Reader {
-        tokens: Tokens::new(&file.letters, tokens),
+        dialect: language::Dialect::of(&tokens),
+        tokens,
         reads_headers,
         at: 0,
         module: Module::default(),
@@ -109,12 +118,12 @@ fn functions(
         types: Types::default(),
         numerics: Default::default(),
         tags: HashMap::default(),
-        outputs: HashMap::default(),
+        signatures: HashMap::default(),
         matrix_orders: &file.matrix_orders,
         block_order: None,
         records: Vec::new(),
         item_start: 0,
-        last_closer: None,
+        last_function: None,
         hulls: Vec::new(),
         is_in_function: false,
         body: statements::Body::default(),
@@ -134,6 +143,7 @@ fn functions(
 
 struct Reader<'a> {
     tokens: Tokens<'a>,
+    dialect: language::Dialect,
     /// Whether the functions of headers get graphs too.
     reads_headers: bool,
     /// The index of the current token.
@@ -148,16 +158,15 @@ struct Reader<'a> {
     numerics: [HashMap<String, TypeId>; 2],
     /// The names after `struct`, which C keeps apart from others.
     tags: HashMap<&'a str, TypeId>,
-    /// For each function, a bit for each parameter that it writes.
-    outputs: HashMap<&'a str, u64>,
+    signatures: HashMap<&'a str, functions::Signature>,
     matrix_orders: &'a [(usize, bool)],
     /// Whether the matrices of the interface block being read are row-major.
     block_order: Option<bool>,
     records: Vec<records::Record<'a>>,
 
     item_start: usize,
-    /// The `}` of the latest function, if that was read.
-    last_closer: Option<usize>,
+    /// The tokens of the latest function, if that was read and no other body has come since.
+    last_function: Option<std::ops::Range<usize>>,
     /// Each hull shader's index among the functions, and the name of its patch-constant function.
     hulls: Vec<(usize, &'a str)>,
 

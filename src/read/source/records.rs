@@ -67,6 +67,7 @@ impl<'a> Reader<'a> {
             return Ok(ty);
         }
         let end = self.tokens.group_end(open).map_err(|_| self.unclosed_brace(open))?;
+        self.last_function = None;
         if tag == "enum" {
             self.enumerators(open + 1..end - 1);
             self.types.complete_as_scalar(ty);
@@ -80,8 +81,7 @@ impl<'a> Reader<'a> {
             let fields = self.fields(name, open + 1..end - 1, order)?;
             if !builtin::is_tag(tag) && self.tokens.kind(end) == Kind::Semicolon {
                 for &(name, ty) in fields.iter().flatten() {
-                    self.scopes
-                        .bind(name, Meaning::Object(Object { ty, local: None, constant: None }));
+                    self.scopes.bind(name, Meaning::Object(Object::of(ty)));
                 }
             }
             match (fields.filter(|_| is_simple), base) {
@@ -117,6 +117,7 @@ impl<'a> Reader<'a> {
         let outcome = self.members(body.end);
         self.scopes.close_to(depth);
         (self.block_order, self.item_start) = (outer_order, item_start);
+        self.last_function = None;
         let fields = self.records.pop().and_then(|record| record.fields);
         outcome.map(|()| fields)
     }
@@ -127,8 +128,10 @@ impl<'a> Reader<'a> {
                 && self.tokens.kind(self.at + 1) == Kind::Colon
             {
                 self.at += 2;
-            } else {
+            } else if self.is_in_function {
                 self.item()?;
+            } else if !self.item_or_problem(end) {
+                self.forget_fields(true);
             }
         }
         Ok(())
@@ -141,7 +144,7 @@ impl<'a> Reader<'a> {
         {
             let has_value = self.tokens.kind(item.start + 1) == Kind::Assign;
             let constant = if has_value { self.constant(item.start + 2..item.end) } else { next };
-            let object = Object { ty: TypeId::OPAQUE, local: None, constant };
+            let object = Object { constant, ..Object::of(TypeId::OPAQUE) };
             self.scopes.bind(self.tokens.text(item.start), Meaning::Object(object));
             next = constant.map(|value| value.wrapping_add(1));
         }

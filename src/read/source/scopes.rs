@@ -16,6 +16,15 @@ pub struct Object {
     pub ty: TypeId,
     pub local: Option<LocalId>,
     pub constant: Option<i64>,
+    /// A local says this for itself.
+    pub is_volatile: bool,
+}
+
+impl Object {
+    /// One that is no local, of which only the type is known.
+    pub fn of(ty: TypeId) -> Self {
+        Self { ty, local: None, constant: None, is_volatile: false }
+    }
 }
 
 #[derive(Default)]
@@ -57,9 +66,7 @@ impl<'a> Scopes<'a> {
         if self.starts.is_empty() && hidden.is_some_and(|hidden| hidden != meaning) {
             let unknown = match meaning {
                 Meaning::Type(_) => Meaning::Type(TypeId::OPAQUE),
-                Meaning::Object(_) => {
-                    Meaning::Object(Object { ty: TypeId::OPAQUE, local: None, constant: None })
-                }
+                Meaning::Object(_) => Meaning::Object(Object::of(TypeId::OPAQUE)),
             };
             self.meanings.insert(name, unknown);
         }

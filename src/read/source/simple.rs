@@ -3,8 +3,10 @@
 use super::Reader;
 use super::declarations::Specifier;
 use super::flow::{DraftId, Statement};
+use super::language::Language;
 use super::scopes::{Meaning, Object};
 use super::tokens::{Kind, Role};
+use super::variables::LocalId;
 use crate::ir::{Diagnostic, Place};
 use crate::read::text::quote;
 use std::ops::Range;
@@ -28,6 +30,7 @@ impl Reader<'_> {
             ("asm" | "__asm" | "__asm__", Kind::Name | Kind::OpenParen | Kind::Keyword) => {
                 self.assembly()?
             }
+            _ if self.is_using() => return self.using(),
             _ if self.is_declaration() => self.local_declaration()?,
             _ => loop {
                 let statement = self.expression_statement()?;
@@ -67,18 +70,12 @@ impl Reader<'_> {
     }
 
     pub fn expression_statement(&mut self) -> Result<Statement, Diagnostic> {
-        use Kind::*;
         let start = self.at;
-        let target = match [0, 1, 2].map(|offset| self.tokens.kind(start + offset)) {
-            [Name, Assign | Update, _] | [Name, Step, Semicolon | Comma | CloseParen] => {
-                Some(start)
-            }
-            [Step, Name, Semicolon | Comma | CloseParen] => Some(start + 1),
-            _ => None,
-        };
-        self.expression(target)?;
-        let copy = self.assigned_copy(start..self.at);
-        Ok(Statement { prefix: 0..0, tokens: start..self.at, target, copy })
+        self.expression()?;
+        Ok(Statement {
+            copy: self.assigned_copy(start..self.at),
+            ..Statement::plain(start..self.at)
+        })
     }
 
     fn assembly(&mut self) -> Result<(), Diagnostic> {
@@ -107,7 +104,9 @@ impl Reader<'_> {
             return Ok(());
         }
         loop {
-            self.local(specifier, prefix.clone())?;
+            if let (_, Some(statement)) = self.local(specifier, prefix.clone())? {
+                self.add(statement);
+            }
             if !self.eat(Kind::Comma) {
                 return Ok(());
             }
@@ -115,47 +114,66 @@ impl Reader<'_> {
         }
     }
 
-    fn local(&mut self, specifier: Specifier, prefix: Range<usize>) -> Result<(), Diagnostic> {
+    /// Reads one of the things that a declaration declares. It gives the index of its name, and its
+    /// statement if it makes one.
+    pub fn local(
+        &mut self,
+        specifier: Specifier,
+        prefix: Range<usize>,
+    ) -> Result<(usize, Option<Statement>), Diagnostic> {
         let start = self.at;
         let declarator = self.declarator(specifier.ty)?;
         let at = declarator.name.ok_or_else(|| self.tokens.missing(self.at, "a name"))?;
         let (name, ty, has_value) = (self.tokens.text(at), declarator.ty, self.eat(Kind::Assign));
-        let value_start = self.at;
-        if has_value {
-            self.expression(None)?;
+        if specifier.is_typedef || specifier.is_extern {
+            let value = self.initialiser(has_value, None)?;
+            self.declare(specifier, &declarator, value);
+            return Ok((at, None));
         }
-        let value = value_start..self.at;
+        let local = self.add_local(name, ty, false);
+        self.qualify(local, specifier, &declarator);
+        let object = Object { local: Some(local), ..Object::of(ty) };
+        // In C a name is in scope in its own initialiser, as in `p = malloc(sizeof *p)`.
+        if matches!(self.dialect.language, Language::C | Language::Cpp) {
+            self.scopes.bind(name, Meaning::Object(object));
+        }
+        let value = self.initialiser(has_value, Some(local))?;
         if specifier.is_shared || declarator.is_reference {
             self.pin(value.clone());
         }
-        if specifier.is_typedef || specifier.is_shared {
-            self.declare(specifier, &declarator, value);
-            return Ok(());
-        }
+        self.tokens[at].role = if has_value { Role::Assigned(local) } else { Role::Named(local) };
         let is_copy = has_value && !declarator.is_reference && self.types[ty].is_aggregate();
-        let to = || Place { root: name.into(), ty, steps: Vec::new() };
+        let to = || (Place { root: name.into(), ty, steps: Vec::new() }, at);
         let first = if prefix.end == start { prefix.start } else { start };
         let copy = is_copy.then(to).and_then(|to| self.copy(ty, to, value.clone(), first));
-        let (local, constant) =
-            (self.add_local(name, ty, false), self.named_constant(specifier, ty, value));
-        self.body.locals[local].is_assigned = has_value;
-        self.body.locals[local].is_memory |=
-            specifier.is_volatile || declarator.is_reference || declarator.parameters.is_some();
-        self.scopes.bind(name, Meaning::Object(Object { ty, local: Some(local), constant }));
-        if has_value {
-            self.tokens[at].role = Role::Local(local);
-        }
+        let constant = self.named_constant(specifier, ty, value);
+        self.scopes.bind(name, Meaning::Object(Object { constant, ..object }));
+        let prefix = if copy.is_some() && prefix.end != start { 0..0 } else { prefix };
+        let statement = Statement { prefix, copy, ..Statement::plain(start..self.at) };
         // A declaration alone, as before a switch's first case, is no code that cannot be reached.
-        if has_value || self.body.flow.current.is_some() {
-            let prefix = if copy.is_some() && prefix.end != start { 0..0 } else { prefix };
-            self.add(Statement {
-                prefix,
-                tokens: start..self.at,
-                target: has_value.then_some(at),
-                copy,
-            });
+        let runs = !specifier.is_shared && (has_value || self.body.flow.current.is_some());
+        Ok((at, runs.then_some(statement)))
+    }
+
+    /// Reads the value of `local`, if it has one. There its own name can only give a size or an
+    /// address.
+    fn initialiser(
+        &mut self,
+        has_value: bool,
+        local: Option<LocalId>,
+    ) -> Result<Range<usize>, Diagnostic> {
+        let start = self.at;
+        if has_value {
+            self.expression()?;
         }
-        Ok(())
+        for at in start..self.at {
+            if let Some(local) = local.filter(|&local| self.tokens[at].role == Role::Local(local))
+                && self.tokens.kind(at - 1) != Kind::Ampersand
+            {
+                self.tokens[at].role = Role::Named(local);
+            }
+        }
+        Ok(start..self.at)
     }
 
     pub fn add(&mut self, statement: Statement) {

@@ -1,164 +1,81 @@
-//! Writes a function that has been read as the IR: tokens become text, and locals variables.
+//! Tokens as text, with the places of the variables in it.
 
 use super::Reader;
-use super::flow::Statement;
-use super::tokens::{Kind, Role};
+use super::tokens::{Role, Token};
 use super::variables::LocalId;
-use crate::ir::{
-    AggregateCopy, Diagnostic, Function, FunctionBuilder, IdVec, Undefined, VariableId,
-};
+use crate::ir::{FunctionBuilder, IdVec, VariableId};
 use std::ops::Range;
 
-/// Text under way, with the places of its variables.
+/// Text under way.
 #[derive(Default)]
-struct Spelling {
-    text: String,
+pub struct Spelling {
+    pub text: String,
     accesses: Vec<(VariableId, Range<usize>, bool)>,
     variables: IdVec<LocalId, Option<VariableId>>,
 }
 
 impl Spelling {
-    fn clear(&mut self) {
+    pub fn new(variables: IdVec<LocalId, Option<VariableId>>) -> Self {
+        Self { variables, text: String::with_capacity(128), accesses: Vec::with_capacity(8) }
+    }
+
+    pub fn clear(&mut self) {
         self.text.clear();
         self.accesses.clear();
     }
 
-    fn variable(&self, role: Role) -> Option<VariableId> {
-        if let Role::Local(local) = role { *self.variables.get(local)? } else { None }
+    /// Adds a blank if one is wanted, unless none looks better.
+    pub fn space(&mut self, is_wanted: bool) {
+        if is_wanted && !self.text.is_empty() && !self.text.ends_with([' ', '(']) {
+            self.text.push(' ');
+        }
     }
 
-    fn report(&self, builder: &mut FunctionBuilder) {
+    pub fn name(&mut self, name: &str, variable: Option<VariableId>, is_assignment: bool) {
+        let place = self.text.len()..self.text.len() + name.len();
+        self.accesses.extend(variable.map(|variable| (variable, place, is_assignment)));
+        self.text += name;
+    }
+
+    /// The variable that a token reads or assigns.
+    fn variable(&self, role: Role) -> Option<VariableId> {
+        let (Role::Local(local) | Role::Assigned(local)) = role else { return None };
+        *self.variables.get(local)?
+    }
+
+    pub fn report(&self, builder: &mut FunctionBuilder) {
         for (variable, place, is_assignment) in &self.accesses {
             builder.access(*variable, &self.text[place.clone()], *is_assignment);
         }
     }
 }
 
+fn is_assigned(token: &Token) -> bool {
+    matches!(token.role, Role::Assigned(_))
+}
+
 impl Reader<'_> {
-    /// `first` is the first token of the body, which has just been read.
-    pub fn build(&mut self, name: String, first: usize) -> Result<Function, Diagnostic> {
-        let order = self.body.flow.finish();
-        let mut copies = Vec::new();
-        let (flow, mut builder) = (&self.body.flow, FunctionBuilder::new(name));
-        let bytes = self.tokens.span(first..self.at.max(first + 1)).range().len();
-        builder.reserve(order.len(), flow.statements.len(), bytes);
-        let variables = self.body.locals.values().iter().map(|local| {
-            (local.is_assigned && !local.is_memory)
-                .then(|| builder.variable(local.name, local.is_parameter))
-        });
-        let mut out = Spelling {
-            variables: variables.collect(),
-            text: String::with_capacity(128),
-            accesses: Vec::with_capacity(8),
-        };
-        let mut labels = IdVec::filled(None, flow.drafts.len());
-        for &id in &order {
-            labels[id] = Some(builder.label(&*flow.drafts[id].name, flow.drafts[id].origin));
-        }
-        let (label, mut targets) =
-            (|id| labels[id].expect("only blocks that stay are targets"), Vec::new());
-        for &id in &order {
-            let draft = &flow.drafts[id];
-            let span = draft.contents.unwrap_or(draft.origin);
-            let block = builder.begin(label(id), span)?;
-            for (index, statement) in flow.statements[draft.statements.clone()].iter().enumerate() {
-                self.instruction(statement, &mut out, &mut builder);
-                if let Some((ty, places)) = statement.copy.as_deref().cloned() {
-                    copies.push(AggregateCopy { block, instruction: index as u32, ty, places });
-                }
-            }
-            if let Some(condition) = draft.condition.clone() {
-                out.clear();
-                self.spell(condition, None, true, &mut out);
-                builder.condition(&out.text);
-                out.report(&mut builder);
-            }
-            draft.cases.iter().for_each(|case| builder.case(&self.spelled(case.0.clone())));
-            builder.declares(draft.loop_exits[0].map(label), draft.loop_exits[1].map(label));
-            targets.clear();
-            targets.extend(draft.targets().map(label));
-            builder.end(draft.exit, &targets, span);
-        }
-        self.notes.iter().for_each(|note| builder.note(note));
-        if let Some(at) = self.body.unsplit {
-            let operator = self.tokens.text(at);
-            builder.note(format!(
-                "An `{operator}` whose result is used as a value stays inside its statement. Only those of conditions become branches."
-            ));
-        }
-        if copies.iter().any(|copy| self.types[copy.ty].depth() == 0) {
-            builder.note(
-                "A copy is left whole, because its type has no known length or too many parts.",
-            );
-            copies.retain(|copy| self.types[copy.ty].depth() > 0);
-        }
-        let mut function = builder.finish(Undefined::Refused)?;
-        function.aggregates.copies = copies.into();
-        Ok(function)
-    }
-
-    fn instruction(
-        &self,
-        statement: &Statement,
-        out: &mut Spelling,
-        builder: &mut FunctionBuilder,
-    ) {
-        let Statement { prefix, tokens, target, copy } = statement;
-        let target = target.filter(|&at| out.variable(self.tokens[at].role).is_some());
-        out.clear();
-        self.spell(prefix.clone(), None, true, out);
-        let is_whole = prefix.end == tokens.start;
-        if !prefix.is_empty() && (!is_whole || self.tokens[tokens.start].is_spaced) {
-            out.text.push(' ');
-        }
-        // The parts of a copy take their subscripts from its text, so no macro may hide one.
-        self.spell(tokens.clone(), target, copy.is_none(), out);
-        let start = if is_whole { prefix.start } else { tokens.start };
-        builder.instruction(&out.text, self.tokens.span(start..tokens.end));
-        if let Some(at) = target {
-            let operator = if at > tokens.start && prefix.is_empty() { at - 1 } else { at + 1 };
-            if matches!(self.tokens.kind(operator), Kind::Step | Kind::Update) {
-                self.long_form(at, operator, tokens.end, out);
-                builder.long_form(&out.text);
-            }
-        }
-        out.report(builder);
-    }
-
-    /// `i = i + 1` for `i++`, and `x = x * (a + b)` for `x *= a + b`.
-    fn long_form(&self, name: usize, operator: usize, end: usize, out: &mut Spelling) {
-        let (sign, value) = (self.tokens.text(operator), operator + 1..end);
-        out.clear();
-        self.spell(name..name + 1, Some(name), false, out);
-        out.text.push_str(" = ");
-        self.spell(name..name + 1, None, false, out);
-        out.text.extend([" ", &sign[..sign.len() - 1], " "]);
-        if self.tokens.kind(operator) == Kind::Step {
-            return out.text.push('1');
-        }
-        let is_tight = self.tokens.outermost(value.clone()).all(|at| {
-            use Kind::*;
-            matches!(self.tokens.kind(at), Name | Number | Dot | Arrow | OpenParen | OpenBracket)
-        });
-        out.text.extend((!is_tight).then_some('('));
-        self.spell(value, None, true, out);
-        out.text.extend((!is_tight).then_some(')'));
-    }
-
     pub fn spelled(&self, tokens: Range<usize>) -> String {
         let mut out = Spelling::default();
-        self.spell(tokens, None, true, &mut out);
+        self.spell(tokens, true, &mut out);
         out.text
     }
 
+    fn alias(&self, token: &Token) -> Option<&str> {
+        self.body.locals[token.role.local()?].alias.as_deref()
+    }
+
+    /// What the name at `at` is called in the blocks.
+    pub fn shown(&self, at: usize) -> &str {
+        self.alias(&self.tokens[at]).unwrap_or(self.tokens.text(at))
+    }
+
+    pub fn spell_name(&self, at: usize, is_assignment: bool, out: &mut Spelling) {
+        out.name(self.shown(at), out.variable(self.tokens[at].role), is_assignment);
+    }
+
     /// Writes tokens on one line, with no comments.
-    fn spell(
-        &self,
-        tokens: Range<usize>,
-        target: Option<usize>,
-        keeps_macros: bool,
-        out: &mut Spelling,
-    ) {
+    pub fn spell(&self, tokens: Range<usize>, keeps_macros: bool, out: &mut Spelling) {
         let mut at = tokens.start;
         while at < tokens.end {
             let token = self.tokens[at];
@@ -166,26 +83,31 @@ impl Reader<'_> {
                 out.text.push(' ');
             }
             let as_written = keeps_macros && token.expansion.is_some();
-            let end = as_written.then(|| self.spell_macro(at..tokens.end, target, out)).flatten();
-            at = end.unwrap_or_else(|| self.spell_run(at..tokens.end, target, out));
+            let end = as_written.then(|| self.spell_macro(at..tokens.end, out)).flatten();
+            at = end.unwrap_or_else(|| self.spell_run(at..tokens.end, out));
         }
     }
 
     /// Writes the first token, and those after it that are written just as they are to be shown.
-    fn spell_run(&self, rest: Range<usize>, target: Option<usize>, out: &mut Spelling) -> usize {
+    fn spell_run(&self, rest: Range<usize>, out: &mut Spelling) -> usize {
+        if self.alias(&self.tokens[rest.start]).is_some() {
+            self.spell_name(rest.start, is_assigned(&self.tokens[rest.start]), out);
+            return rest.start + 1;
+        }
         let (tokens, source) =
             (self.tokens.slice(rest.clone()), self.tokens.letters.source.as_bytes());
         let (mut run, mut at) = (tokens[0], rest.start);
         for token in tokens {
             let gap = run.span.end as usize..token.span.start as usize;
-            let is_plain = run.expansion.is_none() && token.expansion.is_none();
+            let is_plain =
+                run.expansion.is_none() && token.expansion.is_none() && self.alias(token).is_none();
             if at > rest.start && !(is_plain && matches!(source.get(gap), Some(b"" | b" "))) {
                 break;
             }
             if let Some(variable) = out.variable(token.role) {
                 let start = out.text.len() + (token.span.start - run.span.start) as usize;
                 let place = start..start + token.span.range().len();
-                out.accesses.push((variable, place, target == Some(at)));
+                out.accesses.push((variable, place, is_assigned(token)));
             }
             (run.span.end, at) = (token.span.end, at + 1);
         }
@@ -194,12 +116,7 @@ impl Reader<'_> {
     }
 
     /// Writes the use of a macro as the user did, if all of it is here and it hides no variable.
-    fn spell_macro(
-        &self,
-        rest: Range<usize>,
-        target: Option<usize>,
-        out: &mut Spelling,
-    ) -> Option<usize> {
+    fn spell_macro(&self, rest: Range<usize>, out: &mut Spelling) -> Option<usize> {
         let (expansion, site) = (
             self.tokens[rest.start].expansion,
             self.tokens.letters.written(self.tokens[rest.start]),
@@ -210,8 +127,11 @@ impl Reader<'_> {
         }
         let end = (rest.start..=rest.end).find(|&at| !is_inside(at))?;
         let written = self.tokens.letters.text(site);
+        let is_changed = |token: &Token| {
+            self.alias(token).is_some() || is_assigned(token) && out.variable(token.role).is_some()
+        };
         if written.contains(['\n', '\r'])
-            || target.is_some_and(|at| (rest.start..end).contains(&at))
+            || self.tokens.slice(rest.start..end).iter().any(is_changed)
         {
             return None;
         }

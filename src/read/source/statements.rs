@@ -1,5 +1,7 @@
 //! The statements that steer control. Those that are open lie on a stack, so any depth is safe.
 
+use super::assignments::Assignment;
+use super::conditions::Condition;
 use super::flow::{DraftId, Flow, Statement};
 use super::tokens::Kind;
 use super::variables::{Local, LocalId};
@@ -17,8 +19,11 @@ pub struct Body<'a> {
     pub unsplit: Option<usize>,
     /// Whether the file is bare statements. Then it has names that it need not declare.
     pub is_snippet: bool,
-    pub implicit: HashMap<&'a str, LocalId>,
-    pub undeclared: Vec<usize>,
+    /// The names in expressions that stand for no local.
+    pub outsiders: Vec<usize>,
+    pub assignments: Vec<Assignment>,
+    /// Whether it has a `discard`, in a file that may be HLSL or GLSL.
+    pub has_unclear_discard: bool,
     /// Each label, with the token that first names it.
     pub labels: HashMap<&'a str, (DraftId, usize)>,
     frames: Vec<Frame>,
@@ -81,7 +86,9 @@ impl Reader<'_> {
                 break;
             }
         }
-        self.link_undeclared();
+        if self.body.is_snippet {
+            self.declare_outsiders();
+        }
         if self.body.labels.contains_key("entry") {
             self.body.flow.drafts[entry].name = "function.entry".into();
         }
@@ -120,11 +127,7 @@ impl Reader<'_> {
                 self.label()?;
                 return Ok(false);
             }
-            Kind::Name if next == Kind::Semicolon && builtin::is_exit(self.text()) => {
-                self.add(Statement::plain(start..start + 1));
-                self.body.flow.end(Exit::Return, &[]);
-                self.at += 2;
-            }
+            Kind::Name if self.is_exit() => self.exit()?,
             Kind::Name if self.skip_hint() => return Ok(false),
             _ => self.simple_statement()?,
         }
@@ -188,8 +191,10 @@ impl Reader<'_> {
 
     fn open_if(&mut self, start: usize) -> Result<(), Diagnostic> {
         self.at += usize::from(self.text() == "constexpr");
+        self.scopes.open();
         let condition = self.parenthesised()?;
         self.open_block(start);
+        let condition = self.set_up(condition);
         let (stem, then, otherwise) =
             (self.stem(start), self.body.flow.fresh(), self.body.flow.fresh());
         self.branch(condition, &stem, then, otherwise);
@@ -206,11 +211,11 @@ impl Reader<'_> {
             _ => (self.parenthesised()?, Vec::new()),
         };
         let (head, end) = (self.body.flow.fresh(), self.body.flow.fresh());
-        if self.always(condition.clone()) == Some(true) {
-            self.begin(head, &stem, "body", start);
-        } else {
+        let is_endless = self.always(condition.tokens.clone()) == Some(true);
+        self.begin(head, &stem, if is_endless { "body" } else { "test" }, start);
+        let condition = self.set_up(condition);
+        if !is_endless {
             let body = self.body.flow.fresh();
-            self.begin(head, &stem, "test", start);
             self.branch(condition, &stem, body, end);
             self.begin(body, &stem, "body", self.at);
         }
@@ -220,7 +225,7 @@ impl Reader<'_> {
     }
 
     /// Reads `(start; condition; step)`, and runs the start.
-    fn for_head(&mut self) -> Result<(std::ops::Range<usize>, Vec<Statement>), Diagnostic> {
+    fn for_head(&mut self) -> Result<(Condition, Vec<Statement>), Diagnostic> {
         let (open, first_local) = (self.at, self.body.locals.len());
         self.expect(Kind::OpenParen, "`(`")?;
         let inside = open + 1..self.tokens.group_end(open)? - 1;
@@ -239,7 +244,7 @@ impl Reader<'_> {
             self.body.loop_variables.insert(self.body.locals[id].name, id);
         }
         let condition =
-            if self.kind() == Kind::Semicolon { self.at..self.at } else { self.tested()? };
+            if self.kind() == Kind::Semicolon { Condition::default() } else { self.condition()? };
         self.expect(Kind::Semicolon, "`;`")?;
         let mut step = Vec::new();
         while self.kind() != Kind::CloseParen && (step.is_empty() || self.eat(Kind::Comma)) {
@@ -255,11 +260,14 @@ impl Reader<'_> {
         let stem = self.stem(start);
         let [head, next, end] = [(); 3].map(|()| self.body.flow.fresh());
         self.begin(head, &stem, "body", start);
+        self.scopes.open();
         self.enter(Nest::Do { head, next }, stem, end);
     }
 
     fn open_switch(&mut self, start: usize) -> Result<(), Diagnostic> {
+        self.scopes.open();
         let value = self.parenthesised()?;
+        let value = self.set_up(value);
         let head = self.test(value, Exit::Switch, &[]);
         let (stem, end) = (self.stem(start), self.body.flow.fresh());
         self.enter(Nest::Switch { head, default: None }, stem, end);
@@ -269,7 +277,7 @@ impl Reader<'_> {
     fn case(&mut self, start: usize) -> Result<(), Diagnostic> {
         let keyword = self.tokens.text(start);
         if keyword == "case" {
-            self.expression(None)?;
+            self.expression()?;
         }
         let value = start + 1..self.at;
         self.pin(value.clone());
@@ -321,7 +329,6 @@ impl Reader<'_> {
                 }
                 step.into_iter().for_each(|statement| self.add(statement));
                 self.body.flow.jump(head);
-                self.scopes.close();
             }
             Nest::Do { head, next } => {
                 if self.text() != "while" {
@@ -331,6 +338,7 @@ impl Reader<'_> {
                 self.at += 1;
                 let condition = self.parenthesised()?;
                 self.expect(Kind::Semicolon, "`;`")?;
+                let condition = self.set_up(condition);
                 match self.always(condition.clone()) {
                     Some(true) => self.body.flow.jump(head),
                     Some(false) => {}
@@ -341,6 +349,7 @@ impl Reader<'_> {
                 self.body.flow.set_default(head, default.unwrap_or(end))
             }
         }
+        self.scopes.close();
         self.body.flow.resume(end, stem + ".end", self.tokens.site(self.at - 1));
         Ok(true)
     }

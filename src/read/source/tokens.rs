@@ -63,11 +63,26 @@ pub enum Role {
     /// A bracket that the token at this index closes.
     Opens(u32),
     Closes(u32),
+    /// The `)` of a cast, with the index of its `(`.
+    Cast(u32),
     Local(LocalId),
+    /// A local that gets a new value as a whole.
+    Assigned(LocalId),
+    /// A local that is neither read nor assigned here.
+    Named(LocalId),
     /// An operator with one operand, which follows it.
     Prefix,
     /// A macro's name inside that macro, where it is not expanded again.
     Spent,
+}
+
+impl Role {
+    pub fn local(self) -> Option<LocalId> {
+        match self {
+            Self::Local(local) | Self::Assigned(local) | Self::Named(local) => Some(local),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -171,6 +186,16 @@ impl<'a> Tokens<'a> {
         let (mut start, end) = (range.start, range.end);
         let ends = self.outermost(range).filter(move |&at| self.kind(at) == kind).chain([end]);
         ends.map(move |end| std::mem::replace(&mut start, end + 1)..end)
+    }
+
+    /// How many of a template's `< >` a token would open, or less than none if it would close some.
+    pub fn angles(&self, at: usize) -> isize {
+        match self.text(at) {
+            "<" => 1,
+            ">" => -1,
+            ">>" => -2,
+            _ => 0,
+        }
     }
 
     /// The index after a group, which must be closed.

@@ -1,7 +1,7 @@
 //! The type that the words of a declaration name.
 
 use super::Reader;
-use super::builtin::{self, Numeric};
+use super::builtin::Numeric;
 use super::scopes::Meaning;
 use super::tokens::Kind;
 use crate::ir::TypeId;
@@ -14,23 +14,23 @@ impl Reader<'_> {
             Some(Meaning::Type(ty)) => Some(Ok(ty)),
             Some(Meaning::Object(_)) => None,
             None if name == "void" => Some(Ok(TypeId::OPAQUE)),
-            None => Numeric::named(name).map(Err),
+            None => Numeric::named(name, self.dialect.has_narrow_half).map(Err),
         }
     }
 
     /// The type that `word` names, in the specifier that starts at `start`.
     pub fn word_type(&mut self, word: Range<usize>, start: usize) -> TypeId {
-        let tokens = &self.tokens;
-        let mut at = word.start;
-        while tokens.kind(at + 1) == Kind::Scope && at + 2 < word.end {
-            at += 2;
+        let (tokens, mut at) = (&self.tokens, word.start);
+        let part_end = |at: usize| self.template_end(at + 1).unwrap_or(at + 1);
+        while tokens.kind(part_end(at)) == Kind::Scope && part_end(at) + 1 < word.end {
+            at = part_end(at) + 1;
         }
-        let (name, end) = (tokens.text(at), self.template_end(at + 1).unwrap_or(at + 1));
+        let (name, end) = (tokens.text(at), part_end(at));
         if word.len() == 1 {
             return self.simple_type(name, start);
         }
         let arguments: Vec<_> =
-            tokens.split(at + 2..end - 1, Kind::Comma).filter(|_| end > at + 1).collect();
+            tokens.split(at + 2..end - 1, Kind::Comma).filter(|it| !it.is_empty()).collect();
         let ty = match (name, &arguments[..]) {
             (_, []) => self.simple_type(name, start),
             ("vector" | "matrix", [scalar, sizes @ ..]) => {
@@ -42,7 +42,11 @@ impl Reader<'_> {
             ("ConstantBuffer", [inner]) if inner.len() == 1 => {
                 self.simple_type(tokens.text(inner.start), start)
             }
-            (_, [inner, ..]) if builtin::holds_elements(name) && inner.len() == 1 => {
+            (_, [inner]) if name.ends_with("StructuredBuffer") && inner.len() == 1 => {
+                let element = self.simple_type(tokens.text(inner.start), start);
+                self.types.buffer(element)
+            }
+            ("InputPatch" | "OutputPatch", [inner, ..]) if inner.len() == 1 => {
                 let element = self.simple_type(tokens.text(inner.start), start);
                 self.types.pointer(element)
             }

@@ -85,7 +85,7 @@ impl Story {
         let example = parts.iter().rev().find_map(|part| {
             let side =
                 &part.sides[usize::from(part.sides[1].text.len() > part.sides[0].text.len())];
-            let register = side.register(split.type_of(part).size?)?;
+            let register = side.location(split.type_of(part))?;
             Some(say!(
                 names,
                 " So ",
@@ -97,7 +97,7 @@ impl Story {
                 "."
             ))
         });
-        let unknown = parts.iter().find(|part| split.registers(part).is_none()).map(|part| {
+        let unknown = parts.iter().find(|part| split.locations(part).is_none()).map(|part| {
             say!(
                 names,
                 " The file does not give the sizes that ",
@@ -106,6 +106,9 @@ impl Story {
             )
         });
         let rule = "Paths become registers of four components. A struct, an array and each element start a new one, as does what would straddle two.";
-        say!(names, rule, example, unknown)
+        let buffer = split.whole.sides.iter().any(|side| side.is_in_buffer).then_some(
+            " A structured buffer has bytes instead, and aligns each number only to its own size.",
+        );
+        say!(names, rule, buffer, example, unknown)
     }
 }

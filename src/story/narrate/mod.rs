@@ -20,7 +20,8 @@ impl Story {
                 let stage = self.stage_at(step);
                 say!(
                     self.names(),
-                    self.recording.ask(|steps| steps.idle(stage)).unwrap_or(idle(stage))
+                    self.recording.ask(|steps| steps.idle(stage)).unwrap_or(idle(stage)),
+                    self.names().in_memory().filter(|_| stage == Stage::Phis)
                 )
             }
             Event::Read => self.read(),

@@ -3,9 +3,12 @@
 use crate::ir::{BlockId, Edge, ValueId};
 use crate::story::Story;
 use crate::strategy::Names;
-use crate::trace::sentence::{code, say};
+use crate::trace::sentence::{Code, code, say};
 use crate::trace::{Narration, Phrase, Sentence, Subject};
 use crate::transform::values::{self, Flat, Hazard, Undominated, User};
+
+/// The most locals in memory whose reasons are told.
+const REASONS_TOLD: usize = 4;
 
 impl Story {
     pub(super) fn phi(&self, phi: ValueId) -> Narration {
@@ -34,7 +37,8 @@ impl Story {
             " becomes a temporary, filled by ",
             copies,
             ".",
-            initial.map(|text| say!(names, " It starts as ", code(function.text(text)), "."))
+            initial.map(|text| say!(names, " It starts as ", code(function.text(text)), ".")),
+            names.in_memory().filter(|_| is_first)
         );
         (sentence, edges.into_iter().map(Subject::Edge).collect())
     }
@@ -112,6 +116,30 @@ impl Story {
 }
 
 impl Names<'_> {
+    /// Which locals SSA form leaves as they are, and why. It starts with a blank.
+    pub(crate) fn in_memory(self) -> Option<Sentence> {
+        let locals = &self.function.variables.in_memory;
+        let (told, rest) = locals.split_at(locals.len().min(REASONS_TOLD));
+        let reasons = told.iter().map(|local| {
+            let parts = local.reason.split('`').zip([false, true].into_iter().cycle());
+            let reason = parts.map(
+                |(part, is_code)| if is_code { code(part) } else { Phrase::Text(part.into()) },
+            );
+            say!(
+                self,
+                " ",
+                code(&local.name),
+                " stays in memory, since ",
+                Sentence(reason.collect()),
+                "."
+            )
+        });
+        let rest: Vec<_> = rest.iter().map(|local| Code(&local.name)).collect();
+        let verb = if rest.len() == 1 { " So does " } else { " So do " };
+        let rest = (!rest.is_empty()).then(|| say!(self, verb, &rest[..], "."));
+        reasons.chain(rest).reduce(|all, next| say!(self, all, next))
+    }
+
     /// What vkd3d would do wrong, and what is done here.
     pub fn hazard(self, hazard: Hazard) -> Sentence {
         let wrong = say!(self, "vkd3d 1.17 would get ", self.value(hazard.phi()), " wrong: ");

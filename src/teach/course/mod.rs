@@ -110,6 +110,10 @@ impl Topic {
                 return Err(Diagnostic::new(message, "open a smaller function"));
             }
             Self::Ssa if function.variables.is_empty() => {
+                if let Some(sentence) = names.in_memory() {
+                    let message = format!("there is nothing to rename.{sentence}");
+                    return Err(Diagnostic::new(message, "open a function with other variables"));
+                }
                 let message =
                     "this function assigns no variable twice, so there is nothing to rename";
                 return Err(Diagnostic::new(message, "open source code or Bril that does"));
@@ -119,7 +123,7 @@ impl Topic {
             Self::Iteration => Box::new(iteration::Passes::record(graph)),
             Self::PostDominators => Box::new(post_dominators::Backwards::record(graph)),
             Self::Frontiers => Box::new(frontiers::Borders::record(graph)),
-            Self::Ssa => Box::new(phis::Construction::record(function)),
+            Self::Ssa => Box::new(phis::Construction::record(function)?),
             Self::Collapse => Box::new(collapse::Collapse::record(graph)),
         })
     }

@@ -1,6 +1,9 @@
-//! A part of a variable: as code, as an index path, and as a register.
+//! A part of a variable: as code, as an index path, and as a register or a buffer's bytes.
 
-use crate::ir::{Major, REGISTER, Shape, TypeId, Types};
+use crate::ir::{Major, REGISTER, Shape, Type, TypeId, Types};
+
+/// The bytes of one of a register's `x`, `y`, `z` and `w`.
+const COMPONENT: u64 = 4;
 
 #[derive(Clone, Copy)]
 pub enum Index<'a> {
@@ -14,15 +17,23 @@ pub struct Address {
     /// As in `a.lights[1].colour`.
     pub text: String,
     path: Vec<String>,
-    /// In components from the start of the variable, with every named index at 0.
+    /// In bytes from the start of the variable, with every named index at 0.
     offset: Option<u64>,
-    /// What the named indexes add to the register, as in `2*i + `.
+    /// What the named indexes add to the register or byte, as in `2*i + `.
     terms: String,
+    /// Whether it lies in an element of a structured buffer, which has no registers.
+    pub is_in_buffer: bool,
 }
 
 impl Address {
     pub(super) fn new(root: &str) -> Self {
-        Self { text: root.into(), path: Vec::new(), offset: Some(0), terms: String::new() }
+        Self {
+            text: root.into(),
+            path: Vec::new(),
+            offset: Some(0),
+            terms: String::new(),
+            is_in_buffer: false,
+        }
     }
 
     /// Goes to one part of what has the type `ty`, and gives that part's type.
@@ -36,11 +47,12 @@ impl Address {
             (Shape::Struct(fields), Index::Constant(index)) => {
                 let field = &fields[index as usize];
                 self.text.extend([".", &field.name]);
-                self.advance(field.offset);
+                self.advance(if self.is_in_buffer { field.tight_offset } else { field.offset });
                 return field.ty;
             }
-            // Registers count from the element, which lies in memory.
-            (&Shape::Pointer(element), _) => {
+            // Places count from the element, which lies in memory.
+            (shape @ &(Shape::Pointer(element) | Shape::Buffer(element)), _) => {
+                self.is_in_buffer = matches!(shape, Shape::Buffer(_));
                 self.text.extend(["[", &name, "]"]);
                 return element;
             }
@@ -56,12 +68,13 @@ impl Address {
             _ => unreachable!("a path only enters what has parts"),
         };
         self.text.extend(["[", &name, "]"]);
-        let stride = types[element].stride();
+        let (stride, unit) = match self.is_in_buffer {
+            true => (types[element].tight.map(|tight| tight.size), 1),
+            false => (types[element].stride(), REGISTER),
+        };
         match (index, stride) {
             (Index::Constant(index), _) => {
-                self.advance(
-                    stride.and_then(|stride| stride.checked_mul(REGISTER * u64::from(index))),
-                );
+                self.advance(stride.and_then(|stride| stride.checked_mul(unit * u64::from(index))));
             }
             (_, None) => self.offset = None,
             (_, Some(1)) => self.terms.extend([&name, " + "]),
@@ -70,9 +83,8 @@ impl Address {
         element
     }
 
-    fn advance(&mut self, components: Option<u64>) {
-        self.offset =
-            self.offset.zip(components).and_then(|(offset, more)| offset.checked_add(more));
+    fn advance(&mut self, bytes: Option<u64>) {
+        self.offset = self.offset.zip(bytes).and_then(|(offset, more)| offset.checked_add(more));
     }
 
     /// As in `[2, i, 1]`.
@@ -80,20 +92,27 @@ impl Address {
         format!("[{}]", self.path.join(", "))
     }
 
-    /// As in `r3.xy` or `r[2*i + 1].w`, for what fills `size` components.
-    pub fn register(&self, size: u64) -> Option<String> {
-        let (number, first) = (self.offset? / REGISTER, self.offset? % REGISTER);
-        let register = match (self.terms.strip_suffix(" + "), number) {
-            (None, _) => format!("r{number}"),
-            (Some(terms), 0) => format!("r[{terms}]"),
-            (Some(terms), _) => format!("r[{terms} + {number}]"),
+    /// Where a part of the type `ty` lies: `r3.xy` or `r[2*i + 1].w`, `r0.bytes[2..4]` for less than
+    /// whole components, or `byte 12` in a structured buffer.
+    pub fn location(&self, ty: &Type) -> Option<String> {
+        let (offset, size) = (self.offset?, ty.size?);
+        let indexed = |constant: u64| match self.terms.strip_suffix(" + ") {
+            Some(terms) if constant == 0 => terms.into(),
+            _ => format!("{}{constant}", self.terms),
         };
-        Some(
-            match "xyzw".get(first as usize..first.saturating_add(size).min(REGISTER + 1) as usize)
-            {
-                Some(components) => format!("{register}.{components}"),
-                None => format!("{register} and {} more", size.div_ceil(REGISTER) - 1),
-            },
-        )
+        if self.is_in_buffer {
+            return Some(format!("byte {}", indexed(offset)));
+        }
+        let (number, first) = (indexed(offset / REGISTER), offset % REGISTER);
+        let register =
+            if self.terms.is_empty() { format!("r{number}") } else { format!("r[{number}]") };
+        Some(match first.saturating_add(size) {
+            end if end > REGISTER => format!("{register} and {} more", size.div_ceil(REGISTER) - 1),
+            end if first % COMPONENT == 0 && end % COMPONENT == 0 => {
+                let components = (first / COMPONENT) as usize..(end / COMPONENT) as usize;
+                format!("{register}.{}", &"xyzw"[components])
+            }
+            end => format!("{register}.bytes[{first}..{end}]"),
+        })
     }
 }

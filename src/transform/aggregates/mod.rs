@@ -133,11 +133,12 @@ impl<'a> Split<'a> {
         (0..count).map(|index| part(Index::Constant(index))).collect()
     }
 
-    /// Where both sides of a part lie, if the file gives the size of all before them.
-    pub fn registers(&self, part: &Part) -> Option<String> {
-        let size = self.type_of(part).size?;
-        let [to, from] = part.sides.each_ref().map(|side| side.register(size));
-        Some(both([to?, from?]))
+    /// Where both sides of a part lie, if the file gives the size of all before them. It reads as
+    /// `register r0.x ← r1.x` or `byte 4 ← r0.y`.
+    pub fn locations(&self, part: &Part) -> Option<String> {
+        let [to, from] = part.sides.each_ref().map(|side| side.location(self.type_of(part)));
+        let noun = if part.sides[0].is_in_buffer { "" } else { "register " };
+        Some(format!("{noun}{}", both([to?, from?])))
     }
 }
 

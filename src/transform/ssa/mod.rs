@@ -1,8 +1,8 @@
 //! Static single assignment form for a function that has variables, after Cytron and others.
 //!
-//! [`place`] puts phis on the iterated dominance frontiers of each variable's assignments,
-//! [`rename`] finds the definition that each read sees, and the phis that no read needs are then
-//! dropped, which gives *pruned* form. [`write`] spells the result. No block is added, so a phi in
+//! [`place`] puts phis on the iterated dominance frontiers of each variable's assignments, and
+//! [`rename`] finds the definition that each read sees. Only the phis that a read needs get sources
+//! and stay, which gives *pruned* form. [`write`] spells the result. No block is added, so a phi in
 //! an entry that has predecessors has one more source, for the start of the function.
 
 mod place;
@@ -10,7 +10,12 @@ mod rename;
 mod write;
 
 use crate::analysis::Dominators;
-use crate::ir::{Access, BlockId, Function, IdVec, Lists, Text, VariableId, id};
+use crate::ir::{Access, BlockId, Diagnostic, Function, IdVec, Lists, Text, VariableId, id};
+
+/// Phis and their sources can grow as the square of a function. This many of each are allowed, and
+/// [`PHIS_PER_ACCESS`] more for each mention of a variable.
+const MAX_PHIS: usize = 1_000_000;
+const PHIS_PER_ACCESS: usize = 16;
 
 id!(
     /// An assignment or a phi. The phis come first, in the order in which they were placed.
@@ -47,24 +52,43 @@ pub struct Ssa {
     pub assigned_in: Lists<VariableId, BlockId>,
     /// The block that assigns a variable before anything reads it, and dominates all its accesses.
     pub scopes: IdVec<VariableId, Option<BlockId>>,
+    /// Whether some block reads a variable without assigning it first. If none does, it gets no phi.
+    pub crosses_blocks: IdVec<VariableId, bool>,
     /// Each block's phis, needed or not.
     placed: Lists<BlockId, DefinitionId>,
-    /// In block order.
+    /// Those of the phis that are needed, in block order.
     sources: Lists<DefinitionId, Source>,
     /// For each access: what it reads, or the definition that it makes.
     held: Vec<Held>,
 }
 
-/// The function in SSA form, unless it is so already. Its blocks and graph stay as they are.
+/// The function in SSA form, unless it is so already or that is [too large](Ssa::find). Its blocks
+/// and graph stay as they are.
 pub fn form(function: &Function) -> Option<Function> {
-    (!function.variables.is_empty()).then(|| Ssa::find(function).write(function))
+    if function.variables.is_empty() {
+        return None;
+    }
+    Some(Ssa::find(function).ok()?.write(function))
+}
+
+/// Refuses a `count` of phis, or of their sources, that is past the limit.
+fn check_size(function: &Function, count: usize) -> Result<(), Diagnostic> {
+    let limit = MAX_PHIS + PHIS_PER_ACCESS * function.variables.accesses.len();
+    if count > limit {
+        let message = format!(
+            "in SSA form this function would have more than {limit} phis or sources of phis, which is the limit for its size"
+        );
+        return Err(Diagnostic::new(message, "split it into smaller functions"));
+    }
+    Ok(())
 }
 
 impl Ssa {
-    pub fn find(function: &Function) -> Self {
-        let mut ssa = place::phis(function);
-        ssa.rename(function);
-        ssa
+    /// Refuses a function that needs far more phis than it has instructions.
+    pub fn find(function: &Function) -> Result<Self, Diagnostic> {
+        let mut ssa = place::phis(function)?;
+        ssa.rename(function)?;
+        Ok(ssa)
     }
 
     /// The phis of a block that some read needs.
@@ -90,7 +114,7 @@ impl Ssa {
 /// The texts of a block that can hold accesses, in the order in which they run.
 pub fn texts(function: &Function, block: BlockId) -> impl Iterator<Item = Text> {
     let instructions = function.instructions[block].iter();
-    let long_forms = instructions.map(|instruction| function.variables.long_form(instruction.text));
+    let long_forms = instructions.flat_map(|it| function.variables.long_forms(it.text));
     long_forms.chain(function.blocks[block].condition)
 }
 

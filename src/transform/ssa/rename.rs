@@ -1,28 +1,51 @@
 //! Walks the dominator tree with the latest definition of each variable, then numbers them.
 
-use super::{Definition, DefinitionId, Held, Source, Ssa, places};
-use crate::ir::{BlockId, Function, IdVec, Lists, VariableId};
+use super::{Definition, DefinitionId, Held, Source, Ssa, check_size, places};
+use crate::ir::{Diagnostic, Function, IdVec, Lists, VariableId};
 use foldhash::{HashMap, HashSet};
 
+/// What each variable holds in the course of the walk: from each step on, up to its next entry.
+struct History(IdVec<VariableId, Vec<(usize, Held)>>);
+
+impl History {
+    fn latest(&self, variable: VariableId) -> Held {
+        self.0[variable].last()?.1
+    }
+
+    /// Gives what it held before.
+    fn replace(&mut self, variable: VariableId, step: usize, held: Held) -> Held {
+        let before = self.latest(variable);
+        self.0[variable].push((step, held));
+        before
+    }
+
+    fn after(&self, variable: VariableId, step: usize) -> Held {
+        let changes = &self.0[variable];
+        changes[..changes.partition_point(|change| change.0 <= step)].last()?.1
+    }
+}
+
 impl Ssa {
-    pub(super) fn rename(&mut self, function: &Function) {
+    pub(super) fn rename(&mut self, function: &Function) -> Result<(), Diagnostic> {
         let (graph, variables) = (&function.graph, &function.variables);
-        let (phi_count, successors) = (self.definitions.len(), graph.successors());
-        let mut latest = IdVec::<VariableId, Held>::filled(None, variables.declared.len());
+        let mut history = History(IdVec::filled(Vec::new(), variables.declared.len()));
         // The definitions in force, oldest first, each with the one that it hides.
         let mut in_force: Vec<(DefinitionId, Held)> = Vec::new();
-        let (mut walked, mut sources, mut mentioned) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut walked, mut mentioned) = (Vec::new(), Vec::new());
         // Nothing dominates an unreachable block, so each of those starts afresh.
         let unreachable = graph.blocks().filter(|&block| !self.dominators.reaches(block));
-        for block in self.dominators.preorder().iter().copied().chain(unreachable) {
+        for (step, block) in
+            self.dominators.preorder().iter().copied().chain(unreachable).enumerate()
+        {
             let is_over = |(id, _): &mut (DefinitionId, Held)| {
                 !self.dominators.dominates(self.definitions[*id].block, block)
             };
             while let Some((id, hidden)) = in_force.pop_if(is_over) {
-                latest[self.definitions[id].variable] = hidden;
+                history.replace(self.definitions[id].variable, step, hidden);
             }
             for &phi in &self.placed[block] {
-                in_force.push((phi, latest[self.definitions[phi].variable].replace(phi)));
+                in_force
+                    .push((phi, history.replace(self.definitions[phi].variable, step, Some(phi))));
                 walked.push(phi);
             }
             for place in places(function, block) {
@@ -30,34 +53,44 @@ impl Ssa {
                 if variables.accesses[place].is_assignment {
                     let definition = Definition { variable, block, cause: None, version: None };
                     let id = self.definitions.push(definition);
-                    in_force.push((id, latest[variable].replace(id)));
+                    in_force.push((id, history.replace(variable, step, Some(id))));
                     walked.push(id);
                 }
-                self.held[place] = latest[variable];
-                mentioned.extend(latest[variable]);
-            }
-            for &to in successors[block].iter().filter(|_| self.dominators.reaches(block)) {
-                let source =
-                    |phi| Source { from: block, held: latest[self.definitions[phi].variable] };
-                sources.extend(self.placed[to].iter().map(|&phi| (phi, source(phi))));
+                self.held[place] = history.latest(variable);
+                mentioned.extend(self.held[place]);
             }
         }
-        self.sources = in_block_order(&sources, graph.len(), phi_count);
-        let is_needed = self.needed(mentioned);
+        let is_needed = self.fill_needed(function, &history, mentioned)?;
         walked.retain(|&id| is_needed[id]);
         self.number(function, &walked);
+        Ok(())
     }
 
-    /// The definitions in `todo`, and those that reach them through phis.
-    fn needed(&self, mut todo: Vec<DefinitionId>) -> IdVec<DefinitionId, bool> {
+    /// Finds the definitions in `todo` and those that reach them through phis, and gives those phis
+    /// their sources. A phi that is not needed costs nothing, however many edges meet at it.
+    fn fill_needed(
+        &mut self,
+        function: &Function,
+        history: &History,
+        mut todo: Vec<DefinitionId>,
+    ) -> Result<IdVec<DefinitionId, bool>, Diagnostic> {
+        let (predecessors, mut sources) = (function.graph.predecessors(), Vec::new());
         let mut is_needed = IdVec::filled(false, self.definitions.len());
         while let Some(id) = todo.pop() {
-            if !std::mem::replace(&mut is_needed[id], true) && self.definitions[id].cause.is_some()
-            {
-                todo.extend(self.sources[id].iter().filter_map(|source| source.held));
+            let Definition { variable, block, cause, .. } = self.definitions[id];
+            if std::mem::replace(&mut is_needed[id], true) || cause.is_none() {
+                continue;
             }
+            let distinct = predecessors[block].chunk_by(|a, b| a == b).map(|same| same[0]);
+            for from in distinct.filter(|&from| self.dominators.reaches(from)) {
+                let held = history.after(variable, self.dominators.index(from));
+                sources.push((id, Source { from, held }));
+                todo.extend(held);
+            }
+            check_size(function, sources.len())?;
         }
-        is_needed
+        self.sources = Lists::grouped(self.definitions.len(), sources.iter().copied());
+        Ok(is_needed)
     }
 
     fn number(&mut self, function: &Function, order: &[DefinitionId]) {
@@ -79,13 +112,4 @@ impl Ssa {
             self.definitions[id].version = Some(*count);
         }
     }
-}
-
-fn in_block_order(
-    sources: &[(DefinitionId, Source)],
-    blocks: usize,
-    phis: usize,
-) -> Lists<DefinitionId, Source> {
-    let by_block = Lists::<BlockId, _>::grouped(blocks, sources.iter().map(|&it| (it.1.from, it)));
-    Lists::grouped(phis, by_block.items().iter().copied())
 }

@@ -2,8 +2,8 @@
 
 use super::{DefinitionId, Held, Ssa};
 use crate::ir::{
-    BlockId, Exit, Function, Id, IdVec, Instruction, Lists, Phi, PhiSource, Span, Text, Use, Value,
-    ValueId, Values, VariableId,
+    AggregateCopy, BlockId, Function, Id, IdVec, Instruction, Lists, Phi, PhiSource, Span, Text,
+    Use, Value, ValueId, Values, VariableId,
 };
 use std::ops::Range;
 
@@ -59,7 +59,9 @@ impl Ssa {
     pub(super) fn write(&self, function: &Function) -> Function {
         let mut writer = Writer { function: function.clone(), ids: self.value_ids(function) };
         (writer.function.values, writer.function.variables) = Default::default();
-        let mut instructions = Lists::default();
+        writer.function.variables.in_memory.clone_from(&function.variables.in_memory);
+        let (mut instructions, mut copies) =
+            (Lists::default(), function.aggregates.copies.iter().peekable());
         for block in function.graph.blocks() {
             let (start, mut own) = (function.blocks[block].span.start, Vec::new());
             for phi in self.phis_of(block) {
@@ -73,9 +75,20 @@ impl Ssa {
                 writer.function.values.phis.push(Phi { value, sources, initial });
                 own.push(Instruction { text, span: Span { start, end: start } });
             }
-            for &Instruction { text, span } in &function.instructions[block] {
-                let line = self.line(function, function.variables.long_form(text));
-                own.push(Instruction { text: writer.keep(&line, block, own.len()), span });
+            let phis = own.len();
+            for (index, &Instruction { text, span }) in
+                function.instructions[block].iter().enumerate()
+            {
+                let is_here = |(_, copy): &(_, &AggregateCopy)| {
+                    (copy.block, copy.instruction as usize) == (block, index)
+                };
+                if let Some((copy, _)) = copies.next_if(is_here) {
+                    writer.function.aggregates.copies[copy].instruction = (own.len() - phis) as u32;
+                }
+                for text in function.variables.long_forms(text) {
+                    let line = self.line(function, text);
+                    own.push(Instruction { text: writer.keep(&line, block, own.len()), span });
+                }
             }
             writer.function.blocks[block].condition =
                 function.blocks[block].condition.map(|text| {
@@ -85,7 +98,7 @@ impl Ssa {
                     let name = format!("{}.cond", function.block_name(block));
                     let line = Line {
                         text: format!("{name} = "),
-                        defined: Some(0..name.len()),
+                        defined: Vec::from_iter(Some(0..name.len())),
                         uses: Vec::new(),
                     };
                     let value = writer.function.values.definitions.next_id();
@@ -101,15 +114,14 @@ impl Ssa {
         writer.function
     }
 
-    /// Whether a block's condition gets a value of its own. A ladder's rungs and an edge's copies
-    /// each test it again, and a call or an assignment in it must run only once.
+    /// Whether a block's condition gets a value of its own. An edge's copies test it again, and a call in
+    /// it must run only once.
     fn names_condition(&self, function: &Function, block: BlockId) -> bool {
         let Some(text) = function.blocks[block].condition else { return false };
         let has_copies = |&to: &BlockId| self.phis_of(to).next().is_some();
         !function.variables.accesses_in(text).iter().any(|access| access.at == text)
             && function.is_source
-            && (function.graph.exit(block) == Exit::Switch
-                || function.graph.targets(block).iter().any(has_copies))
+            && function.graph.targets(block).iter().any(has_copies)
     }
 
     /// Values count in the order of the text, and a use may come before its definition there.
@@ -132,7 +144,7 @@ impl Ssa {
 #[derive(Default)]
 struct Line {
     text: String,
-    defined: Option<Range<usize>>,
+    defined: Vec<Range<usize>>,
     uses: Vec<(DefinitionId, Range<usize>)>,
 }
 
@@ -141,7 +153,7 @@ impl Line {
         let place = self.text.len()..self.text.len() + name.len();
         self.text += name;
         match held {
-            _ if is_definition => self.defined = Some(place.clone()),
+            _ if is_definition => self.defined.push(place.clone()),
             Some(id) => self.uses.push((id, place.clone())),
             None => {}
         }
@@ -158,7 +170,7 @@ impl Writer {
     fn keep(&mut self, line: &Line, block: BlockId, instruction: usize) -> Text {
         let text = self.function.keep(&line.text);
         let Values { definitions, uses, .. } = &mut self.function.values;
-        if let Some(place) = line.defined.clone() {
+        for place in line.defined.iter().cloned() {
             definitions.push(Value {
                 name: text.part(place),
                 block,

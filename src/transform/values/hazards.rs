@@ -4,6 +4,7 @@
 //! ahead of the branch. So a copy may read what an earlier one wrote, and a copy for an edge that
 //! is not taken may destroy a value that is still needed.
 
+use super::ancestors::Ancestors;
 use super::copies::{copy, saved};
 use super::horizon::Horizon;
 use crate::analysis::Dominators;
@@ -56,6 +57,7 @@ fn overwritten(function: &Function, phi: ValueId, block: BlockId) -> Option<Haza
 struct Search<'a> {
     function: &'a Function,
     dominators: Dominators,
+    ancestors: Ancestors,
     horizon: Horizon,
     predecessors: Lists<BlockId, BlockId>,
     /// The blocks that need each phi's value as they start. Other values have none.
@@ -84,9 +86,11 @@ impl<'a> Search<'a> {
             values.uses_in(text).iter().map(move |used| (used.value, block))
         });
         let uses: Vec<_> = uses.filter(|&(value, _)| values.phi(value).is_some()).collect();
+        let dominators = Dominators::find(graph);
         Self {
             function,
-            dominators: Dominators::find(graph),
+            ancestors: Ancestors::new(graph, &dominators),
+            dominators,
             horizon: Horizon::new(graph),
             predecessors: graph.predecessors(),
             users: Lists::grouped(values.definitions.len(), uses.iter().copied()),
@@ -100,34 +104,52 @@ impl<'a> Search<'a> {
         blocks.filter(|&block| self.dominators.reaches(block)).collect()
     }
 
-    /// Walks back from the uses to the phi's block, and so over its live range at most. It skips
-    /// what no exit can get back to, or each loop of a nest would walk all those inside it.
+    /// Walks back from the uses to the phi's block. Many phis may live across many blocks, so it
+    /// leaps over those among which no copy lies, and skips what no exit can get back to.
     fn lost(&mut self, phi: ValueId, writers: &[BlockId]) -> Option<Hazard> {
-        let (function, home) = (self.function, self.function.values.definitions[phi].block);
-        let can_lose = |&block: &BlockId| {
-            self.dominators.dominates(home, block) && function.graph.targets(block).len() > 1
+        let (function, dominators) = (self.function, &self.dominators);
+        let home = function.values.definitions[phi].block;
+        let can_lose = |block: BlockId| {
+            dominators.dominates(home, block)
+                && function.graph.targets(block).len() > 1
+                && copy(function, phi, block).is_some()
         };
-        let exits = writers
-            .iter()
-            .filter(|from| can_lose(from))
-            .flat_map(|&from| function.graph.targets(from));
-        let exits = exits.filter(|&&to| to != home && self.dominators.dominates(home, to));
-        let floor = exits.filter_map(|&to| self.horizon.floor(to, home)).min()?;
+        let mut losers: Vec<_> = writers.iter().copied().filter(|&from| can_lose(from)).collect();
+        losers.sort_by_key(|&from| dominators.index(from));
+        let exits = losers.iter().flat_map(|&from| {
+            function.graph.targets(from).iter().map(move |&to| Edge { from, to })
+        });
+        let mut exits: Vec<_> =
+            exits.filter(|exit| exit.to != home && dominators.dominates(home, exit.to)).collect();
+        let floor = exits.iter().filter_map(|exit| self.horizon.floor(exit.to, home)).min()?;
+        exits.sort_by_key(|exit| dominators.index(exit.to));
+        exits.dedup_by(|later, earlier| dominators.dominates(earlier.to, later.to));
+        let exit_above = |block| {
+            let before =
+                exits.partition_point(|it| dominators.index(it.to) <= dominators.index(block));
+            exits[..before].last().filter(|exit| dominators.dominates(exit.to, block))
+        };
+        // Every path from a copy to what such a block dominates leads through it.
+        let has_no_copy_below = |block| {
+            let before =
+                losers.partition_point(|&it| dominators.index(it) < dominators.index(block));
+            losers.get(before).is_none_or(|&next| !dominators.dominates(block, next))
+        };
         for &user in &self.users[phi] {
             let mut todo = vec![user];
             while let Some(to) = todo.pop() {
-                if to == home
-                    || self.horizon.rank(to) < Some(floor)
-                    || self.needs[to].replace(phi) == Some(phi)
-                {
+                if to == home || self.horizon.rank(to) < Some(floor) {
+                    continue;
+                }
+                let to = self.ancestors.highest(dominators, to, has_no_copy_below);
+                if self.needs[to].replace(phi) == Some(phi) {
                     continue;
                 }
                 let sources = &self.predecessors[to];
-                if let Some(&from) = sources
-                    .iter()
-                    .find(|from| can_lose(from) && copy(function, phi, **from).is_some())
-                {
-                    return Some(Hazard::Lost { phi, exit: Edge { from, to }, user });
+                let direct =
+                    sources.iter().find(|&&from| can_lose(from)).map(|&from| Edge { from, to });
+                if let Some(exit) = direct.or(exit_above(to).copied()) {
+                    return Some(Hazard::Lost { phi, exit, user });
                 }
                 todo.extend(sources);
             }

@@ -4,6 +4,7 @@
 //! lowered, a value whose definition no longer dominates a use becomes one too. Neither pass adds
 //! a block or depends on the strategy.
 
+mod ancestors;
 mod copies;
 mod flat;
 mod hazards;

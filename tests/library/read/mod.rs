@@ -81,7 +81,7 @@ pub fn accesses(function: &Function) -> Vec<String> {
     let texts = function.graph.blocks().flat_map(|block| {
         let instructions = function.instructions[block].iter();
         instructions
-            .map(|line| variables.long_form(line.text))
+            .flat_map(|line| variables.long_forms(line.text))
             .chain(function.blocks[block].condition)
     });
     let line = |text| {

@@ -99,7 +99,7 @@ fn phis_stand_exactly_where_the_iterated_frontier_is_live() {
     let mut rng = Rng::with_seed(2);
     for_many(150, 20, |graph| {
         let function = random_program(graph, &mut rng);
-        let (graph, found) = (&function.graph, Ssa::find(&function));
+        let (graph, found) = (&function.graph, Ssa::find(&function).unwrap());
         let dominators = Dominators::find(graph);
         for variable in function.variables.declared.ids() {
             let in_text = |text| {
@@ -165,8 +165,48 @@ fn a_counter_in_each_loop_of_a_deep_nest_gets_one_phi() {
             "i{level}: int = id i{level};\nbr i{level} .head{level} .after{level};\n.after{level}:\n"
         );
     }
-    let found = Ssa::find(&parse(&(text + "}")));
+    let found = Ssa::find(&parse(&(text + "}"))).unwrap();
     assert_eq!(found.definitions.values().iter().filter(|it| it.cause.is_some()).count(), depth);
+}
+
+/// `count` locals that start as 0, and are each given a value that may lead to `fail`.
+fn guarded_locals(count: usize, on_success: bool, on_failure: bool) -> Function {
+    let each = |line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
+    let uses = |is_wanted| if is_wanted { each(&|n| format!("use(v{n});")) } else { String::new() };
+    parse(&format!(
+        "void f() {{\n{}{}{} return; fail: {} }}",
+        each(&|n| format!("int v{n} = 0;")),
+        each(&|n| format!("v{n} = g(); if (v{n} < 0) goto fail;\n")),
+        uses(on_success),
+        uses(on_failure),
+    ))
+}
+
+#[test]
+fn phis_that_nothing_reads_get_no_sources_and_too_many_are_refused() {
+    let count = 1200;
+    assert_eq!(
+        Ssa::find(&guarded_locals(count, false, false)).unwrap().definitions.len(),
+        2 * count
+    );
+    assert!(ssa::form(&guarded_locals(count, true, false)).unwrap().values.phis.is_empty());
+    let square = guarded_locals(count, false, true);
+    assert!(Ssa::find(&square).is_err_and(|refusal| refusal.message.contains("the limit")));
+    assert!(ssa::form(&square).is_none());
+}
+
+#[test]
+fn the_first_step_of_the_phis_says_what_stays_in_memory() {
+    for (statements, expected) in [
+        ("while (n-- > 1) g(&x);", "`x` stays in memory, since its address is taken."),
+        ("return n ? x++ : 0;", "`x` stays in memory, since it is assigned in a part of an"),
+        ("SWAP(x, y);", "since `SWAP` is not declared above, and so may write it."),
+    ] {
+        let story =
+            super::story(&format!("int f(int n) {{ int x = 0, y = 1, z = 2; {statements} }}"));
+        let step = story.moment(story.steps_of(Stage::Phis).start).sentence.to_string();
+        assert!(step.contains(expected), "{step}");
+    }
 }
 
 #[test]

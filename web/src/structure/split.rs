@@ -24,7 +24,7 @@ pub fn view(story: &Story, event: Event) -> Option<Html> {
         .iter()
         .map(|(name, index)| line(format!("{name} = {index}"), String::new(), false));
     let part = |part: &Part| {
-        let registers = split.registers(part).filter(|_| round.is_none());
+        let registers = split.locations(part).filter(|_| round.is_none());
         line(part.code(), registers.unwrap_or_else(|| part.paths()), round == Some(part.round))
     };
     let title = if round.is_some() { "index paths" } else { "registers" };

@@ -4,7 +4,7 @@ mod narrate;
 mod tables;
 
 use super::{Course, Frame};
-use crate::ir::{BlockId, Edge, Function, VariableId};
+use crate::ir::{BlockId, Diagnostic, Edge, Function, VariableId};
 use crate::strategy::Names;
 use crate::trace::Subject;
 use crate::transform::ssa::{DefinitionId, Ssa};
@@ -28,8 +28,8 @@ pub struct Construction {
 }
 
 impl Construction {
-    pub fn record(function: &Function) -> Self {
-        let (ssa, mut events) = (Ssa::find(function), vec![Event::Started]);
+    pub fn record(function: &Function) -> Result<Self, Diagnostic> {
+        let (ssa, mut events) = (Ssa::find(function)?, vec![Event::Started]);
         let mut phis = ssa.definitions.iter().take_while(|(_, it)| it.cause.is_some()).peekable();
         for &variable in &ssa.assigned {
             events.push(Event::Variable(variable));
@@ -46,7 +46,7 @@ impl Construction {
             events.extend(targets.map(|&to| Event::Filled(Edge { from, to })));
         }
         events.push(Event::Done);
-        Self { ssa, events }
+        Ok(Self { ssa, events })
     }
 
     /// The block whose code a step changes.

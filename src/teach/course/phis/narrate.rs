@@ -23,7 +23,8 @@ impl Construction {
             Event::Started => say!(
                 names,
                 "In static single assignment (SSA) form, each name is assigned in one place. Where paths with different assignments meet, a phi picks one by the edge that was taken. First the phis are placed, one variable at a time.",
-                left_out(names)
+                left_out(names),
+                names.in_memory()
             ),
             Event::Variable(id) => self.variable(names, id, frame),
             Event::Placed(phi) => self.placed(names, phi, frame),
@@ -38,7 +39,8 @@ impl Construction {
                 say!(
                     names,
                     format!("The function is in SSA form, with {}: ", count(phis.count(), "phi")),
-                    "each name has one definition, which dominates its uses. The Phis stage of the main run starts from this."
+                    "each numbered name has one definition, which dominates its uses. The Phis stage of the main run starts from this.",
+                    names.in_memory()
                 )
             }
         }
@@ -50,6 +52,9 @@ impl Construction {
         let outlook = match scope {
             Some(_) if blocks.len() == 1 => {
                 say!(names, " only, and every read comes after that. So it needs no phi.")
+            }
+            _ if !self.ssa.crosses_blocks[id] => {
+                say!(names, ". Each block that reads it assigns it first, so it needs no phi.")
             }
             _ if self
                 .ssa

@@ -1,20 +1,27 @@
-//! Random C functions run as the system's compiler made them, and as their graphs say.
+//! Random C functions run as the system's compiler made them, and as each printed form says.
 
 use crate::read::read;
 use fastrand::Rng;
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::process::Command;
-use structurizer::ir::{BlockId, Exit, Function};
+use structurizer::ir::Function;
+use structurizer::strategy::{Names, Strategy, structurize};
+use structurizer::transform::ssa;
+use structurizer::view::listing::Rows;
+use structurizer::write::{ir, text};
 
-const FUNCTIONS: usize = 150;
-const RUNS: u32 = 8;
+const FUNCTIONS: usize = 40;
+const RUNS: usize = 8;
 const CALLS: usize = 60;
 const LABELS: usize = 3;
+const VARIABLES: [&str; 4] = ["x", "y", "z", "cond"];
 
 /// `c(n)` prints `n` and gives the next of some choices. A run ends after [`CALLS`] of them.
 const HARNESS: &str = r#"
 #include <setjmp.h>
 #include <stdio.h>
+#include <unistd.h>
 static unsigned state, calls;
 static jmp_buf stop;
 static int c(int n) {
@@ -25,6 +32,7 @@ static int c(int n) {
 }
 static void run(void (*function)(void), unsigned seed) {
     state = seed, calls = 0;
+    alarm(5); /* A wrong form may loop with no call. */
     if (!setjmp(stop)) function();
     puts("");
 }
@@ -34,20 +42,51 @@ struct Writer {
     random: Rng,
     calls: u32,
     labels: usize,
+    /// A jump into a scope would leave its variable without a value.
+    is_in_scope: bool,
 }
 
 impl Writer {
     fn call(&mut self) -> String {
         self.calls += 1;
-        format!("c({})", self.calls)
+        let [a, b] = self.variables();
+        let shown = match self.random.u32(..12) {
+            0..=3 => return format!("c({})", self.calls),
+            4 => format!("{a}++"),
+            5 => format!("--{a} + {b}--"),
+            6 => format!("{a} *= {b} + 3"),
+            7 => format!("{a} = {b}++"),
+            8 if self.random.u32(..8) == 0 => format!("{a} & 1 ? {b}++ : {b}"),
+            _ => a.into(),
+        };
+        format!("c({} + 10000 * (({shown}) % 97))", self.calls)
+    }
+
+    /// Two that differ.
+    fn variables(&mut self) -> [&'static str; 2] {
+        let mut names = VARIABLES;
+        self.random.shuffle(&mut names);
+        [names[0], names[1]]
+    }
+
+    /// From 0 to 3, with a call in it.
+    fn value(&mut self) -> String {
+        let [a, b] = self.variables();
+        match self.random.u32(..8) {
+            0 => format!("({a} = c(0))"),
+            1 => format!("({a} += c(0)) % 4"),
+            2 => format!("({a} = {b} = c(0) + {a}) % 4"),
+            _ => self.call(),
+        }
     }
 
     fn condition(&mut self, depth: u32) -> String {
         match self.random.u32(..3 + 2 * depth.min(2)) {
-            0 | 1 => self.call() + " > 1",
+            0 | 1 => self.value() + " > 1",
             2 => format!("!{}", self.call()),
             3 => format!("{} && {}", self.condition(depth - 1), self.condition(depth - 1)),
             4 => format!("{} || {}", self.condition(depth - 1), self.condition(depth - 1)),
+            5 if self.random.u32(..4) == 0 => format!("{}, {}", self.value(), self.value()),
             5 => format!("!({})", self.condition(depth - 1)),
             _ => format!("({})", self.condition(depth - 1)),
         }
@@ -56,8 +95,8 @@ impl Writer {
     fn statement(&mut self, depth: u32, jumps: &[&str]) -> String {
         let inner = |writer: &mut Self| writer.statement(depth - 1, jumps);
         let in_loop = |writer: &mut Self| writer.statement(depth - 1, &["break", "continue"]);
-        match self.random.u32(..if depth == 0 { 5 } else { 18 }) {
-            0 | 1 => self.call() + ";",
+        match self.random.u32(..if depth == 0 { 5 } else { 20 }) {
+            0 | 1 => self.value() + ";",
             2 => ";".into(),
             3 if self.random.bool() => format!("goto l{};", self.random.usize(..LABELS)),
             3 | 4 => format!("{};", self.random.choice(jumps).unwrap_or(&"return")),
@@ -77,13 +116,27 @@ impl Writer {
             14 => {
                 let mut cases = ["case 0", "case 1", "case 3", "default"];
                 self.random.shuffle(&mut cases);
-                let (value, jumps) = (self.call(), [jumps, &["break"]].concat());
-                let arms = cases[..self.random.usize(..=4)].iter();
+                // With all the cases or none, a printed `default` can only be 2.
+                let (has_cases, has_default) = (self.random.u32(..4) > 0, self.random.bool());
+                let (value, jumps) = (self.value(), [jumps, &["break"]].concat());
+                let arms = cases
+                    .iter()
+                    .filter(|&&case| if case == "default" { has_default } else { has_cases });
                 let arms =
                     arms.map(|case| format!("{case}: {}\n", self.statement(depth - 1, &jumps)));
                 format!("switch ({value}) {{\n{}}}", arms.collect::<String>())
             }
-            15 if self.labels < LABELS => format!("{{ {} {} }}", self.label(), inner(self)),
+            15 if self.labels < LABELS && !self.is_in_scope => {
+                format!("{{ {} {} }}", self.label(), inner(self))
+            }
+            16 | 17 => {
+                let ([a, b], outer) =
+                    (self.variables(), std::mem::replace(&mut self.is_in_scope, true));
+                let scope =
+                    format!("{{ unsigned {a} = {b} + 5; {} {} }}", inner(self), inner(self));
+                self.is_in_scope = outer;
+                scope
+            }
             _ => format!("{{\n{}\n{}\n{}\n}}", inner(self), inner(self), inner(self)),
         }
     }
@@ -98,60 +151,141 @@ impl Writer {
         self.labels = 0;
         let body = [(); 3].map(|()| self.statement(4, &[])).join("\n");
         let rest: String = (self.labels..LABELS).map(|_| self.label()).collect();
-        format!("void f{index}(void) {{\n{body}\n{rest}\n}}\n")
+        format!(
+            "void f{index}(void) {{\nunsigned x = 1, y = 2, z = 3, cond = 4;\n{body}\n{rest}\n}}\n"
+        )
     }
 }
 
-fn walk(function: &Function, mut state: u32) -> String {
-    let (mut block, mut trace) = (BlockId::ENTRY, Vec::new());
-    while trace.len() < CALLS {
-        let (info, targets) = (&function.blocks[block], function.graph.targets(block));
-        let (mut text, mut choice) = ("", 0);
-        for call in function.instructions[block].iter().map(|line| line.text).chain(info.condition)
-        {
-            text = function.text(call);
-            trace.push(text.split_once("c(").unwrap().1.split(')').next().unwrap());
-            state = state.wrapping_mul(1664525).wrapping_add(1013904223);
-            choice = (state >> 16) % 4;
-        }
-        block = match function.graph.exit(block) {
-            Exit::Return => break,
-            Exit::Jump => targets[0],
-            Exit::Branch => {
-                let holds = if text.contains('>') { choice > 1 } else { choice != 0 };
-                targets[usize::from(holds == (text.matches('!').count() % 2 == 1))]
+/// The program as a tree, lowered, and as IR, under each strategy.
+fn printed_forms(function: &Function) -> Vec<String> {
+    let valued = &ssa::form(function).unwrap();
+    let forms = Strategy::ALL.into_iter().flat_map(|strategy| {
+        let structure = &structurize(&function.graph, strategy, &mut ());
+        let [mut tree, mut lowered, mut passes] = [const { Vec::new() }; 3];
+        let rows =
+            Rows::new(Some(function)).marked(&structure.labelled, &structure.crossings, |_| true);
+        text::write(&mut tree, Names { function, structure }, &rows).unwrap();
+        let names = Names { function: valued, structure };
+        let rows = Rows::new(Some(valued)).with_copies(valued);
+        text::write(&mut lowered, names, &rows.lowered(&structure.program)).unwrap();
+        ir::write(&mut passes, names).unwrap();
+        [tree, lowered, passes]
+    });
+    // A tree only names the blocks that tell a dispatcher where to go.
+    let is_whole = |form: &String| !form.contains("if (entry ") || form.contains(" entry = ");
+    forms.map(|form| String::from_utf8(form).unwrap()).filter(is_whole).collect()
+}
+
+/// The body of a C function that does what a printed form says. All its names have one scope.
+fn as_c(form: &str) -> String {
+    let (mut body, mut open) = (String::new(), Vec::new());
+    for line in form.lines().skip(1) {
+        let line = line.split("//").next().unwrap().trim().replace('.', "_");
+        let line = line.trim_start_matches("unsigned ").trim_start_matches("var ");
+        let (guard, rest) = split_guard(line);
+        let statement = match rest.split(' ').collect::<Vec<_>>()[..] {
+            ["{"] | ["switch", .., "{"] => {
+                open.push(String::new());
+                rest.into()
             }
-            Exit::Switch => {
-                let case =
-                    info.cases.iter().position(|&case| function.text(case) == choice.to_string());
-                targets[case.map_or(0, |case| case + 1)]
+            ["block", id, "{"] => {
+                open.push(format!("break{id}:;"));
+                "{".into()
             }
+            ["case" | "default", ..] => {
+                open.push("break;".into());
+                rest.replace(", ", ": case ")
+                    .replace("case default", "default")
+                    .replace(" {", ": {")
+            }
+            ["loop", id, "{"] => {
+                open.push(format!("break{id}:;"));
+                format!("for (;;) {{ continue{id}:;")
+            }
+            ["}"] => format!("}} {}", open.pop().unwrap_or_default()),
+            // The tree's jumps name their loops, so its trampolines have nothing to do.
+            ["pass", "on", ..] => continue,
+            ["}", "else", "{"] => rest.into(),
+            [jump @ ("break" | "continue"), id] => format!("goto {jump}{id};"),
+            [first, ..] if first.starts_with('$') && first.ends_with(',') => parallel_copies(rest),
+            _ => format!("{rest};"),
         };
+        writeln!(body, "{guard}{statement}").unwrap();
     }
-    trace.iter().take(CALLS).map(|call| format!("{call} ")).collect()
+    let words = body.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
+    let reserved = [
+        "c", "if", "else", "for", "goto", "break", "continue", "return", "unsigned", "switch",
+        "case", "default",
+    ];
+    let is_name =
+        |word: &&str| word.starts_with(|c: char| !c.is_numeric()) && !reserved.contains(word);
+    let names = Vec::from_iter(words.filter(is_name).collect::<BTreeSet<_>>());
+    format!("{{ unsigned {} = 777;\n{body}", names.join(" = 777, "))
 }
 
-#[test]
-fn graphs_run_as_the_compiled_functions_do() {
-    let mut writer = Writer { random: Rng::with_seed(7), calls: 0, labels: 0 };
-    let texts: Vec<_> = (0..FUNCTIONS).map(|index| writer.function(index)).collect();
-    let mut program =
-        format!("#define CALLS {CALLS}{HARNESS}{}int main(void) {{\n", texts.concat());
-    for index in 0..FUNCTIONS {
-        writeln!(program, "for (int seed = 0; seed < {RUNS}; seed++) run(f{index}, seed);")
-            .unwrap();
-    }
+/// A line's `if (...)` in C, and what follows it.
+fn split_guard(line: &str) -> (String, &str) {
+    let Some(rest) = line.strip_prefix("if (") else { return (String::new(), line) };
+    let mut depth = 1;
+    let end = rest.find(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0
+    });
+    let (test, rest) = rest.split_at(end.unwrap());
+    let test = &test.replace("default", "2");
+    let test = match test.strip_suffix('}').and_then(|test| test.split_once(" in {")) {
+        Some((value, cases)) => {
+            let (value, not) = value.strip_suffix(" not").map_or((value, ""), |value| (value, "!"));
+            format!("{not}({value} == {})", cases.replace(", ", &format!(" || {value} == ")))
+        }
+        None => test.into(),
+    };
+    (format!("if ({test}) "), &rest[2..])
+}
+
+fn parallel_copies(line: &str) -> String {
+    let (to, from) = line.split_once(" = ").unwrap();
+    let writes = to.split(", ").enumerate().map(|(index, to)| format!("{to} = old[{index}];"));
+    format!("{{ unsigned old[] = {{{from}}}; {} }}", writes.collect::<String>())
+}
+
+/// What a program prints.
+fn compile_and_run(program: &str) -> String {
     let binary = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("random-functions");
     let source = binary.with_extension("c");
-    std::fs::write(&source, program + "}").unwrap();
+    std::fs::write(&source, program).unwrap();
     assert!(
         Command::new("cc").arg("-w").arg(source).arg("-o").arg(&binary).status().unwrap().success()
     );
-    let output = String::from_utf8(Command::new(binary).output().unwrap().stdout).unwrap();
-    let mut traces = output.lines();
-    for (function, text) in read(texts.concat()).iter().zip(&texts) {
-        for seed in 0..RUNS {
-            assert_eq!(walk(function, seed), traces.next().unwrap(), "{text}");
+    String::from_utf8(Command::new(binary).output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn printed_forms_run_as_the_compiled_functions_do() {
+    let mut writer = Writer { random: Rng::with_seed(7), calls: 0, labels: 0, is_in_scope: false };
+    let texts: Vec<_> = (0..FUNCTIONS).map(|index| writer.function(index)).collect();
+    let forms: Vec<_> = read(texts.concat()).iter().map(printed_forms).collect();
+    let (mut functions, mut main) = (texts.concat(), String::new());
+    for (index, forms) in forms.iter().enumerate() {
+        let mut names = vec![format!("f{index}")];
+        for form in forms {
+            names.push(format!("f{index}_{}", names.len()));
+            writeln!(functions, "void {}(void) {}", names[names.len() - 1], as_c(form)).unwrap();
+        }
+        for name in names {
+            writeln!(main, "for (int seed = 0; seed < {RUNS}; seed++) run({name}, seed);").unwrap();
+        }
+    }
+    let output = compile_and_run(&format!(
+        "#define CALLS {CALLS}{HARNESS}{functions}int main(void) {{\n{main}}}"
+    ));
+    let lines: Vec<_> = output.lines().collect();
+    let mut traces = lines.chunks(RUNS);
+    for (text, forms) in texts.iter().zip(&forms) {
+        let expected = traces.next().unwrap();
+        for form in forms {
+            assert_eq!(traces.next().unwrap(), expected, "{text}\n{form}");
         }
     }
     assert_eq!(traces.next(), None);

@@ -1,4 +1,8 @@
 use crate::read::{names, refusal, text_file, try_read};
+use fastrand::Rng;
+use structurizer::transform::ssa;
+
+const ROUNDS: usize = 1000;
 
 #[test]
 fn half_typed_statements_are_refused_at_the_spot() {
@@ -55,15 +59,84 @@ fn hidden_jumps_are_refused_rather_than_missed() {
 }
 
 #[test]
-fn a_broken_function_does_not_lose_the_others() {
-    for broken in
-        ["  x = ;", "  if (a) {", "  if (a) x(); } y();", "  if (a)\n    x();\n  }\n  if (b) y();"]
-    {
-        let module =
-            try_read(format!("void f() {{\n}}\nvoid g() {{\n{broken}\n}}\nvoid h() {{\n}}"));
-        let module = module.unwrap();
-        assert_eq!((names(&module.functions), module.problems.len()), (vec!["f", "h"], 1));
+fn a_broken_function_is_named_and_does_not_lose_the_others() {
+    let layouts = [
+        "void f() {\n}\nvoid g() {\nBODY\n}\nvoid h() {\n}",
+        "void f() { }\nvoid g() { BODY }\nvoid h() { }",
+        " void f() {\n }\n void g() {\n BODY\n }\n [numthreads(1, 1, 1)]\n void h() {\n }",
+    ];
+    for broken in [
+        "  x = ;",
+        "  if (a) {",
+        "  x(;",
+        "  if (a) x(); } y();",
+        "  if (a)\n    x();\n  }\n  if (b) y();",
+    ] {
+        for text in layouts.map(|layout| layout.replace("BODY", broken)) {
+            let module = try_read(&text).unwrap();
+            let refused = Vec::from_iter(module.problems.iter().map(|it| it.function.as_deref()));
+            assert_eq!(
+                (names(&module.functions), refused),
+                (vec!["f", "h"], vec![Some("g")]),
+                "{text}"
+            );
+        }
     }
+}
+
+#[test]
+fn an_error_outside_a_function_loses_none() {
+    for (text, expected) in [
+        ("void f() {}\nint x = 1\nvoid h() {}", ["f", "h"]),
+        ("void f() {}\nint g(int a;\nvoid h() {}", ["f", "h"]),
+        ("void f() {\n}\n}\nvoid h() {}", ["f", "h"]),
+        ("void f() {}\nstruct S { int a; }};\nvoid h() {}", ["f", "h"]),
+        ("void g()\n if (a) return;\n}\nvoid f() {}\nvoid h() {}", ["f", "h"]),
+        ("struct S {\n void f() {}\n int a);\n void h() {}\n};", ["S::f", "S::h"]),
+        ("namespace n {\n void f() {}\n void g() {\n  if (a) {\n }\n void h() {}\n}", ["f", "h"]),
+        ("void f() {}\nproperty p { get { return 1; } }\nvoid h() {}", ["f", "h"]),
+    ] {
+        let module = try_read(text).unwrap();
+        assert_eq!(names(&module.functions), expected, "{text}");
+        assert!(!module.problems.is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn a_word_that_may_be_a_macro_is_pointed_out() {
+    for statement in ["for (i = 0; i < 8 ROLLED; i++) ;", "ROLLED(o)\nreturn o;"] {
+        let help = try_read(format!("void f() {{\n{statement}\n}}")).unwrap_err().help;
+        assert!(help.contains("if `ROLLED` is a macro"), "{help}");
+    }
+}
+
+#[test]
+fn no_damage_to_the_tokens_makes_a_panic() {
+    let words = "struct S { float3 p , q [ 2 ] ; } ; using U = S ; enum E { A = 1 , B } ; \
+        template < typename T > struct W : S { typename O < T > :: I < 2 > at ; T operator ( ) ( ) { } } ; \
+        StructuredBuffer < S > all ; layout ( std140 ) uniform B { matrix < float , 2 , 2 > m ; } ; \
+        int f < int > ( S s , out int o , int ( * p ) ( int ) , ... ) : SV_Target { \
+        int i = 0 , * q = & o ; S t = all [ i ++ ] ; { S s = t ; s . q [ -- i ] = ( float3 ) ( i ) ++ ; } \
+        for ( int j = 0 ; int k = j < 2 ; j += ( i = 1 ) ) switch ( g < T , 2 > ( j ) ) { case A : break ; default : goto l ; } \
+        do if ( i -- && ! ( o = ( int [ ] ) { 1 } ? * q ++ : sizeof ( S * ) ) ) discard ; else continue ; while ( i , 0 ) ; \
+        l : return t . m ( ) -> n >> 1 ; }";
+    let (words, mut random) = (Vec::from_iter(words.split(' ')), Rng::with_seed(3));
+    let mut opened = 0;
+    for _ in 0..ROUNDS {
+        let mut damaged = words.clone();
+        for _ in 0..random.usize(1..4) {
+            let (at, word) = (random.usize(..damaged.len()), words[random.usize(..words.len())]);
+            let removed = at..damaged.len().min(at + random.usize(..3));
+            damaged.splice(removed, [word, "\n"][..random.usize(..3)].to_vec());
+        }
+        let text = format!("#pragma once\n{}", damaged.join(" "));
+        let outcome = std::panic::catch_unwind(|| {
+            let functions = try_read(&text).map_or(Vec::new(), |module| module.functions);
+            functions.iter().filter_map(ssa::form).count()
+        });
+        opened += outcome.unwrap_or_else(|_| panic!("{text}"));
+    }
+    assert!(opened > ROUNDS / 10, "{opened}");
 }
 
 #[test]

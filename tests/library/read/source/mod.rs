@@ -4,6 +4,8 @@ mod compiled;
 mod errors;
 mod preprocessed;
 mod preprocessor;
+mod syntax;
+mod variables;
 
 use super::{accesses, conditions, graph, instructions, names, outline, read, text_file};
 use structurizer::ir::{Function, Phase};
@@ -122,27 +124,44 @@ fn bare_statements_are_a_function() {
 }
 
 #[test]
-fn variables_are_what_is_only_assigned_whole() {
-    let function = body("int i = 0, j; i++; j = i; a *= i + 1; { int i = j; --i; } if (i) b;");
-    assert_eq!(accesses(&function), ["i=", "", "i= i", "j= i", "a= a i", "i= j", "i= i", "i", ""]);
-    let variables = &function.variables;
-    let long = function.instructions.items().iter().map(|line| variables.long_form(line.text));
-    let long: Vec<_> = long.map(|text| function.text(text)).collect();
-    assert_eq!([long[2], long[4], long[6]], ["i = i + 1", "a = a * (i + 1)", "i = i - 1"]);
-    assert_eq!(variables.declared.len(), 4);
+fn a_condition_that_is_not_tested_just_once_is_a_statement() {
+    for (statements, expected) in [
+        ("if (log() < 0) {}", &["cond = log() < 0"][..]),
+        (
+            "if (a && init()) ; switch (pop()) { default: break; }",
+            &["cond = init()", "switch_value = pop()"],
+        ),
+        (
+            "volatile int v; switch (v) { case 1: case 2: ; }",
+            &["volatile int v", "switch_value = v"],
+        ),
+        ("while (a-- > cond) ;", &["cond_2 = a-- > cond"]),
+        ("while (a = get(), a) ;", &["a = get()"]),
+        ("switch (a) { case 1: ; } if (b) {} if (test()) return;", &[]),
+    ] {
+        assert_eq!(instructions(&body(statements)), expected, "{statements}");
+    }
+}
 
-    let is_variable = |rest: &str| {
-        let text = format!("void g(int i, out int o); void f() {{ T x = 0; {rest}; }}");
-        !read(text)[0].variables.is_empty()
+#[test]
+fn what_leaves_a_shader_depends_on_its_language() {
+    let leaves = |head: &str, statement: &str| {
+        let function =
+            read(format!("{head} void f() {{ if (a) {statement}; x(); }}")).pop().unwrap();
+        outline(&function).contains("if1.then> ")
     };
-    for rest in ["g(x, y)", "unknown(x)", "*x = 1", "x->y++", "y = z[x] & x", "y.x = 1"] {
-        assert!(is_variable(rest), "{rest}");
+    assert!(leaves("vec4 v;", "discard") && !leaves("float4 v;", "discard"));
+    assert!(body("discard;").notes[0].contains("in HLSL it would go on"));
+    for statement in [
+        "IgnoreHit()",
+        "AcceptHitAndEndSearch()",
+        "terminateRayEXT",
+        "terminateRayNV()",
+        "EmitMeshTasksEXT(1, 1, 1)",
+    ] {
+        assert!(leaves("", statement), "{statement}");
     }
-    for rest in
-        ["g(y, x)", "x.y = 1", "x[0]++", "y = x = 1", "y = (T *)&x", "((x))--", "sincos(y, x, z)"]
-    {
-        assert!(!is_variable(rest), "{rest}");
-    }
+    assert!(!leaves("void IgnoreHit() {}", "IgnoreHit()") && !leaves("vec4 v;", "demote"));
 }
 
 #[test]
