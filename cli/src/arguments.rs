@@ -17,6 +17,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// List what is wrong with shaders; exit with 3 if there is an error or a warning
+    Lint(crate::lint::Options),
     /// Hold a vkd3d log against our own results; exit with 3 if they differ
     Compare(crate::compare::Options),
     /// Reduce a graph while something stays true of it, to one that can be published
@@ -93,7 +95,7 @@ impl Form {
     }
 }
 
-fn strategies() -> impl TypedValueParser<Value = Strategy> {
+pub fn strategies() -> impl TypedValueParser<Value = Strategy> {
     PossibleValuesParser::new(Strategy::ALL.map(Strategy::name))
         .try_map(|name| Strategy::named(&name).ok_or("no such strategy"))
 }

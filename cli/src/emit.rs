@@ -27,7 +27,7 @@ pub fn run(options: &Emit) -> Result<(), Failure> {
     }
     check_terminal(options.form)?;
     let reporter = chosen.reporter();
-    remarks::report(&chosen.functions, options.strategy, &reporter);
+    remarks::report(&chosen.functions, chosen.linter(options.strategy), &reporter);
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     write_all(&mut out, &chosen.functions, options)
         .map_err(|error| Failure::of_writing(error, &reporter))?;

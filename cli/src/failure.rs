@@ -12,7 +12,7 @@ use structurizer::write::diagnostic::Reporter;
 pub enum Failure {
     /// The input was refused, in whole or in part, and the reason is printed.
     Refused,
-    /// A log is at odds with our results, and the difference is printed.
+    /// The input was read and found wanting, and what is wrong with it is printed.
     Differs,
     /// The signal of this number cut the work short, and what there was of it is printed.
     Interrupted(u8),

@@ -14,21 +14,36 @@ pub fn each_function(
     options: &Emit,
     mut visit: impl FnMut(&Function) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    let mut todo = Vec::from_iter(options.files.iter().rev().cloned());
     let mut run = Run { options, visited: 0, is_refused: false };
-    while let Some(path) = todo.pop() {
-        if path.is_dir() {
-            todo.extend(run.survive(entries(&path)).into_iter().flatten().rev());
-        } else if let Some(input) = run.survive(Input::load(&path)) {
+    for input in inputs(&options.files) {
+        if let Some(input) = run.survive(input) {
             run.file(&input, &mut visit)?;
         }
     }
     match (run.visited, &options.function) {
         _ if run.is_refused => Err(Failure::Refused),
         (0, Some(name)) => Err(Failure::Usage(format!("no file has a function {name:?}"))),
-        (0, None) => Err(io::Error::other("there is no file to read").into()),
+        (0, None) => Err(no_file()),
         _ => Ok(()),
     }
+}
+
+/// Loads each file in turn, and those of each folder.
+pub fn inputs(paths: &[PathBuf]) -> impl Iterator<Item = Result<Input, Failure>> {
+    let mut todo = Vec::from_iter(paths.iter().rev().cloned());
+    std::iter::from_fn(move || {
+        while let Some(folder) = todo.pop_if(|path| path.is_dir()) {
+            match entries(&folder) {
+                Ok(entries) => todo.extend(entries.into_iter().rev()),
+                Err(failure) => return Some(Err(failure)),
+            }
+        }
+        todo.pop().map(|path| Input::load(&path))
+    })
+}
+
+pub fn no_file() -> Failure {
+    io::Error::other("there is no file to read").into()
 }
 
 struct Run<'a> {
@@ -56,7 +71,7 @@ impl Run<'_> {
         }
         let reporter = chosen.reporter();
         self.survive(contain_panic(&input.name, || {
-            remarks::report(&functions, options.strategy, &reporter);
+            remarks::report(&functions, chosen.linter(options.strategy), &reporter);
             Ok(())
         }));
         for mut function in functions {

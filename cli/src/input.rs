@@ -2,11 +2,12 @@
 
 use crate::failure::{Failure, contain_panic};
 use crate::headers::{Preprocessor, Search};
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use structurizer::Strategy;
+use structurizer::debug::findings::Linter;
 use structurizer::ir::{Function, Module};
 use structurizer::read::{Format, MAX_INPUT, Source, check_size};
 use structurizer::write::diagnostic::Reporter;
@@ -23,7 +24,7 @@ pub struct Input {
 pub struct Chosen<'a> {
     file: &'a str,
     /// What their spans refer to.
-    text: Cow<'a, str>,
+    source: Source<'a>,
     pub functions: Vec<Function>,
     /// Fails if some of those could not be read.
     pub outcome: Result<(), Failure>,
@@ -39,7 +40,11 @@ impl Chosen<'_> {
     }
 
     pub fn reporter(&self) -> Reporter<'_> {
-        Reporter::new(self.file, &self.text)
+        Reporter::new(self.file, &self.source.text)
+    }
+
+    pub fn linter(&self, strategy: Strategy) -> Linter {
+        Linter::new(self.source.format, &self.source.text, strategy)
     }
 }
 
@@ -72,22 +77,23 @@ impl Input {
 
     /// Reads all functions, or the one named.
     pub fn choose(&self, name: Option<&str>, given: &Preprocessor) -> Result<Chosen<'_>, Failure> {
-        let (text, Module { mut functions, problems }) =
+        let (source, Module { mut functions, problems }) =
             contain_panic(&self.name, || self.parse(given))?;
         let mut outcome = Ok(());
         if let Some(index) = functions.iter().position(|function| Some(&*function.name) == name) {
             let functions = vec![functions.swap_remove(index)];
-            return Ok(Chosen { file: &self.name, text, functions, outcome });
+            return Ok(Chosen { file: &self.name, source, functions, outcome });
         }
-        let reporter = Reporter::new(&self.name, &text);
+        let reporter = Reporter::new(&self.name, &source.text);
         for problem in &problems {
             outcome = Err(Failure::refusal(problem, &reporter));
         }
         let Some(name) = name else {
-            return Ok(Chosen { file: &self.name, text, functions, outcome });
+            return Ok(Chosen { file: &self.name, source, functions, outcome });
         };
         // They may say what hides the function.
-        crate::remarks::notes(&functions, &reporter);
+        let linter = Linter::new(source.format, &source.text, Strategy::default());
+        crate::remarks::notes(&functions, linter, &reporter);
         let message = format!("there is no function {name:?}; {}", choices(&functions));
         outcome.and(Err(Failure::Usage(message)))
     }
@@ -105,13 +111,13 @@ impl Input {
         headers
     }
 
-    fn parse(&self, given: &Preprocessor) -> Result<(Cow<'_, str>, Module), Failure> {
+    fn parse(&self, given: &Preprocessor) -> Result<(Source<'_>, Module), Failure> {
         let refuse = |problem, text| Failure::refusal(&problem, &Reporter::new(&self.name, text));
         let source = Source::decode(&self.bytes).map_err(|problem| refuse(problem, ""))?;
         let mut search = Search::new(&self.path, given);
         let parsed = source.parse_with(&given.defines, |include| search.find(include));
         let module = parsed.module.map_err(|problem| refuse(problem, &source.text))?;
-        Ok((source.text, module))
+        Ok((source, module))
     }
 }
 

@@ -11,6 +11,7 @@ mod failure;
 mod folders;
 mod headers;
 mod input;
+mod lint;
 mod page;
 mod pictures;
 mod remarks;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<(), Failure> {
     let Some(command) = arguments.command else { return emit::run(&arguments.emit) };
     match command {
+        arguments::Command::Lint(options) => lint::run(&options),
         arguments::Command::Compare(options) => compare::run(&options),
         arguments::Command::Shrink(options) => shrink::run(*options),
         arguments::Command::View(options) => page::view::run(&options),

@@ -1,68 +1,73 @@
-//! What a user should know of functions that were read without error.
+//! The findings of one file, as lines for a terminal.
 
 use crate::console;
 use indexmap::IndexMap;
-use structurizer::analysis::Loops;
-use structurizer::debug::waves::{ambiguities, operations};
+use structurizer::Function;
+use structurizer::debug::findings::{Finding, Kind, Linter};
+use structurizer::write::Printable;
 use structurizer::write::diagnostic::Reporter;
-use structurizer::{Function, Story, Strategy};
 
 /// The most names that a message lists.
 const NAMED: usize = 8;
 
-/// Prints the notes and warnings of some functions of one file.
-pub fn report(functions: &[Function], strategy: Strategy, reporter: &Reporter) {
-    notes(functions, reporter);
-    for function in functions {
-        ambiguous_lanes(function, strategy, reporter);
+/// What any command says unasked, because it bears on the output.
+const UNASKED: [Kind; 2] = [Kind::Reader, Kind::Wave];
+
+/// A finding, and the functions that have it.
+pub struct Remark<'a> {
+    pub finding: Finding,
+    pub functions: Vec<&'a Function>,
+}
+
+/// Prints to standard error what a user should know of some functions of one file.
+pub fn report(functions: &[Function], linter: Linter, reporter: &Reporter) {
+    for remark in gather(functions, &linter.only(&UNASKED)) {
+        console::show(&remark.lines(functions.len(), reporter));
     }
 }
 
-/// A note that several functions share is printed once.
-pub fn notes(functions: &[Function], reporter: &Reporter) {
-    let mut owners = IndexMap::<&str, Vec<&str>>::new();
-    for function in functions {
-        for note in &function.notes {
-            owners.entry(note).or_default().push(&function.name);
+/// The same, for the reader's notes alone.
+pub fn notes(functions: &[Function], linter: Linter, reporter: &Reporter) {
+    report(functions, linter.only(&[Kind::Reader]), reporter);
+}
+
+/// The gravest come first. A finding that several functions share is listed once.
+pub fn gather<'a>(functions: &'a [Function], linter: &Linter) -> Vec<Remark<'a>> {
+    let mut remarks = IndexMap::new();
+    for (index, function) in functions.iter().enumerate() {
+        for finding in linter.check(function) {
+            let key = (finding.sentence.to_string(), finding.span.map(|span| (index, span.start)));
+            let remark = remarks.entry(key).or_insert(Remark { finding, functions: Vec::new() });
+            remark.functions.push(function);
         }
     }
-    for (note, names) in owners {
-        let is_of_all = names.len() == functions.len();
-        let whose = if is_of_all { String::new() } else { format!("in {}: ", listed(&names)) };
-        console::show(&reporter.note(&format!("{whose}{note}")));
+    let mut remarks: Vec<_> = remarks.into_values().collect();
+    remarks.sort_by_key(|remark| remark.finding.severity);
+    remarks
+}
+
+impl Remark<'_> {
+    /// `among` is how many functions were checked.
+    pub fn lines(&self, among: usize, reporter: &Reporter) -> String {
+        let (Self { finding, functions }, first) = (self, self.functions[0]);
+        let is_of_all = finding.span.is_none() && functions.len() == among;
+        let whose = if is_of_all { String::new() } else { format!("in {}: ", listed(functions)) };
+        let message = format!("{whose}{} [{}]", finding.sentence, finding.kind.name());
+        let mut lines = reporter.remark(finding.severity.name(), finding.span, &message);
+        // A sentence names a single edge itself.
+        if finding.witness.len() > 2 {
+            let path = Vec::from_iter(finding.witness.iter().map(|&block| first.block_name(block)));
+            lines += &format!("  path: {}\n", Printable(&path.join(" → ")));
+        }
+        if let Some(fix) = &finding.fix {
+            lines += &format!("  help: {}\n", Printable(&fix.to_string()));
+        }
+        lines
     }
 }
 
-fn ambiguous_lanes(function: &Function, strategy: Strategy, reporter: &Reporter) {
-    // Only a loop leaves lanes ambiguous. The cheap tests come first, and spare most functions the rest.
-    let is_acyclic = |loops: Loops| loops.is_empty() && loops.is_reducible();
-    let has_text = !function.instructions.items().is_empty()
-        || function.blocks.values().iter().any(|block| block.condition.is_some());
-    if !has_text || is_acyclic(Loops::find(&function.graph)) {
-        return;
-    }
-    let found = operations(function, &Vec::from_iter(function.graph.blocks()));
-    if found.is_empty() {
-        return;
-    }
-    let story = Story::record(function.clone(), strategy);
-    let ambiguities = ambiguities(&story);
-    for in_block in found.chunk_by(|a, b| a.block == b.block) {
-        let block = in_block[0].block;
-        let Some(ambiguity) = ambiguities[block] else { continue };
-        let mut names = Vec::from_iter(in_block.iter().map(|operation| &*operation.name));
-        names.dedup();
-        let message = format!(
-            "in `{}`: which lanes of a wave run {} together is ambiguous. {}",
-            function.name,
-            listed(&names),
-            story.tell_ambiguity(block, ambiguity)
-        );
-        console::show(&reporter.warning(function.blocks[block].span, &message));
-    }
-}
-
-fn listed(names: &[&str]) -> String {
-    let shown = Vec::from_iter(names.iter().take(NAMED).map(|name| format!("`{name}`"))).join(", ");
-    if names.len() > NAMED { format!("{shown} and {} more", names.len() - NAMED) } else { shown }
+fn listed(functions: &[&Function]) -> String {
+    let names = functions.iter().take(NAMED).map(|function| format!("`{}`", function.name));
+    let (shown, more) = (Vec::from_iter(names).join(", "), functions.len().saturating_sub(NAMED));
+    if more > 0 { format!("{shown} and {more} more") } else { shown }
 }

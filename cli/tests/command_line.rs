@@ -108,7 +108,7 @@ fn what_could_pass_in_silence_goes_to_standard_error() {
     let hidden = "void f() {}\nvoid g() {}\n#ifdef FRAGMENT\nvoid main() {}\n#endif";
     for (text, expected) in [
         ("entry -> head\nx -> done", "<stdin>: note: Left out as unreachable from `entry`: `x`"),
-        (wave, "<stdin>:2:37: warning: in `main`: which lanes of a wave run `WaveActiveSum`"),
+        (wave, "<stdin>:2:37: warning: in `main`: `WaveActiveSum` moves out of loop"),
         (hidden, "<stdin>: note: Code is left out because the macro `FRAGMENT` is not set."),
         ("void f() { x = a && b; } void g() {}", "<stdin>: note: in `f`: An `&&` whose result"),
     ] {

@@ -1,6 +1,7 @@
-//! The debugging tools: run a path, watch a wave, compare with a log, shrink a graph.
+//! The debugging tools: list findings, run a path, watch a wave, compare with a log, shrink a graph.
 
 pub mod compare;
+pub mod findings;
 pub mod run;
 pub mod shrink;
 pub mod waves;

@@ -24,19 +24,14 @@ impl<'a> Reporter<'a> {
     /// The lines of an error: its place, the text there and what to change.
     pub fn error(&self, problem: &Diagnostic) -> String {
         let (message, help) = (Printable(&problem.message), Printable(&problem.help));
-        let place = problem.span.map_or_else(|| self.file.to_string(), |span| self.place(span));
+        let place = self.place(problem.span);
         let excerpt = problem.span.map(|span| excerpt(span, self.text)).unwrap_or_default();
         format!("{place}: error: {message}\n{excerpt}  help: {help}\n")
     }
 
-    /// One line about a place.
-    pub fn warning(&self, span: Span, message: &str) -> String {
-        format!("{}: warning: {}\n", self.place(span), Printable(message))
-    }
-
-    /// One line about the whole file.
-    pub fn note(&self, message: &str) -> String {
-        format!("{}: note: {}\n", self.file, Printable(message))
+    /// One line about a place or, without one, about the whole file.
+    pub fn remark(&self, severity: &str, span: Option<Span>, message: &str) -> String {
+        format!("{}: {severity}: {}\n", self.place(span), Printable(message))
     }
 
     /// `file:line`.
@@ -44,12 +39,14 @@ impl<'a> Reporter<'a> {
         format!("{}:{}", self.file, self.line_and_column(span).0)
     }
 
-    fn place(&self, span: Span) -> String {
+    fn place(&self, span: Option<Span>) -> String {
+        let Some(span) = span else { return self.file.to_string() };
         let (line, column) = self.line_and_column(span);
         format!("{}:{line}:{column}", self.file)
     }
 
-    fn line_and_column(&self, span: Span) -> (usize, usize) {
+    /// Both count from 1.
+    pub fn line_and_column(&self, span: Span) -> (usize, usize) {
         self.lines.get_or_init(|| LineIndex::new(self.text)).line_and_column(span, self.text)
     }
 }

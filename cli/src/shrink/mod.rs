@@ -87,7 +87,7 @@ pub fn run(mut options: Options) -> Result<(), Failure> {
     let input = Input::load(crate::input::only_file(&options.emit.files)?)?;
     let chosen = input.choose(options.emit.function.as_deref(), &options.emit.preprocessor)?;
     let graph = &chosen.only()?.graph;
-    remarks::notes(&chosen.functions, &chosen.reporter());
+    remarks::notes(&chosen.functions, chosen.linter(Default::default()), &chosen.reporter());
 
     let result_form = std::mem::replace(&mut options.emit.form, options.given_as);
     let interrupt = Interrupt::listen()?;

@@ -52,6 +52,21 @@ impl Comparison {
         let (reason, finding) = (refusal.reason.trim_end_matches('.'), &refusal.finding);
         format!("{extent} vkd3d then {verdict} refuses the function (“{reason}”): {finding}")
     }
+
+    /// What is at odds with us in a log that does not agree, in one sentence.
+    pub(crate) fn verdict(&self) -> String {
+        let first = self.outcomes.iter().position(|it| matches!(it, Outcome::Differs(_)));
+        match (first, &self.refusal) {
+            (Some(first), _) => {
+                format!("The log differs from our results, first in {}.", RESULTS[first])
+            }
+            (None, Some(refusal)) => format!(
+                "In this log, vkd3d wrongly refuses a sound graph (“{}”).",
+                refusal.reason.trim_end_matches('.')
+            ),
+            (None, None) => self.summary(),
+        }
+    }
 }
 
 /// What vkd3d could not have repaired in a graph that it refused for `reason`.

@@ -9,13 +9,13 @@ use crate::ir::{BlockId, IdVec, Lists};
 use crate::story::Story;
 use crate::transform::prepare::Origin;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ambiguity {
     pub natural: LoopId,
     pub reason: Reason,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
     /// Only the loop leads to the block, so it may have stood inside, before a `break`.
     OnTheWayOut,
@@ -83,15 +83,24 @@ fn held_in(story: &Story) -> Vec<(BlockId, Ambiguity)> {
     held.collect()
 }
 
+fn on_the_way_out(story: &Story) -> Vec<(BlockId, Ambiguity)> {
+    let ways = ways_out(story);
+    let ambiguous = ways.iter().filter_map(|(block, &way)| {
+        Some((block, Ambiguity { natural: way?.0, reason: Reason::OnTheWayOut }))
+    });
+    ambiguous.collect()
+}
+
+/// For each block, the loop that alone leads to it, and whether it does so by a side exit.
+///
 /// Any exit that only its loop leads to could have stood inside, with all that it dominates. But
 /// one exit is most likely the code after the loop, so of that only the first block is ambiguous.
-fn on_the_way_out(story: &Story) -> Vec<(BlockId, Ambiguity)> {
+pub(crate) fn ways_out(story: &Story) -> IdVec<BlockId, Option<(LoopId, bool)>> {
     let (graph, loops) = (&story.structure.prepared.graph, &story.structure.loops);
     let (dominators, predecessors) = (&story.dominators, graph.predecessors());
     let edges = graph.edges().filter_map(|edge| Some((loops.innermost(edge.from)?, edge)));
     let edges: Vec<_> = edges.filter(|&(id, edge)| !loops.holds(id, edge.to)).collect();
     let exits = Lists::grouped(loops.len(), edges.iter().copied());
-    // For each block, the loop that alone leads to it, and whether that is so for all below it too.
     let mut arms = IdVec::filled(None, graph.len());
     for (natural, _) in loops.iter().filter(|&(id, _)| declared_merge(story, id).is_none()) {
         let is_private = |to: BlockId| {
@@ -117,12 +126,11 @@ fn on_the_way_out(story: &Story) -> Vec<(BlockId, Ambiguity)> {
             }
         }
     }
-    let ambiguous = dominators.preorder().iter().filter_map(|&block| {
+    for &block in dominators.preorder() {
         let above = dominators.parent(block).and_then(|parent| arms[parent]);
-        arms[block] = above.filter(|&(_, spreads)| spreads).or(arms[block]);
-        Some((block, Ambiguity { natural: arms[block]?.0, reason: Reason::OnTheWayOut }))
-    });
-    ambiguous.collect()
+        arms[block] = above.filter(|&(_, is_side_exit)| is_side_exit).or(arms[block]);
+    }
+    arms
 }
 
 fn in_repaired_loops(story: &Story) -> Vec<(BlockId, Ambiguity)> {

@@ -10,3 +10,6 @@ pub use ambiguities::{Ambiguity, Reason, ambiguities};
 pub use dxc::without_dxc_edges;
 pub use operations::{Operation, OperationKind, operations};
 pub use wave::{MAX_LANES, Mask, Visit, Wave};
+
+pub(crate) use ambiguities::ways_out;
+pub(crate) use operations::is_vote;

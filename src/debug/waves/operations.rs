@@ -1,6 +1,6 @@
 //! Finds the operations whose results depend on other lanes, by their names in each language.
 
-use crate::ir::{BlockId, Function};
+use crate::ir::{BlockId, Function, Span, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OperationKind {
@@ -14,6 +14,10 @@ pub struct Operation {
     pub block: BlockId,
     pub kind: OperationKind,
     pub name: String,
+    /// That of its instruction, or of its block if it is in the condition.
+    pub span: Span,
+    /// Its instruction or condition.
+    pub text: Text,
 }
 
 /// How an instruction names what it does.
@@ -101,17 +105,55 @@ pub fn operations(function: &Function, blocks: &[BlockId]) -> Vec<Operation> {
     };
     let mut found = Vec::new();
     for &block in blocks {
-        let instructions = function.instructions[block].iter().map(|instruction| instruction.text);
-        for text in instructions.chain(function.blocks[block].condition) {
+        let own = &function.blocks[block];
+        let instructions = function.instructions[block].iter().map(|it| (it.text, it.span));
+        for (text, span) in instructions.chain(own.condition.map(|text| (text, own.span))) {
             each_name(function.text(text), &mut |form, name| {
                 let known = patterns.iter().find(|known| known.0 == form && fits(known.1, name));
                 if let Some(&(.., kind)) = known.filter(|_| !is_own(form, name)) {
-                    found.push(Operation { block, kind, name: name.into() });
+                    found.push(Operation { block, kind, name: name.into(), span, text });
                 }
             });
         }
     }
     found
+}
+
+/// The operations that give all active lanes the same truth value.
+const VOTES: &str = "waveAnyTrue waveAllTrue OpGroupNonUniformAny OpGroupNonUniformAll \
+    OpSubgroupAnyKHR OpSubgroupAllKHR wave_any_true wave_all_true WaveActiveAnyTrue \
+    WaveActiveAllTrue subgroupAny subgroupAll anyInvocation anyInvocationARB allInvocations \
+    allInvocationsARB";
+
+/// Whether a block branches on nothing but a vote, so that its lanes all go one way.
+pub(crate) fn is_vote(function: &Function, block: BlockId) -> bool {
+    let Some(condition) = function.blocks.get(block).and_then(|block| block.condition) else {
+        return false;
+    };
+    let text = match function.values.uses_in(condition) {
+        [only] if only.at == condition => {
+            let value = function.values.definitions[only.value];
+            function.text(function.instructions[value.block][value.instruction as usize].text)
+        }
+        _ => return is_call_of_vote(function.text(condition).trim_start_matches('!')),
+    };
+    let mut first = None;
+    each_name(text, &mut |_, name| _ = first.get_or_insert(name));
+    first.is_some_and(is_name_of_vote)
+}
+
+fn is_name_of_vote(name: &str) -> bool {
+    VOTES.split_ascii_whitespace().any(|vote| vote == name)
+}
+
+fn is_call_of_vote(text: &str) -> bool {
+    let Some((name, arguments)) = text.split_once('(') else { return false };
+    let mut depth = 1;
+    let close = arguments.find(|character| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        depth == 0
+    });
+    is_name_of_vote(name.trim()) && close.is_some_and(|close| close + 1 == arguments.len())
 }
 
 fn fits(pattern: &str, name: &str) -> bool {

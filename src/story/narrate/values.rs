@@ -142,8 +142,18 @@ impl Names<'_> {
 
     /// What vkd3d would do wrong, and what is done here.
     pub fn hazard(self, hazard: Hazard) -> Sentence {
-        let wrong = say!(self, "vkd3d 1.17 would get ", self.value(hazard.phi()), " wrong: ");
-        let how = match hazard {
+        let here = match hazard {
+            Hazard::Overwritten { .. } => ". Here an edge's copies all read before any writes.",
+            Hazard::Lost { .. } => ". Here a copy runs only on its own edge.",
+            Hazard::Tested { .. } => ". Here that value is saved first.",
+        };
+        let phi = self.value(hazard.phi());
+        say!(self, "vkd3d 1.17 would get ", phi, " wrong: ", self.fault(hazard), here)
+    }
+
+    /// What vkd3d does wrong, as a clause.
+    pub(crate) fn fault(self, hazard: Hazard) -> Sentence {
+        match hazard {
             Hazard::Overwritten { phi, earlier, block } => say!(
                 self,
                 "after ",
@@ -152,7 +162,7 @@ impl Names<'_> {
                 self.copy(earlier, block),
                 " and then ",
                 self.copy(phi, block),
-                ", which reads the new value for the old. Here an edge's copies all read before any writes."
+                ", which reads the new value for the old"
             ),
             Hazard::Lost { phi, exit, user } => say!(
                 self,
@@ -162,7 +172,7 @@ impl Names<'_> {
                 exit,
                 " is taken, and ",
                 user,
-                " then needs the old value. Here a copy runs only on its own edge."
+                " then needs the old value"
             ),
             Hazard::Tested { phi, block } => say!(
                 self,
@@ -170,10 +180,9 @@ impl Names<'_> {
                 self.copy(phi, block),
                 " before the branch of ",
                 block,
-                ", which must test the old value. Here that value is saved first."
+                ", which must test the old value"
             ),
-        };
-        say!(self, wrong, how)
+        }
     }
 
     /// Where a value is defined, and the use that this does not dominate.

@@ -1,4 +1,5 @@
 mod compare;
+mod findings;
 mod run;
 mod shrink;
 mod torn;

@@ -1,0 +1,134 @@
+//! `structurize lint`: lists the findings of files and folders.
+
+use crate::arguments::strategies;
+use crate::failure::{Failure, contain_panic};
+use crate::headers::Preprocessor;
+use crate::input::{Chosen, Input};
+use crate::{console, folders, remarks};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::{Value, json};
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use structurizer::debug::findings::{Finding, Kind, Severity};
+use structurizer::write::diagnostic::Reporter;
+use structurizer::{Function, Strategy};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Files in any supported format, folders of them, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Only findings of these kinds
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kinds())]
+    only: Vec<Kind>,
+    /// Write the findings as JSON
+    #[arg(long)]
+    json: bool,
+    /// Whose program is held against the limits of nesting
+    #[arg(long, default_value = "vkd3d", value_parser = strategies())]
+    strategy: Strategy,
+    #[command(flatten)]
+    preprocessor: Preprocessor,
+}
+
+fn kinds() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new(Kind::ALL.map(Kind::name))
+        .try_map(|name| Kind::named(&name).ok_or("no such kind"))
+}
+
+/// The findings of one file, as they are printed.
+#[derive(Default)]
+struct Report {
+    text: String,
+    json: Vec<Value>,
+    functions: usize,
+    /// How many findings have each severity.
+    counts: [usize; Severity::ALL.len()],
+}
+
+pub fn run(options: &Options) -> Result<(), Failure> {
+    let (mut reports, mut is_refused) = (Vec::new(), false);
+    for input in folders::inputs(&options.files) {
+        let outcome = input.and_then(|input| check(&input, options, &mut reports));
+        is_refused |= outcome.map_err(Failure::report).is_err();
+    }
+    if reports.is_empty() && !is_refused {
+        return Err(folders::no_file());
+    }
+    // The file with the gravest findings comes first.
+    reports.sort_by_key(|report| std::cmp::Reverse(report.counts));
+    let total = |severity: Severity| reports.iter().map(|it| it.counts[severity as usize]).sum();
+    let totals: [usize; 3] = Severity::ALL.map(total);
+    let functions = reports.iter().map(|report| report.functions).sum();
+    let written = write(&reports, functions, options.json);
+    if !options.json {
+        console::say(&summary(totals, functions, reports.len()));
+    }
+    // The verdict stands even if nobody reads the list to its end.
+    match totals {
+        [0, 0, _] if is_refused => Err(Failure::Refused),
+        [0, 0, _] => Ok(written?),
+        _ => Err(Failure::Differs),
+    }
+}
+
+/// Fails if the file cannot be read, or a part of it.
+fn check(input: &Input, options: &Options, reports: &mut Vec<Report>) -> Result<(), Failure> {
+    let chosen = input.choose(None, &options.preprocessor)?;
+    reports.push(contain_panic(&input.name, || Ok(report(input, &chosen, options)))?);
+    chosen.outcome
+}
+
+fn report(input: &Input, chosen: &Chosen, options: &Options) -> Report {
+    let kinds = if options.only.is_empty() { &Kind::ALL[..] } else { &options.only };
+    let (linter, reporter) = (chosen.linter(options.strategy).only(kinds), chosen.reporter());
+    let remarks = remarks::gather(&chosen.functions, &linter);
+    let mut report = Report { functions: chosen.functions.len(), ..Report::default() };
+    for remark in &remarks {
+        report.counts[remark.finding.severity as usize] += 1;
+        if options.json {
+            let entry = |function| to_json(&input.name, function, &remark.finding, &reporter);
+            report.json.extend(remark.functions.iter().copied().map(entry));
+        } else {
+            report.text += &remark.lines(chosen.functions.len(), &reporter);
+        }
+    }
+    report
+}
+
+fn to_json(file: &str, function: &Function, finding: &Finding, reporter: &Reporter) -> Value {
+    let place = finding.span.map(|span| reporter.line_and_column(span));
+    json!({
+        "file": file,
+        "function": function.name,
+        "kind": finding.kind.name(),
+        "severity": finding.severity.name(),
+        "message": finding.sentence.to_string(),
+        "line": place.map(|(line, _)| line),
+        "column": place.map(|(_, column)| column),
+        "block": finding.block.map(|block| function.block_name(block)),
+        "witness": Vec::from_iter(finding.witness.iter().map(|&block| function.block_name(block))),
+        "fix": finding.fix.as_ref().map(ToString::to_string),
+    })
+}
+
+fn write(reports: &[Report], functions: usize, is_json: bool) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    if is_json {
+        let findings: Vec<_> = reports.iter().flat_map(|report| &report.json).collect();
+        let all = json!({ "files": reports.len(), "functions": functions, "findings": findings });
+        writeln!(out, "{all:#}")?;
+    } else {
+        reports.iter().try_for_each(|report| out.write_all(report.text.as_bytes()))?;
+    }
+    out.flush()
+}
+
+/// "3 errors, 1 note in 40 functions of 12 files".
+fn summary(totals: [usize; 3], functions: usize, files: usize) -> String {
+    let counted = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let found = totals.into_iter().zip(Severity::ALL).filter(|&(total, _)| total > 0);
+    let found = Vec::from_iter(found.map(|(total, severity)| counted(total, severity.name())));
+    let found = if found.is_empty() { "no findings".into() } else { found.join(", ") };
+    format!("{found} in {} of {}", counted(functions, "function"), counted(files, "file"))
+}

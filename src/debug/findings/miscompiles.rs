@@ -1,0 +1,72 @@
+//! The phis to which vkd3d gives a wrong value that the shader then uses.
+
+use super::{Finding, Kind, Severity};
+use crate::ir::{Function, IdVec, Phi, ValueId};
+use crate::story::{Event, Story};
+use crate::trace::sentence::{code, say};
+use crate::transform::values::{self, Hazard};
+
+/// One for each phi, which tells its first hazard.
+pub(super) fn find(story: &Story) -> Vec<Finding> {
+    let hazards = story.events().iter().enumerate().filter_map(|(step, event)| match *event {
+        Event::Hazard(hazard) => Some((step, hazard)),
+        _ => None,
+    });
+    let mut hazards: Vec<_> = hazards.collect();
+    if hazards.is_empty() {
+        return Vec::new();
+    }
+    let function = story.ssa_names().function;
+    let is_needed = needed(function);
+    hazards.dedup_by_key(|(_, hazard)| hazard.phi());
+    hazards.retain(|&(_, hazard)| {
+        let phi = function.values.phi(hazard.phi());
+        is_needed[hazard.phi()] && phi.is_some_and(|phi| varies(function, phi))
+    });
+    hazards.into_iter().map(|(step, hazard)| finding(story, step, hazard)).collect()
+}
+
+fn finding(story: &Story, step: usize, hazard: Hazard) -> Finding {
+    let names = story.ssa_names();
+    let (function, phi) = (names.function, names.function.values.definitions[hazard.phi()]);
+    let name = code(values::name(function, hazard.phi()));
+    let sentence = say!(names, "vkd3d 1.17 miscompiles ", name, ": ", names.fault(hazard), ".");
+    let witness = match hazard {
+        Hazard::Lost { exit, .. } => vec![exit.from, exit.to],
+        Hazard::Overwritten { block, .. } | Hazard::Tested { block, .. } => vec![block, phi.block],
+    };
+    Finding {
+        span: Some(function.instructions[phi.block][phi.instruction as usize].span),
+        block: Some(phi.block),
+        subjects: story.subjects(step),
+        witness,
+        step: Some(step),
+        ..Finding::new(Kind::Miscompile, Severity::Error, sentence)
+    }
+}
+
+/// The values that an instruction or a condition reads, if only by way of phis.
+fn needed(function: &Function) -> IdVec<ValueId, bool> {
+    let values = &function.values;
+    let instructions = function.instructions.items().iter().map(|instruction| instruction.text);
+    let conditions = function.blocks.values().iter().filter_map(|block| block.condition);
+    let mut todo: Vec<_> = instructions.filter(|&text| !values.is_phi(text)).collect();
+    todo.extend(conditions);
+    let mut is_needed = IdVec::filled(false, values.definitions.len());
+    while let Some(text) = todo.pop() {
+        for used in values.uses_in(text) {
+            if !std::mem::replace(&mut is_needed[used.value], true) {
+                let sources = values.phi(used.value).into_iter().flat_map(|phi| &phi.sources);
+                todo.extend(sources.map(|source| source.operand));
+            }
+        }
+    }
+    is_needed
+}
+
+/// A phi that only ever takes one constant holds it whenever its copies run.
+fn varies(function: &Function, phi: &Phi) -> bool {
+    let operands = || phi.sources.iter().map(|source| source.operand);
+    operands().any(|operand| !function.values.uses_in(operand).is_empty())
+        || operands().zip(operands().skip(1)).any(|(a, b)| function.text(a) != function.text(b))
+}

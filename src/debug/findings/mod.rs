@@ -1,0 +1,122 @@
+//! What an engineer should know of a function, as one list for the page and the command line.
+//!
+//! A list that cries wolf is not read. So each check first asks whether its fault can have an
+//! effect on this file, and what is merely worth knowing is a [`Severity::Note`].
+
+mod depth;
+mod finding;
+mod lanes;
+mod log;
+mod miscompiles;
+mod refusals;
+
+pub use finding::{Finding, Kind, Severity};
+
+use crate::ir::Function;
+use crate::read::Format;
+use crate::story::Story;
+use crate::strategy::Strategy;
+use crate::trace::{Phrase, Sentence};
+use memchr::memmem;
+use std::cell::LazyCell;
+use std::ops::Deref;
+
+/// Checks the functions of one file.
+#[derive(Clone, Debug)]
+pub struct Linter {
+    format: Format,
+    strategy: Strategy,
+    /// The program is known to end up as SPIR-V.
+    is_for_spirv: bool,
+    kinds: Vec<Kind>,
+}
+
+impl Linter {
+    /// Makes every check that bears on a file. `text` is that of its [`Source`](crate::Source).
+    pub fn new(format: Format, text: &str, strategy: Strategy) -> Self {
+        let is_for_vkd3d = is_for_vkd3d(format, text);
+        let applies = |kind: &Kind| match kind {
+            Kind::Invalid => false,
+            Kind::Miscompile => is_for_vkd3d,
+            // A bare graph stands for the input of whichever strategy is chosen.
+            Kind::Refusal => is_for_vkd3d || (format, strategy) == (Format::Cfg, Strategy::Vkd3d),
+            Kind::Log => format == Format::Log,
+            Kind::Wave => {
+                !matches!(format, Format::Cfg | Format::Branches | Format::Bril | Format::BrilJson)
+            }
+            Kind::Depth | Kind::Reader => true,
+        };
+        let is_for_spirv = is_for_vkd3d || matches!(format, Format::Spirv | Format::SpirvText);
+        Self {
+            format,
+            strategy,
+            is_for_spirv,
+            kinds: Kind::ALL.into_iter().filter(applies).collect(),
+        }
+    }
+
+    /// Leaves out the checks of all other kinds.
+    #[must_use]
+    pub fn only(mut self, kinds: &[Kind]) -> Self {
+        self.kinds.retain(|kind| kinds.contains(kind));
+        self
+    }
+
+    /// The kinds that it looks for.
+    pub fn kinds(&self) -> &[Kind] {
+        &self.kinds
+    }
+
+    /// A function's findings, the gravest first.
+    pub fn check(&self, function: &Function) -> Vec<Finding> {
+        self.find(function, &LazyCell::new(|| Story::record(function.clone(), self.strategy)))
+    }
+
+    /// The same, for a run that is recorded already.
+    pub fn check_story(&self, story: &Story) -> Vec<Finding> {
+        self.find(&story.function, &story)
+    }
+
+    /// `story` may be lazy, so a check looks at it only after its cheap tests.
+    fn find(&self, function: &Function, story: &impl Deref<Target = Story>) -> Vec<Finding> {
+        let mut found = Vec::new();
+        for kind in &self.kinds {
+            match kind {
+                Kind::Invalid => {}
+                Kind::Miscompile => found.extend(miscompiles::find(story)),
+                Kind::Refusal => found.extend(refusals::find(story, self.format)),
+                Kind::Log => found.extend(log::find(story)),
+                Kind::Wave if lanes::may_change(function) => {
+                    found.extend(lanes::find(function, story));
+                }
+                Kind::Wave => {}
+                Kind::Depth => found.extend(depth::find(story, self.is_for_spirv)),
+                Kind::Reader => found.extend(function.notes.iter().map(|note| reader_note(note))),
+            }
+        }
+        found.sort_by_key(|finding| finding.severity);
+        found
+    }
+}
+
+/// vkd3d structurizes DXIL alone, and of that no library.
+fn is_for_vkd3d(format: Format, text: &str) -> bool {
+    let has = |words: &str| memmem::find(text.as_bytes(), words.as_bytes()).is_some();
+    match format {
+        Format::Log => true,
+        Format::Dxil | Format::Llvm => {
+            ["dxil-ms-dx", "@dx.op.", "!dx.shaderModel"].into_iter().any(has)
+                && !has("!{!\"lib\", i32 6,")
+        }
+        _ => false,
+    }
+}
+
+/// A note has its code in backticks.
+fn reader_note(note: &str) -> Finding {
+    let kinds = [Phrase::Text, Phrase::Code].into_iter().cycle();
+    let phrases = note.split('`').zip(kinds).map(|(words, phrase)| phrase(words.into()));
+    let is_balanced = note.matches('`').count() % 2 == 0;
+    let phrases = if is_balanced { phrases.collect() } else { vec![Phrase::Text(note.into())] };
+    Finding::new(Kind::Reader, Severity::Note, Sentence(phrases))
+}
