@@ -6,6 +6,7 @@
 use super::tokens::{Expansion, Token};
 use crate::ir::{Diagnostic, IdVec, LineIndex, Span};
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub struct Letters<'a> {
@@ -15,6 +16,8 @@ pub struct Letters<'a> {
     uses: IdVec<Expansion, Span>,
     /// The file, and then each reading of a header, in the order of their texts.
     parts: Vec<Part>,
+    /// The uses of macros whose arguments are wrong.
+    pub misuses: BTreeMap<Expansion, Diagnostic>,
 }
 
 struct Part {
@@ -27,7 +30,13 @@ struct Part {
 impl<'a> Letters<'a> {
     pub fn new(source: &'a str) -> Self {
         let file = Part { text: (0..source.len()).into(), header: None, lines: OnceCell::new() };
-        Self { source, added: String::new(), uses: IdVec::default(), parts: vec![file] }
+        Self {
+            source,
+            added: String::new(),
+            uses: IdVec::default(),
+            parts: vec![file],
+            misuses: BTreeMap::new(),
+        }
     }
 
     pub fn add(&mut self, text: &str) -> Span {

@@ -122,7 +122,9 @@ impl<'a> Macros<'a> {
                 Some(Meaning::Defined(id)) if self.macros[id].is_expanding => {
                     token.role = Role::Spent;
                 }
-                Some(Meaning::Defined(id)) if self.replace(id, token, &mut queue, depth)? => {
+                Some(Meaning::Defined(id))
+                    if self.replace(id, &mut token, &mut queue, depth)? =>
+                {
                     continue;
                 }
                 Some(Meaning::Defined(_)) | None => {}
@@ -157,18 +159,20 @@ impl<'a> Macros<'a> {
         }
     }
 
-    /// Puts a macro's body in the queue, unless its arguments do not follow.
+    /// Puts a macro's body in the queue, unless its arguments do not follow. Wrong ones make its
+    /// name invalid, which loses only the function that it stands in.
     fn replace(
         &mut self,
         id: MacroId,
-        mut name: Token,
+        used: &mut Token,
         queue: &mut Queue,
         depth: usize,
     ) -> Result<bool, Diagnostic> {
+        let (mut name, mut taken) = (*used, Vec::new());
         if self.macros[id].parameters.is_some() {
-            let next = self.take(queue);
-            if next.is_none_or(|next| next.kind != Kind::OpenParen) {
-                queue.expanded.extend(next.map(Ok));
+            taken.extend(self.take(queue));
+            if taken.first().is_none_or(|next| next.kind != Kind::OpenParen) {
+                queue.expanded.extend(taken.pop().map(Ok));
                 return Ok(false);
             }
         }
@@ -179,7 +183,17 @@ impl<'a> Macros<'a> {
                 format!("macros nest more than {MAX_NESTING} deep here, which is the limit");
             return Err(self.letters.error(name, message, "keep a result in a variable"));
         }
-        let arguments = self.arguments(id, name, expansion, queue)?;
+        let arguments = self.arguments(id, name, expansion, queue, &mut taken);
+        self.spend(taken.len(), name)?;
+        let arguments = match arguments {
+            Ok(arguments) => arguments,
+            Err(problem) => {
+                self.letters.misuses.entry(expansion).or_insert(problem);
+                queue.expanded.extend(taken.into_iter().rev().map(Ok));
+                *used = Token { kind: Kind::Invalid, ..name };
+                return Ok(false);
+            }
+        };
         let mut body = self.substitute(id, name, &arguments, depth)?;
         body.iter_mut().for_each(|token| token.expansion = Some(expansion));
         body.iter_mut().for_each(|token| token.starts_line = false);
@@ -192,12 +206,14 @@ impl<'a> Macros<'a> {
         Ok(true)
     }
 
+    /// Adds the tokens that it reads to `taken`.
     fn arguments(
         &mut self,
         id: MacroId,
         name: Token,
         expansion: Expansion,
         queue: &mut Queue,
+        taken: &mut Vec<Token>,
     ) -> Result<Vec<Vec<Token>>, Diagnostic> {
         let Macro { parameters: Some(count), is_variadic, .. } = self.macros[id] else {
             return Ok(Vec::new());
@@ -208,7 +224,7 @@ impl<'a> Macros<'a> {
                 let message = "the arguments of this macro are never closed";
                 return Err(self.letters.error(name, message, "add their `)`"));
             };
-            self.spend(1, name)?;
+            taken.push(token);
             match token.kind {
                 Kind::CloseParen if depth == 0 => {
                     self.letters.stretch(expansion, token);

@@ -131,6 +131,7 @@ fn functions(
         line: Line { number: 1, offset: 0, stems: Vec::new() },
     };
     reader.file();
+    reader.list_misused_macros();
     let (mut module, types) = (reader.module, Arc::new(reader.types));
     for function in &mut module.functions {
         function.is_source = true;

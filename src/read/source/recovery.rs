@@ -5,6 +5,7 @@ use super::tokens::{Kind, Role};
 use super::{Reader, builtin};
 use crate::ir::Diagnostic;
 use crate::read::text::quote;
+use foldhash::HashSet;
 use std::ops::Range;
 
 impl Reader<'_> {
@@ -92,6 +93,15 @@ impl Reader<'_> {
         let help = "remove it, or add the `{` that it should close";
         let name = self.module.functions.pop()?.name;
         Some(self.tokens.error(end - 1, message, help).in_function(name))
+    }
+
+    /// Lists each wrong use of a macro that has not refused a function already.
+    pub fn list_misused_macros(&mut self) {
+        let listed: HashSet<_> =
+            self.module.problems.iter().filter_map(|problem| Some(problem.span?.start)).collect();
+        let is_new =
+            |misuse: &&Diagnostic| misuse.span.is_none_or(|it| !listed.contains(&it.start));
+        self.module.problems.extend(self.tokens.letters.misuses.values().filter(is_new).cloned());
     }
 
     /// Points out a word beside the error that may be a macro which the file does not define.

@@ -220,6 +220,11 @@ impl<'a> Tokens<'a> {
     pub fn missing(&self, at: usize, what: &str) -> Diagnostic {
         let text = self.text(at);
         let (message, help) = match self[at] {
+            Token { kind: Kind::Invalid, expansion: Some(expansion), .. }
+                if let Some(misuse) = self.letters.misuses.get(&expansion) =>
+            {
+                return misuse.clone();
+            }
             Token { kind: Kind::Invalid, .. } if text == "\"" || text == "'" => {
                 ("this quote is not closed on its line".into(), "close it")
             }

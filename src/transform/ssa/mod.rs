@@ -54,7 +54,7 @@ pub struct Ssa {
     pub scopes: IdVec<VariableId, Option<BlockId>>,
     /// Whether some block reads a variable without assigning it first. If none does, it gets no phi.
     pub crosses_blocks: IdVec<VariableId, bool>,
-    /// Each block's phis, needed or not.
+    /// Each block's phis. Renaming drops those that are not needed.
     placed: Lists<BlockId, DefinitionId>,
     /// Those of the phis that are needed, in block order.
     sources: Lists<DefinitionId, Source>,
@@ -93,7 +93,7 @@ impl Ssa {
 
     /// The phis of a block that some read needs.
     pub fn phis_of(&self, block: BlockId) -> impl Iterator<Item = DefinitionId> {
-        self.placed[block].iter().copied().filter(|&phi| self.definitions[phi].version.is_some())
+        self.placed[block].iter().copied()
     }
 
     pub fn sources(&self, phi: DefinitionId) -> &[Source] {

@@ -63,6 +63,9 @@ impl Ssa {
         let is_needed = self.fill_needed(function, &history, mentioned)?;
         walked.retain(|&id| is_needed[id]);
         self.number(function, &walked);
+        let phis = self.placed.items().iter().filter(|&&phi| is_needed[phi]);
+        self.placed =
+            Lists::grouped(graph.len(), phis.map(|&phi| (self.definitions[phi].block, phi)));
         Ok(())
     }
 

@@ -172,9 +172,7 @@ fn printed_forms(function: &Function) -> Vec<String> {
         ir::write(&mut passes, names).unwrap();
         [tree, lowered, passes]
     });
-    // A tree only names the blocks that tell a dispatcher where to go.
-    let is_whole = |form: &String| !form.contains("if (entry ") || form.contains(" entry = ");
-    forms.map(|form| String::from_utf8(form).unwrap()).filter(is_whole).collect()
+    forms.map(|form| String::from_utf8(form).unwrap()).collect()
 }
 
 /// The body of a C function that does what a printed form says. All its names have one scope.

@@ -103,6 +103,17 @@ fn an_error_outside_a_function_loses_none() {
 }
 
 #[test]
+fn wrong_arguments_of_a_macro_lose_only_their_function() {
+    for (call, expected) in [("MIX(1)", "is given 1 arguments"), ("MIX(1, ", "never closed")] {
+        let text = format!("#define MIX(a, b) a\nvoid g() {{\n x = {call};\n}}\nvoid h() {{\n}}");
+        let module = try_read(text).unwrap();
+        let [problem] = &module.problems[..] else { panic!("{:?}", module.problems) };
+        assert!(problem.message.contains(expected), "{problem}");
+        assert_eq!((names(&module.functions), problem.function.as_deref()), (vec!["h"], Some("g")));
+    }
+}
+
+#[test]
 fn a_word_that_may_be_a_macro_is_pointed_out() {
     for statement in ["for (i = 0; i < 8 ROLLED; i++) ;", "ROLLED(o)\nreturn o;"] {
         let help = try_read(format!("void f() {{\n{statement}\n}}")).unwrap_err().help;

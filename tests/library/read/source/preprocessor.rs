@@ -126,7 +126,8 @@ fn an_error_in_a_header_names_its_line_and_stands_at_the_include() {
         ("#include \"a.h\"", "in b.h:1: headers nest more than 64 deep here, which is the limit"),
     ] {
         let headers = [("a.h", "#if 1\n#include \"b.h\"\n#endif"), ("b.h", inner)];
-        let error = with_headers(text, &[], &headers).module.unwrap_err();
+        let module = with_headers(text, &[], &headers).module;
+        let error = module.map_or_else(|error| error, |mut module| module.problems.remove(0));
         assert_eq!(error.message, expected);
         assert_eq!(error.span.unwrap().line_and_column(text), (2, 2));
     }
