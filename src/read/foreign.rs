@@ -66,7 +66,11 @@ type Sign = fn(&str) -> bool;
 
 /// The kinds of text that no reader takes: the sign of each, what it is, and what to do.
 const TEXTS: [(Sign, &str, &str); 10] = [
-    (|line| starts(line, &["```"]), "Markdown", "keep only the code between its fences"),
+    (
+        |line| starts(line, &["```"]),
+        "Markdown",
+        "keep only the code between its fences, or if it is a lesson, start it with `structurizer lesson 1`",
+    ),
     (
         |line| starts(line, &["version https://git-lfs"]),
         "a Git LFS pointer",
@@ -159,8 +163,15 @@ pub fn text(text: &str) -> Option<Diagnostic> {
 /// How a lesson file starts. Its version follows.
 pub(crate) const LESSON_MAGIC: &str = "structurizer lesson";
 
-/// Whether a text means to be a lesson, of whatever version.
+/// Whether a text means to be a lesson, of whatever version, even if its first line is misspelt.
 pub(crate) fn is_lesson(text: &str) -> bool {
-    let start = text.trim_start_matches('\u{feff}').trim_start().get(..LESSON_MAGIC.len());
-    start.is_some_and(|start| start.eq_ignore_ascii_case(LESSON_MAGIC))
+    const MAX_TYPOS: usize = 3;
+    let start = text.trim_start_matches('\u{feff}').trim_start().chars();
+    let line = start.take(2 * LESSON_MAGIC.len()).take_while(|it| !"\r\n".contains(*it));
+    let line = String::from_iter(line).to_ascii_lowercase();
+    let words = line.trim_end_matches(|it: char| it.is_ascii_digit() || it == ' ');
+    // A comment that speaks of a lesson starts no lesson.
+    line.starts_with(LESSON_MAGIC)
+        || line.starts_with(char::is_alphabetic)
+            && strsim::levenshtein(words, LESSON_MAGIC) <= MAX_TYPOS
 }

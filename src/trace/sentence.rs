@@ -110,18 +110,28 @@ parts! {
 /// Reads as "a, b and c", cut short if it is long.
 impl<P: Part + Copy> Part for &[P] {
     fn add_to(self, sentence: &mut Sentence, names: &dyn Naming) {
-        let named = if self.len() > NAMED { NAMED - 1 } else { self.len() };
-        for (index, &part) in self[..named].iter().enumerate() {
+        Listed(self, NAMED).add_to(sentence, names);
+    }
+}
+
+/// A list that is cut short only if it has more than so many entries.
+pub(crate) struct Listed<'a, P>(pub &'a [P], pub usize);
+
+impl<P: Part + Copy> Part for Listed<'_, P> {
+    fn add_to(self, sentence: &mut Sentence, names: &dyn Naming) {
+        let Self(parts, most) = self;
+        let named = if parts.len() > most { most - 1 } else { parts.len() };
+        for (index, &part) in parts[..named].iter().enumerate() {
             let separator = match index {
                 0 => None,
-                _ if index + 1 == self.len() => Some(" and "),
+                _ if index + 1 == parts.len() => Some(" and "),
                 _ => Some(", "),
             };
             separator.add_to(sentence, names);
             part.add_to(sentence, names);
         }
-        (named < self.len())
-            .then(|| format!(" and {} more", self.len() - named))
+        (named < parts.len())
+            .then(|| format!(" and {} more", parts.len() - named))
             .add_to(sentence, names);
     }
 }

@@ -9,86 +9,83 @@ const VERSION_1 = readFileSync(path.join(root, "tests/data/lessons/version-1.les
 const heading = (app) => app.text(".turning h2");
 const count = (app, selector) => app.page.locator(selector).count();
 
-/** For each lesson: its answers, the edit that its last page suggests, and what that must show. */
-const LESSONS = [
-  {
-    answers: [],
-    edit: [/^dark .*/m, "dark -> dark, next"],
-    shows: async (app) => (await app.pane("structure").innerText()).includes("loop 1"),
-  },
-  {
-    answers: [["fork"]],
-    edit: [/^left .*/m, "left -> join, merge"],
-    shows: async (app) => {
-      await app.pane("dominators").locator('[data-block="merge"]').click();
-      return (await app.text(".why")).includes("immediate dominator is fork");
-    },
-  },
-  {
-    answers: [
-      ["check → cells", "next → rows"],
-      ["rows", "cells", "check", "next"],
-    ],
-    edit: [/^entry .*/m, "entry -> rows, check"],
-    shows: async (app) => (await count(app, ".tables tbody tr")) > 1,
-  },
-  {
-    answers: [],
-    edit: ["s = s + i;", "{ s = s + i; n = n - 1; }"],
-    shows: async (app) => (await app.text(".tables")).match(/n\.\d = φ/g)?.length === 2,
-  },
-  {
-    answers: [["even"]],
-    edit: [/^odd .*/m, "odd -> next, done"],
-    shows: async (app) => (await app.pane("intervals").innerHTML()).match(/◇/g)?.length === 2,
-  },
-  {
-    answers: [],
-    edit: [/^no .*/m, "no -> yes, join"],
-    shows: async (app) => (await app.pane("structure").innerText()).includes("loop 0"),
-  },
-  {
-    answers: [["loop 1"]],
-    edit: [/^test .*/m, "test -> next, cells"],
-    shows: async (app) => (await count(app, '[data-mark="trampoline"]')) === 0,
-  },
-  {
-    answers: [["break 2 (cells → total)", "break 1 (test → next)"]],
-    edit: [/^test .*/m, "test -> total, cells"],
-    shows: async (app) => (await count(app, '[data-mark="launcher"]')) === 0,
-  },
+/** The right answers to the lessons' questions, in order. */
+const ANSWERS = [
+  ["fork"],
+  ["check → cells", "next → rows"],
+  ["rows", "cells", "check", "next"],
+  ["even"],
+  ["loop 1"],
+  ["break 2 (cells → total)", "break 1 (test → next)"],
 ];
 
-scenario(
-  "a newcomer finishes every lesson, and makes the edit that it suggests",
-  async (app, page) => {
-    await app.click("Start here");
-    const onwards = page.locator(".turning .actions button").nth(1);
-    for (const [index, { answers, edit, shows }] of LESSONS.entries()) {
-      await app.settled();
-      const left = [...answers];
-      while (/^(Next|Skip)$/.test(await onwards.innerText())) {
-        assert((await app.text(".prose")).length > 20);
-        if (await count(app, ".quiz")) {
-          await choose(app, ...left.shift());
-          assert.match(await feedback(app), /^✓ Right/);
-        }
-        await app.press("ArrowRight");
+scenario("a newcomer finishes every lesson, with the edit that it suggests", async (app, page) => {
+  await app.click("Start here");
+  await app.settled();
+  const onwards = page.locator(".turning .actions button").nth(1);
+  const edit = page.getByRole("button", { name: "Make the edit for me" });
+  const left = [...ANSWERS];
+  while (await count(app, '[data-mode="lesson"]')) {
+    while (/^(Next|Skip)$/.test(await onwards.innerText())) {
+      assert((await app.text(".prose")).length > 20);
+      if (await count(app, ".quiz")) {
+        await choose(app, ...left.shift());
+        assert.match(await feedback(app), /^✓ Right/);
       }
-      assert.deepEqual([await heading(app), left], ["Your turn", []]);
-      assert((await app.text(".prose")).includes(edit[1]));
-      await app.type((await app.editor.inputValue()).replace(...edit));
-      assert(await shows(app), `lesson ${index + 1}`);
-      await onwards.click();
+      await app.press("ArrowRight");
+      await app.settled();
     }
-    await page.locator('[data-mode="exercise"]').waitFor();
-  },
-);
+    const before = await app.editor.inputValue();
+    while (await edit.count()) {
+      await edit.click();
+      await app.settled();
+    }
+    assert.notEqual(await app.editor.inputValue(), before);
+    await onwards.click();
+    await app.settled();
+  }
+  assert.deepEqual([left, await count(app, '[data-mode="exercise"]')], [[], 1]);
+});
+
+scenario("a page lights every line that it points at", async (app) => {
+  await learn(app, "4. Frontiers");
+  const lit = await app.pane("source").locator(".line.focus").allInnerTexts();
+  assert.deepEqual(
+    lit.map((line) => line.trim()),
+    ["int s = 0;", "s = s + i;"],
+  );
+});
+
+scenario("a page chooses its strategy, and says so when the reader chooses another", async (app) => {
+  const last = "## Ramsey\nstrategy: ramsey\nat: end of lower\nexpect: 9 loops\n\nWords.";
+  await app.open({ "mine.lesson": `${VERSION_1}\n${last}` });
+  await app.strategy("lean");
+  assert.match(await app.narration(), /about vkd3d, but the views now show lean/);
+  await app.click("Back to vkd3d");
+  await app.settled();
+  assert.equal(await app.narration(), "");
+  await app.press("End");
+  await app.settled();
+  assert.match(await app.text(".strategy > button"), /ramsey/);
+  assert.match(await app.text(".unmet"), /expects .*9 loops.*the picture has 2/);
+  await app.press("ArrowLeft");
+  await app.settled();
+  assert.match(await app.text(".strategy > button"), /vkd3d/);
+  assert.equal(await count(app, ".quiz"), 1);
+});
+
+scenario("Escape closes a block's card before it ends the lesson", async (app) => {
+  await learn(app, "1. Why a GPU");
+  await app.pane("cfg").locator('[data-block="dark"]').click();
+  await app.page.locator(".why").waitFor();
+  await app.press("Escape");
+  assert.deepEqual([await count(app, ".why"), await heading(app)], [0, "A program as a map"]);
+});
 
 scenario("a lesson goes back, survives any edit, and gives the views back", async (app) => {
   await learn(app, "2. Dominators");
   await app.press("End", "ArrowLeft", "ArrowLeft");
-  assert.match(await app.narration(), /^join is reached from left and merge/);
+  assert.match(await app.narration(), /^join is reached from (right and merge|merge and right)/);
   await app.press("End");
   await app.type("only -> return");
   for (let page = 0; page < 8; page++) await app.press("[");

@@ -40,8 +40,7 @@ fn Layout() -> Html {
                 <UnsavedBar />
                 <Alerts />
                 <Panes />
-                <Status />
-                if presenting.is_some() { <Presenter /> }
+                if presenting.is_some() { <Presenter /> } else { <Status /> }
             </div>
             if !embedded { <FileReceiver /> }
         </>

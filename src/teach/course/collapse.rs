@@ -1,7 +1,7 @@
 //! Hecht and Ullman's test: a graph is reducible if T1 and T2 collapse it into one node.
 
 use super::depth_first::reverse_postorder;
-use super::frame::{left_out, listed};
+use super::frame::{in_full, left_out, listed};
 use super::{Course, Frame, Row};
 use crate::ir::{BlockId, Edge, Graph, IdVec};
 use crate::strategy::Names;
@@ -126,7 +126,7 @@ fn narrate(names: Names, event: Event, used: &[Edge], nodes: &[BlockId]) -> Sent
         Event::Done => say!(
             names,
             "No rule applies, yet ",
-            &nodes[1..],
+            in_full(&nodes[1..]),
             " are left, each with several predecessors. So the graph is irreducible: among them is a cycle that can be entered in more than one place."
         ),
     }

@@ -1,7 +1,7 @@
 //! Dominators straight from the definition: a block dominates those that are lost without it.
 
 use super::depth_first::reverse_postorder;
-use super::frame::{left_out, listed};
+use super::frame::{in_full, left_out, listed};
 use super::{Course, Frame, Row};
 use crate::analysis::Paths;
 use crate::ir::{BlockId, Graph, IdVec};
@@ -100,7 +100,7 @@ impl Course for Removals {
                         "Without ",
                         block,
                         ", no path from the entry reaches ",
-                        others,
+                        in_full(others),
                         ". So it dominates ",
                         if others.len() == 1 { "that block" } else { "those blocks" },
                         ", and itself."
@@ -124,7 +124,7 @@ impl Course for Removals {
                     "Apart from itself, ",
                     block,
                     " is dominated by ",
-                    others,
+                    in_full(others),
                     which,
                     " is its immediate dominator."
                 )

@@ -1,6 +1,6 @@
 //! A depth-first search, which numbers the blocks and puts each edge in one of four classes.
 
-use super::frame::left_out;
+use super::frame::{in_full, left_out};
 use super::{Course, Frame, Row};
 use crate::analysis::DepthFirst;
 use crate::ir::{BlockId, Edge, Graph, IdVec};
@@ -158,7 +158,7 @@ impl Search {
                 say!(
                     names,
                     "Reverse postorder (RPO) is ",
-                    &order[..],
+                    in_full(&order),
                     ". In it only retreating edges lead backwards, which is why analyses visit blocks in this order. This graph has ",
                     count(retreating.count(), "retreating edge"),
                     ".",

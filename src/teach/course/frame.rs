@@ -2,14 +2,14 @@
 
 use crate::ir::{BlockId, Edge};
 use crate::strategy::Names;
-use crate::trace::sentence::say;
+use crate::trace::sentence::{Listed, say};
 use crate::trace::{Sentence, Subject};
 use crate::view::draw::Overlay;
 
 /// The most rows of a table. A longer one keeps those around its current row.
 const ROWS: usize = 100;
-/// The most names in a cell.
-const NAMED: usize = 12;
+/// The most names in a cell or a list. A textbook's graph has no more blocks.
+const NAMED: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
@@ -101,6 +101,11 @@ pub(super) fn listed(names: Names, blocks: &[BlockId]) -> String {
     let mut parts: Vec<_> = blocks.iter().take(NAMED).map(|&block| names.block(block)).collect();
     parts.extend((blocks.len() > NAMED).then(|| format!("{} more", blocks.len() - NAMED).into()));
     if parts.is_empty() { "–".into() } else { parts.join(", ") }
+}
+
+/// A list that is a step's result, and so is given whole for any graph of a textbook.
+pub(super) fn in_full(blocks: &[BlockId]) -> Listed<'_, BlockId> {
+    Listed(blocks, NAMED)
 }
 
 /// Says which blocks an analysis passes over, if any.

@@ -1,6 +1,6 @@
 //! Dominance frontiers, one block a step, down the dominator tree.
 
-use super::frame::{left_out, listed};
+use super::frame::{in_full, left_out, listed};
 use super::{Course, Frame, Row};
 use crate::analysis::{Dominators, Frontiers};
 use crate::ir::{BlockId, Graph};
@@ -32,7 +32,7 @@ impl Borders {
         frontier.iter().for_each(|&it| frame.badge(Subject::Block(it), "frontier".into()));
         let region = match &self.0.dominated(block)[1..] {
             [] => say!(names, " dominates only itself. "),
-            others => say!(names, " dominates ", others, ", besides itself. "),
+            others => say!(names, " dominates ", in_full(others), ", besides itself. "),
         };
         let verb = if edges.len() == 1 { " leads" } else { " lead" };
         let way = match &frontier[..] {
@@ -59,7 +59,7 @@ impl Borders {
             verb,
             way,
             ", so its frontier is ",
-            &frontier[..],
+            in_full(&frontier),
             ".",
             own
         )

@@ -3,6 +3,7 @@
 use super::depth_first::reverse_postorder;
 use super::frame::left_out;
 use super::{Course, Frame, Row};
+use crate::analysis::Loops;
 use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
 use crate::strategy::Names;
 use crate::trace::sentence::{count, say};
@@ -28,6 +29,7 @@ pub struct Passes {
     /// Those that are reachable, in `order`.
     predecessors: Lists<BlockId, BlockId>,
     events: Vec<Event>,
+    is_reducible: bool,
 }
 
 impl Passes {
@@ -38,7 +40,8 @@ impl Passes {
         let edges =
             order.iter().flat_map(|&from| successors[from].iter().map(move |&to| (to, from)));
         let predecessors = Lists::grouped(graph.len(), edges);
-        let mut passes = Self { order, numbers, predecessors, events: vec![Event::Started] };
+        let (events, is_reducible) = (vec![Event::Started], Loops::find(graph).is_reducible());
+        let mut passes = Self { order, numbers, predecessors, events, is_reducible };
         let mut guesses = passes.first_guesses();
         while !matches!(passes.events.last(), Some(Event::Passed { changes: 0 })) {
             let mut changes = 0;
@@ -118,7 +121,7 @@ impl Passes {
                     names,
                     " joins ",
                     &known[..],
-                    ". Climb their guesses, always from the higher number",
+                    ". Climb their guesses, always from the block with the higher RPO number",
                     moves,
                     ". They meet at ",
                     parent,
@@ -158,7 +161,7 @@ impl Course for Passes {
         frame.sentence = match self.events[step] {
             Event::Started => say!(
                 names,
-                "Cooper, Harvey and Kennedy keep one guess at each block's immediate dominator. They visit the blocks in reverse postorder, set each guess to where the predecessors' guesses meet, and repeat until a whole pass changes nothing.",
+                "Cooper, Harvey and Kennedy keep one guess at each block's immediate dominator. They visit the blocks in reverse postorder (RPO), set each guess to where the predecessors' guesses meet, and repeat until a whole pass changes nothing.",
                 left_out(names)
             ),
             Event::Guessed { block, parent } => {
@@ -176,9 +179,12 @@ impl Course for Passes {
                     "Pass {pass} changed nothing, so the guesses are the immediate dominators. "
                 ),
                 match pass {
+                    _ if self.is_reducible =>
+                        "This graph is reducible, and such a graph never needs more than one pass to find them and one to be sure.",
                     ..=2 =>
-                        "A reducible graph never needs more than one pass to find them and one to be sure.",
-                    _ => "Only a cycle with several entries makes more than two passes necessary.",
+                        "This graph is irreducible, so it could have taken more passes, but here the first guesses were right.",
+                    _ =>
+                        "This graph is irreducible: only a cycle with several entries makes more than two passes necessary.",
                 }
             ),
             Event::Passed { changes } => say!(

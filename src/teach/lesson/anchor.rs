@@ -40,6 +40,8 @@ pub struct Setting {
     pub topic: Option<Topic>,
     pub steps: RangeInclusive<usize>,
     pub point: Vec<Subject>,
+    /// The lines of the source to light, counted from 0.
+    pub lines: Vec<usize>,
     pub select: Option<Subject>,
     pub ask: Option<Question>,
     /// The first thing that the run does not have. The rest makes do without it.
@@ -53,12 +55,12 @@ impl Default for Anchor {
 }
 
 impl Anchor {
-    pub(super) fn parse(written: &Field) -> Result<Self, Diagnostic> {
+    pub(super) fn parse(written: &Field, strategy: Strategy) -> Result<Self, Diagnostic> {
         let (word, which) = match (written.text.strip_prefix("end of "), written.split()) {
             (Some(rest), _) => (written.part(rest.trim()), Which::End),
             (None, (word, rest)) => (word, rest.map_or(Which::Start, Which::About)),
         };
-        let all: Vec<_> = Strategy::Vkd3d.stages().collect();
+        let all: Vec<_> = strategy.stages().collect();
         let stages: Vec<_> = all.iter().map(|stage| stage.name().to_ascii_lowercase()).collect();
         let stage =
             stages.iter().position(|name| *name == word.text).map(|it| Track::Stage(all[it]));
@@ -105,7 +107,8 @@ impl Anchor {
 }
 
 impl Page {
-    pub fn setting(&self, story: &Story) -> Setting {
+    /// `text` is the one that `story` was read from.
+    pub fn setting(&self, story: &Story, text: &str) -> Setting {
         let mut faults = Vec::new();
         let mut step = |anchor: &Anchor| {
             anchor.step(story).unwrap_or_else(|(nearest, fault)| {
@@ -122,16 +125,40 @@ impl Page {
             faults.push(until.written.fault("the page cannot walk from `at` to here".into(), help));
             last = first;
         }
+        let (mut things, mut lines) = (Vec::new(), Vec::new());
+        for name in &self.point {
+            match name.text.strip_prefix("line ").filter(|_| block(story, &name.text).is_none()) {
+                Some(number) => match number.trim().parse::<usize>() {
+                    Ok(line @ 1..) if line <= text.lines().count() => lines.push(line - 1),
+                    _ => faults.push(lacking(name)),
+                },
+                None => things.push(name),
+            }
+        }
         let mut find = |name: &Field| subject(story, name).map_err(|fault| faults.push(fault)).ok();
-        let point = self.point.iter().filter_map(&mut find).collect();
+        let point: Vec<_> = things.into_iter().filter_map(&mut find).collect();
+        if lines.is_empty() {
+            lines.extend(point.iter().filter_map(|&it| lines_of(story, text, it)).flatten());
+        }
+        lines.sort_unstable();
+        lines.dedup();
         let select = self.select.as_ref().and_then(find);
         let ask = self
             .ask
             .as_ref()
             .and_then(|it| question(story, it).map_err(|fault| faults.push(fault)).ok());
         let fault = faults.into_iter().next();
-        Setting { topic: self.at.topic(), steps: first..=last, point, select, ask, fault }
+        Setting { topic: self.at.topic(), steps: first..=last, point, lines, select, ask, fault }
     }
+}
+
+/// Where a block stands in the text.
+fn lines_of(story: &Story, text: &str, subject: Subject) -> Option<RangeInclusive<usize>> {
+    let Subject::Block(block) = subject else { return None };
+    let span = story.function.blocks.get(block)?.span;
+    text.get(span.range())?;
+    let first = span.line_and_column(text).0 - 1;
+    Some(first..=first + span.line_ends(text))
 }
 
 fn question(story: &Story, written: &Field) -> Result<Question, Diagnostic> {
@@ -154,7 +181,7 @@ fn question(story: &Story, written: &Field) -> Result<Question, Diagnostic> {
 }
 
 /// Reads `a`, `a -> b`, `jump a -> b`, `loop a` or `trampoline a`.
-fn subject(story: &Story, name: &Field) -> Result<Subject, Diagnostic> {
+pub(super) fn subject(story: &Story, name: &Field) -> Result<Subject, Diagnostic> {
     let structure = &story.structure;
     let loop_of =
         |header: &str| structure.label_of(structure.loops.headed_by(block(story, header)?)?);
@@ -171,11 +198,12 @@ fn subject(story: &Story, name: &Field) -> Result<Subject, Diagnostic> {
         }
         _ => None,
     });
-    found.filter(|&subject| story.has(subject)).ok_or_else(|| {
-        let help =
-            "write a block's name, `a -> b`, `jump a -> b`, `loop HEADER` or `trampoline HEADER`";
-        name.fault(format!("this graph has no `{}`", name.text), help)
-    })
+    found.filter(|&subject| story.has(subject)).ok_or_else(|| lacking(name))
+}
+
+fn lacking(name: &Field) -> Diagnostic {
+    let help = "write a block's name, `a -> b`, `jump a -> b`, `loop HEADER` or `trampoline HEADER`, or point at `line NUMBER`";
+    name.fault(format!("this graph has no `{}`", name.text), help)
 }
 
 pub(super) fn block_or_edge(story: &Story, name: &str) -> Option<Subject> {
@@ -188,6 +216,6 @@ pub(super) fn block_or_edge(story: &Story, name: &str) -> Option<Subject> {
     story.has(found).then_some(found)
 }
 
-fn block(story: &Story, name: &str) -> Option<BlockId> {
+pub(super) fn block(story: &Story, name: &str) -> Option<BlockId> {
     story.structure.prepared.graph.blocks().find(|&block| story.names().block(block) == name.trim())
 }

@@ -4,6 +4,7 @@
 //! the passes, and as far as it can, an edit of the graph.
 
 mod anchor;
+mod claim;
 mod parse;
 mod prose;
 
@@ -15,6 +16,7 @@ use crate::read::{Source, is_lesson};
 use crate::story::Story;
 use crate::strategy::Strategy;
 use anchor::Anchor;
+use claim::{Claim, Picture};
 
 /// The largest file, in bytes, so that a link can hold it.
 pub const MAX_LESSON: usize = 64 << 10;
@@ -46,12 +48,26 @@ pub struct Page {
     pub paragraphs: Vec<String>,
     /// For each of [`VIEWS`], whether it is on.
     pub shows: [bool; VIEWS.len()],
+    /// The one that its words are about.
+    pub strategy: Strategy,
+    /// The edits that it suggests, each made after the one before.
+    pub edits: Vec<Edit>,
     at: Anchor,
     /// The page walks from `at` to here, a step at a time.
     until: Option<Anchor>,
     point: Vec<Field>,
     select: Option<Field>,
     ask: Option<Field>,
+    claims: Vec<Claim>,
+}
+
+/// A change to the lesson's input.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    old: Field,
+    pub new: String,
+    /// What the page expects once it is made.
+    claims: Vec<Claim>,
 }
 
 impl Lesson {
@@ -63,24 +79,73 @@ impl Lesson {
     /// Reads a lesson, and checks that its input has all that its pages name.
     pub fn read(text: &str) -> Result<Self, Diagnostic> {
         let lesson = Self::parse(text)?;
-        let story = lesson.story()?;
-        lesson.pages.iter().try_for_each(|page| page.setting(&story).fault.map_or(Ok(()), Err))?;
+        for strategy in Strategy::ALL {
+            let mut pages = lesson.pages.iter().filter(|page| page.strategy == strategy).peekable();
+            if pages.peek().is_some() {
+                let (story, text) = (lesson.story(strategy)?, &lesson.input.text);
+                pages.try_for_each(|page| page.setting(&story, text).fault.map_or(Ok(()), Err))?;
+            }
+        }
         Ok(lesson)
     }
 
-    /// The run that the pages speak of.
-    pub fn story(&self) -> Result<Story, Diagnostic> {
-        let Field { text, span } = &self.input;
-        let module = Source::of_text(text).and_then(|source| source.parse());
-        let function = module.and_then(|mut module| match module.problems.pop() {
-            Some(problem) => Err(problem),
-            None => Ok(module.functions.swap_remove(0)),
-        });
-        let in_lesson = |fault: Diagnostic| {
-            let start = span.start + fault.span.map_or(0, |own| own.start);
+    /// The run that the pages about a strategy speak of.
+    pub fn story(&self, strategy: Strategy) -> Result<Story, Diagnostic> {
+        record(&self.input.text, strategy).map_err(|fault| {
+            let start = self.input.span.start + fault.span.map_or(0, |own| own.start);
             fault.at(Span { start, end: start })
+        })
+    }
+
+    /// Holds a page's pictures, before and after each edit, against what it expects of them.
+    /// A lesson that fails this still opens, since a newer Structurizer may draw differently.
+    pub fn check(&self, page: &Page) -> Result<(), Diagnostic> {
+        let check = |claims: &[Claim], story: &Story, text: &str| {
+            let picture = Picture::new(page, story, text);
+            claims.iter().try_for_each(|claim| claim.check(&picture))
         };
-        Ok(Story::record(function.map_err(in_lesson)?, Strategy::Vkd3d))
+        let mut text = self.input.text.clone();
+        if !page.claims.is_empty() {
+            check(&page.claims, &self.story(page.strategy)?, &text)?;
+        }
+        for edit in &page.edits {
+            text = edit.made_in(&text)?;
+            let story = record(&text, page.strategy).map_err(|fault| fault.at(edit.old.span))?;
+            check(&edit.claims, &story, &text)?;
+        }
+        Ok(())
+    }
+
+    /// What a page's next edit makes of `text`, if that is the input with just the earlier ones.
+    pub fn edited(&self, page: &Page, text: &str) -> Option<String> {
+        let mut before = self.input.text.clone();
+        for edit in &page.edits {
+            let after = edit.made_in(&before).ok()?;
+            if before == text {
+                return Some(after);
+            }
+            before = after;
+        }
+        None
+    }
+}
+
+fn record(text: &str, strategy: Strategy) -> Result<Story, Diagnostic> {
+    let mut module = Source::of_text(text)?.parse()?;
+    match module.problems.pop() {
+        Some(problem) => Err(problem),
+        None => Ok(Story::record(module.functions.swap_remove(0), strategy)),
+    }
+}
+
+impl Edit {
+    fn made_in(&self, text: &str) -> Result<String, Diagnostic> {
+        let old = &self.old.text;
+        if !text.contains(old) {
+            let help = "copy the text to replace exactly, spaces too";
+            return Err(self.old.fault(format!("the graph has no `{old}` to edit"), help));
+        }
+        Ok(text.replacen(old, &self.new, 1))
     }
 }
 
@@ -96,6 +161,11 @@ impl Field {
             text: part.into(),
             span: Span { start: self.span.start + start, end: self.span.start + end },
         }
+    }
+
+    /// The parts between its commas.
+    fn items(&self) -> impl Iterator<Item = Self> {
+        self.text.split(',').map(|part| self.part(part.trim()))
     }
 
     /// The first word, and the rest if there is any.

@@ -1,11 +1,18 @@
 //! The lines of a lesson file.
 
-use super::{Anchor, Field, Lesson, MAX_LESSON, Page, VIEWS};
+use super::{Anchor, Claim, Edit, Field, Lesson, MAX_LESSON, Page, VIEWS};
 use crate::ir::{Diagnostic, Span};
 use crate::read::LESSON_MAGIC as MAGIC;
+use crate::strategy::Strategy;
 
 const VERSION: &str = "1";
 const FENCE: &str = "```";
+const KEYS: [&str; 9] =
+    ["at", "until", "show", "point", "select", "ask", "strategy", "edit", "expect"];
+/// The most edits of a page. Each takes a run to check.
+const MAX_EDITS: usize = 8;
+/// The most words between two commas of a line that is taken for a setting when in doubt.
+const MAX_VALUE_WORDS: usize = 5;
 
 struct Parser<'a> {
     text: &'a str,
@@ -30,7 +37,11 @@ impl Lesson {
                 title.fault("the lesson's title must come here".into(), "write it as `# Title`")
             );
         };
-        let summary = parser.paragraphs()?.join(" ");
+        let (strays, summary) = parser.body(false);
+        if let Some((key, _)) = strays.first() {
+            let help = "move it down, under its page's heading";
+            return Err(key.fault("this setting stands before the first page".into(), help));
+        }
         let (file_name, input) = parser.input()?;
         let mut pages = Vec::new();
         let mut page = Page::default();
@@ -39,7 +50,7 @@ impl Lesson {
             page = parser.page(&page)?;
             pages.push(page.clone());
         }
-        Ok(Self { title: title.trim().into(), summary, file_name, input, pages })
+        Ok(Self { title: title.trim().into(), summary: summary.join(" "), file_name, input, pages })
     }
 }
 
@@ -61,35 +72,37 @@ impl Parser<'_> {
 
     fn version(&mut self) -> Result<(), Diagnostic> {
         let line = self.next_line();
-        match line.text.get(MAGIC.len()..).filter(|_| Lesson::is_one(&line.text)).map(str::trim) {
+        let parts = line.text.split_at_checked(MAGIC.len());
+        match parts.filter(|(start, _)| start.eq_ignore_ascii_case(MAGIC)).map(|(_, rest)| rest.trim()) {
             Some(VERSION) => Ok(()),
-            Some(other) if !other.is_empty() => Err(line.part(other).fault(
+            Some(other) if other.starts_with(|it: char| it.is_ascii_digit()) => Err(line.part(other).fault(
                 format!("this lesson is of version {other}, and this Structurizer reads version {VERSION}"),
                 "open it in a newer one",
             )),
-            _ => Err(line.fault("a lesson starts with its version".into(), format!("write `{MAGIC} {VERSION}`"))),
+            _ => Err(line.fault(format!("a lesson's first line must be `{MAGIC} {VERSION}`"), "check its spelling")),
         }
     }
 
-    /// The prose up to the next heading or fence.
-    fn paragraphs(&mut self) -> Result<Vec<String>, Diagnostic> {
-        let is_prose =
+    /// The settings and the paragraphs up to the next heading or fence.
+    fn body(&mut self, is_page: bool) -> (Vec<(Field, Field)>, Vec<String>) {
+        let is_inside =
             |line: &&str| !line.trim().starts_with("##") && !line.trim().starts_with(FENCE);
-        let mut paragraphs = vec![String::new()];
-        while let Some(line) = self.lines.next_if(is_prose).map(str::trim) {
-            if setting(line).is_some_and(|(key, _)| KEYS.contains(&key)) {
-                let help = "move it up, right under its page's heading";
-                return Err(self
-                    .field(line)
-                    .fault("this setting stands among the prose".into(), help));
+        let (mut settings, mut paragraphs) = (Vec::new(), vec![String::new()]);
+        let mut is_on_top = is_page;
+        self.skip_blanks();
+        while let Some(line) = self.lines.next_if(is_inside).map(str::trim) {
+            if let Some((key, value)) = setting(line, is_on_top) {
+                settings.push((self.field(key), self.field(value)));
+                continue;
             }
+            is_on_top = false;
             match paragraphs.last_mut().filter(|_| !line.is_empty()) {
                 Some(open) => open.extend([if open.is_empty() { "" } else { " " }, line]),
                 None => paragraphs.push(String::new()),
             }
         }
         paragraphs.retain(|paragraph| !paragraph.is_empty());
-        Ok(paragraphs)
+        (settings, paragraphs)
     }
 
     fn input(&mut self) -> Result<(String, Field), Diagnostic> {
@@ -110,7 +123,7 @@ impl Parser<'_> {
         ))
     }
 
-    /// A page stays where the one before it ended, with the same views, unless it says otherwise.
+    /// A page stays where the one before it ended, with the same views and strategy, unless it says otherwise.
     fn page(&mut self, before: &Page) -> Result<Page, Diagnostic> {
         let heading = self.next_line();
         let Some(title) = heading.text.strip_prefix("## ") else {
@@ -118,34 +131,64 @@ impl Parser<'_> {
             return Err(heading.fault("a page must come here".into(), help));
         };
         let at = before.until.clone().unwrap_or(before.at.clone());
-        let mut page =
-            Page { title: title.trim().into(), shows: before.shows, at, ..Page::default() };
-        self.skip_blanks();
-        while let Some((key, value)) = self.lines.peek().and_then(|&line| setting(line.trim())) {
-            self.lines.next();
-            set(&mut page, &self.field(key), self.field(value))?;
-        }
-        page.paragraphs = self.paragraphs()?;
+        let (mut settings, paragraphs) = self.body(true);
+        let (title, shows, strategy) = (title.trim().into(), before.shows, before.strategy);
+        let mut page = Page { title, paragraphs, shows, strategy, at, ..Page::default() };
+        // The strategy decides which stages there are.
+        settings.sort_by_key(|(key, _)| !key.text.eq_ignore_ascii_case("strategy"));
+        settings.into_iter().try_for_each(|(key, value)| set(&mut page, &key, value))?;
         Ok(page)
     }
 }
 
-const KEYS: [&str; 6] = ["at", "until", "show", "point", "select", "ask"];
-
-/// The key and value of a line that starts with a lower-case word and a colon.
-fn setting(line: &str) -> Option<(&str, &str)> {
+/// The key and value of a line that is a setting, or a misspelt one.
+///
+/// Right under a heading, any lower-case word with a colon starts one, unless it runs on as a URL
+/// does. Elsewhere, or with a capital, the key must be known, and the rest no sentence.
+fn setting(line: &str, is_on_top: bool) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
-    (!key.is_empty() && key.bytes().all(|byte| byte.is_ascii_lowercase()))
-        .then(|| (key, value.trim()))
+    let is_known = KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim_end()));
+    let is_setting =
+        if is_on_top && !key.is_empty() && key.bytes().all(|it| it.is_ascii_lowercase()) {
+            is_known || value.starts_with(char::is_whitespace)
+        } else {
+            is_known && !is_sentence(value)
+        };
+    is_setting.then(|| (key.trim_end(), value.trim()))
+}
+
+fn is_sentence(text: &str) -> bool {
+    let is_long = |part: &str| part.split_whitespace().count() > MAX_VALUE_WORDS;
+    !text.contains("=>")
+        && (text.is_empty() || text.ends_with(['.', '?', '!', ':']) || text.split(',').any(is_long))
 }
 
 fn set(page: &mut Page, key: &Field, value: Field) -> Result<(), Diagnostic> {
-    match &*key.text {
-        "at" => page.at = Anchor::parse(&value)?,
-        "until" => page.until = Some(Anchor::parse(&value)?),
-        "point" => page.point = value.text.split(',').map(|part| value.part(part.trim())).collect(),
+    match &*key.text.to_ascii_lowercase() {
+        "at" => page.at = Anchor::parse(&value, page.strategy)?,
+        "until" => page.until = Some(Anchor::parse(&value, page.strategy)?),
+        "point" => page.point = value.items().collect(),
         "select" => page.select = Some(value),
         "ask" => page.ask = Some(value),
+        "strategy" => {
+            let unknown = || value.unknown("strategy", &Strategy::ALL.map(Strategy::name));
+            page.strategy = Strategy::named(&value.text).ok_or_else(unknown)?;
+        }
+        "edit" if page.edits.len() == MAX_EDITS => {
+            let message = format!("a page has at most {MAX_EDITS} edits");
+            return Err(key.fault(message, "start another page"));
+        }
+        "edit" => {
+            let Some((old, new)) = value.text.split_once("=>") else {
+                return Err(value.fault("this edit has no `=>`".into(), "write `OLD => NEW`"));
+            };
+            let (old, new) = (value.part(old.trim()), new.trim().into());
+            page.edits.push(Edit { old, new, claims: Vec::new() });
+        }
+        "expect" => {
+            let claims = page.edits.last_mut().map_or(&mut page.claims, |edit| &mut edit.claims);
+            claims.extend(value.items().map(Claim::parse).collect::<Result<Vec<_>, _>>()?);
+        }
         "show" => {
             page.shows = Default::default();
             for word in value.text.split([' ', ',']).filter(|word| !word.is_empty()) {

@@ -101,6 +101,27 @@ fn a_search_numbers_blocks_and_tells_the_four_classes_apart() {
 }
 
 #[test]
+fn a_textbooks_graph_has_its_results_told_whole() {
+    let chain = story(&String::from_iter((1..10).map(|it| format!("{it} -> {}\n", it + 1))));
+    for topic in [Topic::DepthFirst, Topic::Definition, Topic::Frontiers] {
+        assert!(frames(&chain, topic).iter().all(|it| !it.sentence.to_string().contains(" more")));
+    }
+    let order = last(&chain, Topic::DepthFirst).sentence.to_string();
+    assert!(order.contains("`1`, `2`, `3`, `4`, `5`, `6`, `7`, `8`, `9` and `10`."), "{order}");
+}
+
+#[test]
+fn iteration_names_its_numbers_and_ends_on_the_graph_at_hand() {
+    let told = |text| {
+        let frames = frames(&story(text), Topic::Iteration);
+        String::from_iter(frames.iter().map(|frame| frame.sentence.to_string()))
+    };
+    let (diamond, tangle) = (told("a -> b, c\nb -> d\nc -> d"), told("a -> b, c\nb -> c\nc -> b"));
+    assert!(diamond.contains("higher RPO number") && diamond.contains("This graph is reducible"));
+    assert!(tangle.contains("This graph is irreducible") && !tangle.contains(" reducible"));
+}
+
+#[test]
 fn post_dominators_lie_on_every_path_to_an_exit() {
     let mut endless = 0;
     for_many(200, 25, |graph| {

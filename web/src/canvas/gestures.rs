@@ -82,7 +82,12 @@ pub fn size(element: &Element) -> Pair {
 
 fn translate(kind: &str, event: &Event, element: &Element) -> Option<Gesture> {
     if kind == "keydown" {
-        return key(event.unchecked_ref()).inspect(|_| event.prevent_default());
+        let gesture = key(event.unchecked_ref())?;
+        // A mode may have a use for Enter too.
+        if !matches!(gesture, Gesture::Travel) {
+            event.prevent_default();
+        }
+        return Some(gesture);
     }
     let (pointer, frame) =
         (event.unchecked_ref::<PointerEvent>(), element.get_bounding_client_rect());

@@ -199,7 +199,7 @@ impl Canvas {
                     .emit(next.or(content.selection).or(Some(Subject::Block(BlockId::ENTRY))));
             }
             Gesture::Travel => {
-                if let Some(Subject::Edge(edge)) = content.selection {
+                if let (Some(Subject::Edge(edge)), None) = (content.selection, &content.overlay) {
                     self.pressed = Some(Subject::Block(edge.to));
                     props.on_select.emit(self.pressed);
                     control.travel(content, edge);

@@ -30,7 +30,8 @@ pub fn Editor() -> Html {
         let is_drawn = state.story().is_some() && !state.outdated;
         (state.function_span().unwrap_or_default(), state.choice, is_drawn)
     });
-    let text = &text;
+    let lit = use_selector(|state| state.mode.as_ref().map(|mode| mode.lit_lines().to_vec()));
+    let (text, lit) = (&text, lit.unwrap_or_default());
     let window = use_list_window(text.line_count(), ROW);
     let place = selected.map(|span| text.lines_of(span));
     let is_typing = use_mut_ref(|| false);
@@ -54,7 +55,7 @@ pub fn Editor() -> Html {
     let look = |line| {
         classes!(
             holds(&place, line).then_some("selected"),
-            holds(&focus, line).then_some("focus"),
+            (holds(&focus, line) || lit.contains(&line)).then_some("focus"),
             holds(&faulty, line).then_some("faulty"),
         )
     };

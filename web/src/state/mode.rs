@@ -51,6 +51,11 @@ pub trait Mode: Any {
         None
     }
 
+    /// More lines of the text to light, counted from 0.
+    fn lit_lines(&self) -> &[usize] {
+        &[]
+    }
+
     /// Hides whatever explains the step or the selection, so that a question can come first.
     fn conceals(&self) -> bool {
         false

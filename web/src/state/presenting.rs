@@ -37,7 +37,7 @@ impl State {
     pub(super) fn present(&mut self, command: PresenterCommand) {
         let Some(presenting) = &mut self.presenting else { return };
         // The first key after a blank screen only brings the picture back.
-        if std::mem::take(&mut presenting.is_blank) {
+        if std::mem::take(&mut presenting.is_blank) && !matches!(command, PresenterCommand::Stop) {
             return;
         }
         match command {

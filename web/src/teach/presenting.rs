@@ -1,6 +1,8 @@
-//! Presenting: large type, at most two views, and a clicker's keys. Any mode can be on meanwhile.
+//! Presenting: large type, few views, and a clicker's keys. Any mode can be on meanwhile.
 
-use crate::browser;
+use super::lesson;
+use crate::browser::{self, use_window_event};
+use crate::components::legend;
 use crate::state::{Action, Direction, Pane, PresenterCommand, Presenting, use_store};
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
 use structurizer::trace::{Stage, StageKind};
@@ -32,6 +34,16 @@ fn views_of(stage: Stage) -> [Pane; 2] {
         StageKind::Planning => [Pane::Graph, Pane::Intervals],
         StageKind::Writing => [Pane::Intervals, Pane::Structure],
         _ => [Pane::Graph, Pane::Structure],
+    }
+}
+
+/// What a pane's button says, with room for the legend beside it.
+fn short_title(pane: Pane) -> &'static str {
+    match pane {
+        Pane::Graph => "Graph",
+        Pane::Dominators => "Tree",
+        Pane::Intervals => "Order",
+        other => other.title(),
     }
 }
 
@@ -72,6 +84,17 @@ pub fn Presenter() -> Html {
             }
         }
     });
+    // A browser keeps the Escape that leaves full screen to itself.
+    let was_full = use_mut_ref(|| false);
+    use_window_event("fullscreenchange", {
+        let store = store.clone();
+        move |_: &Event| {
+            let is_full = browser::document().fullscreen_element().is_some();
+            if was_full.replace(is_full) && !is_full {
+                store.dispatch(Action::Present(PresenterCommand::Stop));
+            }
+        }
+    });
     let Some(Presenting { is_pinned, is_blank, .. }) = store.presenting else {
         return Html::default();
     };
@@ -83,6 +106,7 @@ pub fn Presenter() -> Html {
             .into_iter()
             .filter(|&it| store.views.shows(it))
             .take(2 - usize::from(has_panel && !is_pinned))
+            .chain((lesson::shows_source(&store) && !is_pinned).then_some(Pane::Source))
             .collect(),
     };
     if Pane::ALL.iter().any(|pane| store.views.shows(*pane) != wanted.contains(pane)) {
@@ -97,13 +121,16 @@ pub fn Presenter() -> Html {
     };
     html! {
         <>
-            <nav class="presenter" aria-label="Presenting">
+            <footer class="presenter">
                 <h1 class="unseen">{ "Structurizer" }</h1>
-                { for Pane::ALL.map(|pane| button(pane.title(), Some(store.views.shows(pane)), PresenterCommand::Toggle(pane))) }
-                if is_pinned { { button("Follow the steps", None, PresenterCommand::Follow) } }
-                { button("Blank", None, PresenterCommand::Blank) }
-                { button("Stop presenting", None, PresenterCommand::Stop) }
-            </nav>
+                { legend() }
+                <nav aria-label="Presenting">
+                    { for Pane::ALL.map(|pane| button(short_title(pane), Some(store.views.shows(pane)), PresenterCommand::Toggle(pane))) }
+                    if is_pinned { { button("Follow the steps", None, PresenterCommand::Follow) } }
+                    { button("Blank", None, PresenterCommand::Blank) }
+                    { button("Stop presenting", None, PresenterCommand::Stop) }
+                </nav>
+            </footer>
             if is_blank { <div class="blank" onclick={on_command.reform(|_| PresenterCommand::Nothing)} /> }
         </>
     }

@@ -36,7 +36,7 @@ pub struct Quiz {
     pub task: Rc<Task>,
     picked: Vec<Subject>,
     verdict: Option<Rc<Verdict>>,
-    has_erred: bool,
+    pub has_erred: bool,
     /// There is one once the question is settled.
     pub outcome: Option<AnswerOutcome>,
 }
@@ -127,10 +127,21 @@ impl Quiz {
     /// The choices, the verdict and the rule. `onwards` stands beside the verdict once it is right.
     pub fn view(&self, story: &Story, on: &Callback<Attempt>, onwards: Html) -> Html {
         let (choices, is_open) = (&self.task.choices, self.outcome.is_none());
+        let attempt = |attempt| on_single_click(on.reform(move |_| attempt));
         let choice = |&choice: &Subject| {
+            let is_picked = self.picked.contains(&choice);
+            let on = on.clone();
+            let onkeydown = move |press: KeyboardEvent| {
+                if is_picked && press.key() == "Enter" {
+                    press.prevent_default();
+                    on.emit(Attempt::Check);
+                }
+            };
+            // A click leaves the focus where it is, so that Enter checks and does not click again.
             html! {
-                <button class="outlined toggle" aria-pressed={self.picked.contains(&choice).to_string()} data-choice=""
-                    onclick={on.reform(move |_| Attempt::Pick(choice))}>
+                <button class="outlined toggle" aria-pressed={is_picked.to_string()} data-choice=""
+                    onclick={attempt(Attempt::Pick(choice))} {onkeydown}
+                    onmousedown={|press: MouseEvent| press.prevent_default()}>
                     { Task::label(story, choice) }
                 </button>
             }
@@ -146,7 +157,7 @@ impl Quiz {
         };
         html! {
             <QuizFocus task={ByAddress(self.task.clone())} {is_open}>
-                <p class="muted">
+                <p class="muted hint">
                     { if self.task.is_single() { "Click it in the graph, or here." } else { "Click them in the views or here, then check." } }
                 </p>
                 <div class="choices" role="group" aria-label="Choices">{ for choices.iter().take(BUTTONS).map(choice) }</div>
@@ -156,9 +167,9 @@ impl Quiz {
                 <div class="actions">
                     if !is_open { { onwards } }
                     if is_open && !self.task.is_single() {
-                        <button class="primary" onclick={on.reform(|_| Attempt::Check)}>{ "Check" }</button>
+                        <button class="primary" onclick={attempt(Attempt::Check)}>{ "Check" }</button>
                     }
-                    if is_open { <button class="outlined" onclick={on.reform(|_| Attempt::Show)}>{ "Show the answer" }</button> }
+                    if is_open { <button class="outlined" onclick={attempt(Attempt::Show)}>{ "Show the answer" }</button> }
                 </div>
                 <div class={classes!("feedback", class)} role="status">
                     if let Some(verdict) = &self.verdict { <strong>{ lead }</strong>{ sentence(&inert(&verdict.reason)) } }
@@ -167,6 +178,15 @@ impl Quiz {
             </QuizFocus>
         }
     }
+}
+
+/// Passes over the second click of a double click, which lands on whatever the first one brought.
+pub fn on_single_click(onclick: Callback<MouseEvent>) -> Callback<MouseEvent> {
+    Callback::from(move |click: MouseEvent| {
+        if click.detail() < 2 {
+            onclick.emit(click);
+        }
+    })
 }
 
 #[derive(Properties, PartialEq)]

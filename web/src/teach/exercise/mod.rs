@@ -1,12 +1,15 @@
 //! The mode in which the page asks before it shows: a round of questions on one graph.
 
+mod score;
 mod view;
 
-use super::quiz::{AnswerOutcome, Attempt, Quiz};
+use super::quiz::{Attempt, Quiz};
 use super::views::{self, SavedViews};
 use crate::input::File;
-use crate::state::{Action, Destination, KeyHelp, Mode, Pane, Reducer, State, Store};
+use crate::state::{Action, Destination, Direction, KeyHelp, Mode, Pane, Reducer, State, Store};
+use score::Score;
 use std::rc::Rc;
+use structurizer::ir::Diagnostic;
 use structurizer::strategy::Strategy;
 use structurizer::teach::exercise::{Difficulty, Kind, Question, round};
 use structurizer::trace::Subject;
@@ -45,17 +48,30 @@ impl RoundOptions {
     }
 }
 
+fn parse_seed(text: &str) -> Result<u32, Diagnostic> {
+    text.trim().parse().map_err(|_| {
+        Diagnostic::new("this is no seed", "write a whole number from 0 to 4294967295")
+    })
+}
+
 pub fn restore(only: &str, difficulty: &str, seed: &str) -> Option<Action> {
     let difficulty = Difficulty::ALL.into_iter().find(|known| known.name() == difficulty);
-    Some(RoundOptions { only: Kind::named(only), difficulty, seed: seed.parse().ok()? }.enter())
+    Some(match parse_seed(seed) {
+        Ok(seed) => RoundOptions { only: Kind::named(only), difficulty, seed }.enter(),
+        Err(fault) => {
+            let fault = Diagnostic { message: "this link's exercise has no seed".into(), ..fault };
+            Action::Sequence(vec![Action::Leave, Action::Notify(Some(fault.into()))])
+        }
+    })
 }
 
 #[derive(Clone, Default)]
 struct Exercise {
     options: RoundOptions,
     questions: Vec<Question>,
-    /// One for each question that is behind.
-    outcomes: Vec<AnswerOutcome>,
+    score: Score,
+    /// The index of the question on screen. Those that have an outcome are only looked back on.
+    current: usize,
     /// There is none once the round is over.
     quiz: Option<Quiz>,
     saved: SavedViews,
@@ -63,17 +79,29 @@ struct Exercise {
 
 enum ExerciseMessage {
     Begin,
+    /// The graph or the strategy has changed.
     Again,
+    StartOver,
     Attempt(Attempt),
-    Onwards,
+    Go(Direction),
 }
 
 impl Exercise {
-    fn ask(&mut self, state: &mut State) {
-        let question = self.questions.get(self.outcomes.len());
-        self.quiz = question.and_then(|&question| Quiz::ask(question, state));
-        if self.quiz.is_none() {
-            views::set(state, &[Pane::Graph, Pane::Structure], usize::MAX);
+    fn ask(&mut self, index: usize, state: &mut State) {
+        self.current = index.min(self.questions.len());
+        self.quiz = self.questions.get(index).and_then(|&question| Quiz::ask(question, state));
+        match &mut self.quiz {
+            Some(quiz) if index < self.score.outcomes.len() => quiz.attempt(Attempt::Show, state),
+            Some(quiz) => quiz.has_erred = self.score.has_erred,
+            None => views::set(state, &[Pane::Graph, Pane::Structure], usize::MAX),
+        }
+    }
+
+    fn attempt(&mut self, attempt: Attempt, state: &mut State) {
+        let Some(quiz) = &mut self.quiz else { return };
+        quiz.attempt(attempt, state);
+        if self.current == self.score.outcomes.len() {
+            self.score.note(quiz);
         }
     }
 }
@@ -101,10 +129,14 @@ impl Mode for Exercise {
 
     fn key(&self, key: &str, state: &State) -> Option<Action> {
         match key {
-            "ArrowRight" => Some(Self::action(ExerciseMessage::Onwards)),
-            "Enter" if state.selection.is_none() && self.quiz.as_ref()?.awaits_check() => {
-                Some(Self::action(ExerciseMessage::Onwards))
+            "ArrowLeft" | "PageUp" => Some(Self::action(ExerciseMessage::Go(Direction::Back))),
+            "ArrowRight" | "PageDown" => {
+                Some(Self::action(ExerciseMessage::Go(Direction::Forward)))
             }
+            "Enter" if state.selection.is_none() && self.quiz.as_ref()?.awaits_check() => {
+                Some(Self::action(ExerciseMessage::Attempt(Attempt::Check)))
+            }
+            "Escape" if state.selection.is_some() => Some(Action::Select(None)),
             _ => Quiz::swallow_stepping(key),
         }
     }
@@ -114,6 +146,7 @@ impl Mode for Exercise {
             (&["Tab", " "], "Go to a choice, and pick it"),
             (&["Enter"], "Pick the selection, or else check"),
             (&["ArrowRight"], "Check, or show the answer, then go on"),
+            (&["ArrowLeft"], "Look back at the previous question"),
         ]
     }
 
@@ -147,27 +180,32 @@ impl Reducer for Exercise {
     type Message = ExerciseMessage;
 
     fn reduce(&mut self, message: ExerciseMessage, state: &mut State) {
-        match (message, &mut self.quiz) {
-            (ExerciseMessage::Begin, _) => {
+        match message {
+            ExerciseMessage::Begin => {
                 self.saved = SavedViews::from(state);
                 self.reduce(ExerciseMessage::Again, state);
             }
-            (ExerciseMessage::Again, _) => {
+            ExerciseMessage::Again => {
                 let RoundOptions { only, seed, .. } = self.options;
                 self.questions =
                     state.story().map_or(Vec::new(), |story| round(story, only, seed.into()));
-                self.outcomes.clear();
-                self.ask(state);
+                self.score = Score::resume(self.options, state, self.questions.len());
+                self.ask(self.score.outcomes.len(), state);
             }
-            (ExerciseMessage::Attempt(attempt), Some(quiz)) => quiz.attempt(attempt, state),
-            (ExerciseMessage::Onwards, Some(quiz)) => match quiz.onwards() {
-                Some(attempt) => quiz.attempt(attempt, state),
-                None => {
-                    self.outcomes.extend(quiz.outcome);
-                    self.ask(state);
+            ExerciseMessage::StartOver => {
+                self.score.clear();
+                self.ask(0, state);
+            }
+            ExerciseMessage::Attempt(attempt) => self.attempt(attempt, state),
+            ExerciseMessage::Go(Direction::Back) if self.current == 0 => {}
+            ExerciseMessage::Go(Direction::Back) => self.ask(self.current - 1, state),
+            ExerciseMessage::Go(Direction::Forward) => {
+                match self.quiz.as_ref().map(Quiz::onwards) {
+                    Some(Some(attempt)) => self.attempt(attempt, state),
+                    Some(None) => self.ask(self.current + 1, state),
+                    None => {}
                 }
-            },
-            (_, None) => {}
+            }
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The question in the band, and the means to answer it in the panel.
 
-use super::{Exercise, ExerciseMessage, RoundOptions};
+use super::{Exercise, ExerciseMessage, RoundOptions, parse_seed};
 use crate::components;
-use crate::state::{Action, Reducer, Store};
-use crate::teach::quiz::AnswerOutcome;
+use crate::state::{Action, Direction, Reducer, Store};
+use crate::teach::quiz::{AnswerOutcome, on_single_click};
 use crate::widgets::{counted, segments};
 use structurizer::strategy::Strategy;
 use structurizer::teach::exercise::{Difficulty, Kind};
@@ -11,22 +11,21 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 pub fn band(exercise: &Exercise, store: &Store) -> Html {
-    let Exercise { options, questions, outcomes, quiz, .. } = exercise;
+    let Exercise { options, questions, current, quiz, .. } = exercise;
+    let outcomes = &exercise.score.outcomes;
     let tab = |only: Option<Kind>| {
         let (options, is_current) = (RoundOptions { only, ..*options }, only == options.only);
         let done = if is_current { 100 * outcomes.len() / questions.len().max(1) } else { 0 };
         html! {
             <button aria-current={is_current.then_some("step")} style={format!("--done:{done}%")}
-                onclick={store.callback(move |_| options.enter())}>
+                onclick={store.callback(move |_| if is_current { Action::Pass } else { options.enter() })}>
                 { only.map_or("Every kind", Kind::title) }
             </button>
         }
     };
     let right = outcomes.iter().filter(|&&outcome| outcome == AnswerOutcome::Right).count();
     let (place, words) = match quiz {
-        Some(quiz) => {
-            (format!("Question {} of {}", outcomes.len() + 1, questions.len()), quiz.prompt())
-        }
+        Some(quiz) => (format!("Question {} of {}", current + 1, questions.len()), quiz.prompt()),
         None if options.only.is_some_and(Kind::follows_vkd3d)
             && store.strategy != Strategy::Vkd3d =>
         {
@@ -64,13 +63,17 @@ pub fn band(exercise: &Exercise, store: &Store) -> Html {
     }
 }
 
+fn click(store: &Store, action: impl Fn() -> Action + 'static) -> Callback<MouseEvent> {
+    on_single_click(store.callback(move |_| action()))
+}
+
 pub fn panel(exercise: &Exercise, store: &Store) -> Html {
     let options = exercise.options;
     let work = match (&exercise.quiz, store.story()) {
         (Some(quiz), Some(story)) => {
-            let is_last = exercise.outcomes.len() + 1 == exercise.questions.len();
+            let is_last = exercise.current + 1 == exercise.questions.len();
             let onwards = html! {
-                <button class="primary" onclick={store.callback(|_| Exercise::action(ExerciseMessage::Onwards))}>
+                <button class="primary" onclick={click(store, || Exercise::action(ExerciseMessage::Go(Direction::Forward)))}>
                     { if is_last { "Finish" } else { "Next question" } }
                 </button>
             };
@@ -82,29 +85,63 @@ pub fn panel(exercise: &Exercise, store: &Store) -> Html {
         }
         _ => html! {
             <div class="placeholder">
-                <button class="primary" onclick={store.callback(move |_| RoundOptions { seed: options.seed.wrapping_add(1), ..options }.start())}>
+                <button class="primary" onclick={click(store, move || RoundOptions { seed: options.seed.wrapping_add(1), ..options }.start())}>
                     { if options.difficulty.is_some() { "Another graph" } else { "Another round" } }
                 </button>
-                <button class="outlined" onclick={store.callback(|_| Action::Leave)}>{ "Step through this graph" }</button>
+                <button class="outlined" onclick={click(store, || Action::Leave)}>{ "Step through this graph" }</button>
             </div>
         },
     };
     let harder = store.callback(move |index: usize| {
         RoundOptions { difficulty: Some(Difficulty::ALL[index]), ..options }.start()
     });
-    let reseed = store.callback(move |event: Event| {
-        let seed = event.target_unchecked_into::<HtmlInputElement>().value().parse();
-        seed.map_or(Action::Pass, |seed| RoundOptions { seed, ..options }.start())
-    });
+    let onseed = store.callback(move |seed| RoundOptions { seed, ..options }.start());
     let body = html! {
         <>
             <div class="work-area">{ work }</div>
             <div class="footnote plan">
                 { "Random graph" }
                 { segments("Difficulty", &["Easy", "Medium", "Hard"], options.difficulty.map_or(usize::MAX, |it| it as usize), harder) }
-                <label>{ "Seed" }<input class="field" type="number" min="0" value={options.seed.to_string()} onchange={reseed} /></label>
+                <SeedField seed={options.seed} {onseed} />
             </div>
         </>
     };
-    components::panel("Your answer", Html::default(), body)
+    let start_over = html! {
+        if !exercise.score.outcomes.is_empty() {
+            <button onclick={click(store, || Exercise::action(ExerciseMessage::StartOver))}>{ "Start over" }</button>
+        }
+    };
+    components::panel("Your answer", start_over, body)
+}
+
+#[derive(Properties, PartialEq)]
+struct SeedFieldProps {
+    seed: u32,
+    onseed: Callback<u32>,
+}
+
+/// Keeps what is typed, and says so if that is no seed.
+#[component]
+fn SeedField(SeedFieldProps { seed, onseed }: &SeedFieldProps) -> Html {
+    let typed = use_state(|| seed.to_string());
+    use_effect_with((*seed, typed.setter()), |(seed, typed)| typed.set(seed.to_string()));
+    let text = |event: &Event| event.target_unchecked_into::<HtmlInputElement>().value();
+    let oninput = {
+        let typed = typed.setter();
+        move |event: InputEvent| typed.set(text(&event))
+    };
+    let onseed = onseed.clone();
+    let onchange =
+        move |event| parse_seed(&text(&event)).into_iter().for_each(|it| onseed.emit(it));
+    let fault = parse_seed(&typed).err();
+    html! {
+        <>
+            <label>
+                { "Seed" }
+                <input class="field" inputmode="numeric" value={(*typed).clone()}
+                    aria-invalid={fault.is_some().to_string()} {oninput} {onchange} />
+            </label>
+            if let Some(fault) = &fault { <div role="alert">{ components::fault("", fault) }</div> }
+        </>
+    }
 }

@@ -4,7 +4,6 @@ use crate::input::{File, TextFile};
 use crate::keep::{pack, unpack};
 use crate::state::{Action, Destination, Opening};
 use structurizer::ir::Diagnostic;
-use structurizer::strategy::Strategy;
 use structurizer::teach::lesson::Lesson;
 
 macro_rules! lessons {
@@ -80,7 +79,7 @@ impl LoadedLesson {
     pub fn opening(&self, page: usize) -> Opening {
         let destination = Destination {
             mode: Some(self.link(page)),
-            strategy: Some(Strategy::Vkd3d),
+            strategy: self.lesson.pages.get(page).map(|page| page.strategy),
             ..Destination::default()
         };
         (File::text(&self.lesson.file_name, &self.lesson.input.text), destination)

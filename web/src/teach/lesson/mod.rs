@@ -6,11 +6,14 @@ mod view;
 pub use catalogue::{BUILT_IN, LoadedLesson, open_lesson};
 
 use super::course_step::CourseStep;
+use super::exercise::RoundOptions;
 use super::quiz::{Attempt, Quiz};
 use super::views::{self, SavedViews};
 use crate::input::TextFile;
 use crate::state::{Action, Direction, KeyHelp, Mode, Pane, Reducer, State, Store};
 use std::rc::Rc;
+use structurizer::ir::{Diagnostic, Span};
+use structurizer::teach::exercise::Difficulty;
 use structurizer::teach::lesson::{Page, Setting};
 use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
@@ -20,12 +23,14 @@ pub fn restore(page: &str, source: &str) -> Option<Action> {
     Some(match LoadedLesson::named(source) {
         Ok(loaded) => {
             let page = page.parse::<usize>().ok()?.min(loaded.lesson.pages.len() - 1);
-            let (setting, course, quiz, saved) = Default::default();
+            let (setting, unmet, course, quiz, saved) = Default::default();
             Action::Enter(Rc::new(LessonMode {
                 loaded: loaded.into(),
                 page,
                 step: 0,
+                arriving: Direction::Forward,
                 setting,
+                unmet,
                 course,
                 quiz,
                 saved,
@@ -35,12 +40,22 @@ pub fn restore(page: &str, source: &str) -> Option<Action> {
     })
 }
 
+/// Whether a lesson is on a page that shows the source.
+pub fn shows_source(state: &State) -> bool {
+    let lesson = state.mode::<LessonMode>().filter(|lesson| lesson.quiz.is_none());
+    lesson.is_some_and(|lesson| lesson.page().shows[Pane::Source as usize])
+}
+
 #[derive(Clone)]
 struct LessonMode {
     loaded: Rc<LoadedLesson>,
     page: usize,
-    /// The page as it applies to the graph on screen, if there is one.
+    /// The way by which the reader came to the page.
+    arriving: Direction,
+    /// The page as it applies to the run on screen, if there is one of the page's strategy.
     setting: Option<Rc<Setting>>,
+    /// What the page expects of the lesson's own graph, and does not get.
+    unmet: Option<Diagnostic>,
     /// One of the setting's.
     step: usize,
     course: Option<CourseStep>,
@@ -50,7 +65,7 @@ struct LessonMode {
 
 enum LessonMessage {
     Begin,
-    /// The graph has changed.
+    /// The graph or the strategy has changed.
     Again,
     Turn(usize),
     Step(Direction),
@@ -64,7 +79,8 @@ impl LessonMode {
 
     /// Turns to a page, at the first or last of its steps.
     fn turn(&mut self, page: usize, arriving: Direction, state: &mut State) {
-        self.page = page;
+        (self.page, self.arriving) = (page, arriving);
+        self.unmet = self.loaded.lesson.check(self.page()).err();
         let [.., lowered, instructions] = self.page().shows;
         let panes: Vec<_> =
             Pane::ALL.into_iter().filter(|&pane| self.page().shows[pane as usize]).collect();
@@ -73,15 +89,23 @@ impl LessonMode {
         let is_source = state.story().is_some_and(|story| story.function.is_source);
         (views.lowered, views.instructions) = (lowered, instructions && !is_source);
         state.apply(Action::Arrange(views));
-        self.settle(arriving, state);
+        if state.strategy != self.page().strategy {
+            state.apply(Action::Strategy(self.page().strategy));
+        }
+        self.settle(state);
     }
 
     /// Finds what the page names in the graph on screen.
-    fn settle(&mut self, arriving: Direction, state: &mut State) {
-        let Some(story) = state.story() else { return };
-        let setting = Rc::new(self.page().setting(story));
-        let step =
-            *if arriving == Direction::Back { setting.steps.end() } else { setting.steps.start() };
+    fn settle(&mut self, state: &mut State) {
+        (self.setting, self.course, self.quiz) = (None, None, None);
+        let Some(story) = state.story().filter(|it| it.strategy == self.page().strategy) else {
+            return;
+        };
+        let setting = Rc::new(self.page().setting(story, &state.text.string));
+        let step = match self.arriving {
+            Direction::Back => *setting.steps.end(),
+            Direction::Forward => *setting.steps.start(),
+        };
         self.course = setting.topic.and_then(|topic| CourseStep::new(story, topic, step).ok());
         self.setting = Some(setting.clone());
         self.seek(step, state);
@@ -107,6 +131,32 @@ impl LessonMode {
         direction.beyond(self.page, self.loaded.lesson.pages.len()).next()
     }
 
+    /// Makes the edit that the page suggests next, unless the reader has made another.
+    fn edit(&self, state: &State) -> Option<Action> {
+        let edited = self.loaded.lesson.edited(self.page(), &state.text.string)?;
+        Some(Action::Edit(edited.into()))
+    }
+
+    /// What follows the last page, and its button's label.
+    fn sequel(&self) -> (&'static str, Action) {
+        match self.loaded.number.map(|number| number + 1) {
+            Some(next) if BUILT_IN.contains(&next) => {
+                ("Next lesson", LoadedLesson::own(next).open(0))
+            }
+            Some(_) => {
+                let difficulty = Some(Difficulty::Easy);
+                ("Try the exercises", RoundOptions { only: None, difficulty, seed: 1 }.start())
+            }
+            None => ("Finish", Action::Leave),
+        }
+    }
+
+    fn can_go(&self, direction: Direction) -> bool {
+        let is_asking = self.quiz.as_ref().is_some_and(|quiz| quiz.outcome.is_none());
+        (is_asking && direction == Direction::Forward)
+            || self.step_beyond(direction).or(self.page_beyond(direction)).is_some()
+    }
+
     /// Whether the page goes through several steps, and so shows their own words too.
     fn walks(&self) -> bool {
         self.quiz.is_none()
@@ -128,19 +178,26 @@ impl Mode for LessonMode {
     }
 
     fn overlay(&self, _: &State) -> Option<Overlay> {
-        let point = self.setting.as_ref().map_or(&[][..], |setting| &setting.point);
+        let Setting { point, select, .. } = &**self.setting.as_ref()?;
         match (&self.quiz, &self.course) {
             (Some(quiz), _) => Some(quiz.overlay()),
             (_, Some(course)) if point.is_empty() => Some(course.frame.overlay.clone()),
             (_, Some(course)) => {
-                Some(Overlay { focus: point.into(), ..course.frame.overlay.clone() })
+                Some(Overlay { focus: point.clone(), ..course.frame.overlay.clone() })
             }
             // The step's own subjects would be a riddle without the step's own words.
-            _ if point.is_empty() && (self.walks() || self.setting.as_ref()?.select.is_some()) => {
-                None
-            }
-            _ => Some(Overlay { focus: point.into(), ..Overlay::default() }),
+            _ if point.is_empty() && (self.walks() || select.is_some()) => None,
+            _ => Some(Overlay { focus: point.clone(), ..Overlay::default() }),
         }
+    }
+
+    fn span(&self, state: &State) -> Option<Span> {
+        let first = self.lit_lines().first().filter(|&&line| line < state.text.line_count());
+        first.map(|&line| state.text.line(line).into())
+    }
+
+    fn lit_lines(&self) -> &[usize] {
+        self.setting.as_ref().map_or(&[], |setting| &setting.lines)
     }
 
     fn conceals(&self) -> bool {
@@ -149,6 +206,11 @@ impl Mode for LessonMode {
 
     fn key(&self, key: &str, state: &State) -> Option<Action> {
         let message = match key {
+            "Escape" if state.selection.is_some() => return Some(Action::Select(None)),
+            // A clicker cannot reach the button.
+            "ArrowRight" if state.presenting.is_some() && !self.can_go(Direction::Forward) => {
+                return Some(self.edit(state).unwrap_or_else(|| self.sequel().1));
+            }
             "Enter"
                 if state.selection.is_none()
                     && self.quiz.as_ref().is_some_and(Quiz::awaits_check) =>
@@ -215,7 +277,9 @@ impl Reducer for LessonMode {
                 self.saved = SavedViews::from(state);
                 self.turn(self.page, Direction::Forward, state);
             }
-            (LessonMessage::Again, _) => self.settle(Direction::Forward, state),
+            (LessonMessage::Again, _) => self.settle(state),
+            // The page's run is on its way, and with it the steps that the reader must not skip.
+            (LessonMessage::Step(_), _) if self.setting.is_none() && state.request.is_some() => {}
             (LessonMessage::Turn(page), _) => self.turn(page, Direction::Forward, state),
             (LessonMessage::Attempt(attempt), _)
             | (LessonMessage::Step(Direction::Forward), Some(attempt)) => {

@@ -1,12 +1,10 @@
 //! A lesson's page: its prose in the band, and its table or question in the panel.
 
-use super::{BUILT_IN, LessonMessage, LessonMode, LoadedLesson};
-use crate::components::{self, located, phrase, sentence};
+use super::{LessonMessage, LessonMode};
+use crate::components::{self, fault, located, phrase, sentence};
 use crate::state::{Action, Direction, Reducer, Store};
-use crate::teach::exercise::RoundOptions;
-use crate::teach::quiz::Attempt;
+use crate::teach::quiz::{Attempt, on_single_click};
 use crate::widgets::{Icon, icon_button};
-use structurizer::teach::exercise::Difficulty;
 use structurizer::teach::lesson::{Page, prose};
 use yew::prelude::*;
 
@@ -28,8 +26,10 @@ pub fn band(mode: &LessonMode, store: &Store) -> Html {
         });
         html! { <p>{ for phrases }</p> }
     };
+    let is_astray = store.strategy != page.strategy;
     let step = match (store.fault(), &mode.quiz, &mode.course, &store.moment) {
         (Some(fault), ..) => located(&store.text, fault),
+        _ if is_astray => other_strategy(page, store),
         (_, Some(quiz), ..) => quiz.prompt(),
         _ if !mode.walks() => Html::default(),
         (_, _, Some(course), _) => sentence(&course.frame.sentence),
@@ -44,31 +44,42 @@ pub fn band(mode: &LessonMode, store: &Store) -> Html {
             <div class="stepper">
                 <div class="turning"><h2>{ &page.title }</h2>{ controls(mode, store) }</div>
                 <div class="narration" tabindex="0">
-                    <div class="prose" aria-live="polite" aria-atomic="true">{ for page.paragraphs.iter().map(paragraph) }</div>
+                    <div class={classes!("prose", is_astray.then_some("muted"))} aria-live="polite" aria-atomic="true">{ for page.paragraphs.iter().map(paragraph) }</div>
                     <div data-narration="" aria-live="polite" aria-atomic="true">{ step }</div>
+                    if let Some(unmet) = &mode.unmet { <div class="unmet">{ fault("", unmet) }</div> }
                 </div>
             </div>
         </>
     }
 }
 
+fn other_strategy(page: &Page, store: &Store) -> Html {
+    let (own, shown) = (page.strategy, store.strategy.name());
+    html! {
+        <p>
+            { format!("This page is about {}, but the views now show {shown}. ", own.name()) }
+            <button class="outlined" onclick={store.callback(move |_| Action::Strategy(own))}>
+                { "Back to " }{ own.name() }
+            </button>
+        </p>
+    }
+}
+
 fn controls(mode: &LessonMode, store: &Store) -> Html {
-    let can_go = |way| mode.step_beyond(way).or(mode.page_beyond(way)).is_some();
     let go = |way| store.callback(move |_| LessonMode::action(LessonMessage::Step(way)));
-    let next = mode.loaded.number.map(|number| number + 1);
-    let (label, onclick) = match (mode.quiz.as_ref().and_then(|quiz| quiz.onwards()), next) {
-        (Some(Attempt::Show), _) => ("Skip", go(Direction::Forward)),
-        (Some(_), _) => ("Check", go(Direction::Forward)),
-        _ if can_go(Direction::Forward) => ("Next", go(Direction::Forward)),
-        (_, Some(next)) if BUILT_IN.contains(&next) => {
-            ("Next lesson", store.callback(move |_| LoadedLesson::own(next).open(0)))
+    let (label, onclick) = match mode.quiz.as_ref().and_then(|quiz| quiz.onwards()) {
+        Some(Attempt::Show) => ("Skip", on_single_click(go(Direction::Forward))),
+        Some(_) => ("Check", on_single_click(go(Direction::Forward))),
+        None if mode.can_go(Direction::Forward) => ("Next", go(Direction::Forward)),
+        None => {
+            let lesson = mode.clone();
+            (mode.sequel().0, on_single_click(store.callback(move |_| lesson.sequel().1)))
         }
-        (_, Some(_)) => {
-            let options = RoundOptions { only: None, difficulty: Some(Difficulty::Easy), seed: 1 };
-            ("Try the exercises", store.callback(move |_| options.start()))
-        }
-        (_, None) => ("Finish", store.callback(|_| Action::Leave)),
     };
+    let edit = mode.edit(store).map(|_| {
+        let (mode, state) = (mode.clone(), store.clone());
+        store.callback(move |_| mode.edit(&state).unwrap_or(Action::Pass))
+    });
     let steps = mode.setting.as_ref().filter(|_| mode.walks()).map(|it| it.steps.clone());
     let count = steps.map(|it| format!("Step {} of {}", mode.step - it.start() + 1, it.count()));
     let (loaded, page) = (mode.loaded.clone(), mode.page);
@@ -76,11 +87,13 @@ fn controls(mode: &LessonMode, store: &Store) -> Html {
     html! {
         <>
             <div class="actions">
-                { icon_button(Icon::BACK, "Back", can_go(Direction::Back).then(|| go(Direction::Back))) }
+                { icon_button(Icon::BACK, "Back", mode.can_go(Direction::Back).then(|| go(Direction::Back))) }
                 <button class={if label == "Skip" { "outlined" } else { "primary" }} {onclick}>{ label }</button>
                 <span class="muted">{ count }</span>
             </div>
-            if is_edited {
+            if let Some(onclick) = edit {
+                <button class="outlined" {onclick}>{ "Make the edit for me" }</button>
+            } else if is_edited {
                 <button class="outlined" title="The words speak of the graph as it was" onclick={store.callback(move |_| loaded.open(page))}>
                     { "Restore the lesson's graph" }
                 </button>
@@ -96,8 +109,7 @@ pub fn panel(mode: &LessonMode, store: &Store) -> Option<Html> {
     let on = store.callback(|attempt| LessonMode::action(LessonMessage::Attempt(attempt)));
     let onwards = store.callback(|_| LessonMode::action(LessonMessage::Step(Direction::Forward)));
     let has_more = mode.page_beyond(Direction::Forward).is_some();
-    let onwards =
-        html! { if has_more { <button class="primary" onclick={onwards}>{ "Go on" }</button> } };
+    let onwards = html! { if has_more { <button class="primary" onclick={on_single_click(onwards)}>{ "Go on" }</button> } };
     let body = html! { <div class="work-area">{ quiz.view(store.story()?, &on, onwards) }</div> };
     Some(components::panel("Your answer", Html::default(), body))
 }
