@@ -4,7 +4,7 @@
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     use std::path::PathBuf;
     use std::{env, fs};
-    use structurizer_pack::{Build, SITE, SOURCES, site};
+    use structurizer_pack::{Build, DEFLATED_MODULE, SITE, SOURCES, deflate_module, site};
 
     let workspace = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -13,13 +13,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     // Clippy makes no program, so it needs the files only to exist.
     if env::var_os("CLIPPY_ARGS").is_some() {
-        return Ok(SITE.iter().try_for_each(|file| fs::write(out.join(file), ""))?);
+        let mut files = SITE.into_iter().chain([DEFLATED_MODULE]);
+        return Ok(files.try_for_each(|file| fs::write(out.join(file), ""))?);
     }
     let release = env::var("PROFILE")? == "release";
     // Lets builds share the dependencies that they compile to WebAssembly.
     let shared = env::var_os("STRUCTURIZER_WASM_TARGET_DIR");
     let target_dir = shared.map_or_else(|| out.join("target"), PathBuf::from);
-    Ok(site(&Build { workspace, target_dir, release }, &out)?)
+    let build = Build { workspace, target_dir, release };
+    site(&build, &out)?;
+    Ok(deflate_module(&build, &out)?)
 }
 
 #[cfg(not(feature = "page"))]

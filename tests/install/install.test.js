@@ -43,6 +43,20 @@ async function views(program, app) {
     await app.visit(address);
     assert.deepEqual(await app.blocks("structure"), ["start", "spin", "stop"]);
     assert((await app.text(".subject")).includes(name));
+    const [plain, deflated] = await Promise.all(
+      ["identity", "deflate"].map((encoding) =>
+        fetch(`${address}structurizer.wasm`, { headers: { "accept-encoding": encoding } }),
+      ),
+    );
+    const described = ({ headers }) => [
+      headers.get("content-type"),
+      headers.get("content-encoding"),
+    ];
+    assert.deepEqual(described(plain), ["application/wasm", null]);
+    assert.deepEqual(described(deflated), ["application/wasm", "deflate"]);
+    assert(
+      Buffer.from(await plain.arrayBuffer()).equals(Buffer.from(await deflated.arrayBuffer())),
+    );
     const [response] = await once(
       get(`${address}input`, { headers: { host: "example.test" } }),
       "response",

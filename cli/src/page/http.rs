@@ -19,15 +19,17 @@ pub struct Response {
     pub status: &'static str,
     pub media_type: &'static str,
     pub body: Cow<'static, [u8]>,
+    /// The same body, for a client that takes `deflate`. The port may be forwarded over a slow line.
+    pub deflated: Option<&'static [u8]>,
 }
 
 impl Response {
     pub fn ok(media_type: &'static str, body: impl Into<Cow<'static, [u8]>>) -> Self {
-        Self { status: "200 OK", media_type, body: body.into() }
+        Self { status: "200 OK", media_type, body: body.into(), deflated: None }
     }
 
     pub fn error(status: &'static str) -> Self {
-        Self { status, media_type: "text/plain", body: status.as_bytes().into() }
+        Self { status, media_type: "text/plain", body: status.as_bytes().into(), deflated: None }
     }
 }
 
@@ -70,23 +72,31 @@ fn converse(mut stream: TcpStream, site: &Site) -> io::Result<()> {
 }
 
 fn answer(request: &httparse::Request, site: &Site) -> Response {
-    let host = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case("Host"));
-    let name = host.and_then(|host| host.value.split(|&byte| byte == b':').next());
+    let header = |name| request.headers.iter().find(|it| it.name.eq_ignore_ascii_case(name));
+    let name = header("Host").and_then(|host| host.value.split(|&byte| byte == b':').next());
+    let takes_deflate = header("Accept-Encoding").is_some_and(|encodings| {
+        encodings.value.split(|&byte| byte == b',').any(|it| it.trim_ascii() == b"deflate")
+    });
     // Another site can point its own name at 127.0.0.1 to read the file; its requests carry that name.
     if !matches!(name, Some(b"127.0.0.1" | b"localhost")) {
         return Response::error("403 Forbidden");
     }
     match (request.method, request.path.and_then(|target| target.split('?').next())) {
-        (Some("GET" | "HEAD"), Some(path)) => site(path),
+        (Some("GET" | "HEAD"), Some(path)) => {
+            let response = site(path);
+            Response { deflated: response.deflated.filter(|_| takes_deflate), ..response }
+        }
         _ => Response::error("501 Not Implemented"),
     }
 }
 
 fn send(mut stream: TcpStream, response: &Response, has_body: bool) -> io::Result<()> {
-    let Response { status, media_type, body } = response;
+    let Response { status, media_type, body, deflated } = response;
+    let (encoding, body) =
+        deflated.map_or(("", &**body), |body| ("Content-Encoding: deflate\r\n", body));
     let head = format!(
         "HTTP/1.1 {status}\r\nContent-Type: {media_type}\r\nContent-Length: {}\r\n\
-         Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
+         {encoding}Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
         body.len()
     );
     stream.write_all(head.as_bytes())?;

@@ -12,6 +12,12 @@ type SiteFile = (&'static str, &'static [u8]);
 const INDEX: &str = "index.html";
 
 #[cfg(feature = "page")]
+const DEFLATED_MODULE: Option<&[u8]> =
+    Some(include_bytes!(concat!(env!("OUT_DIR"), "/structurizer.wasm.zz")));
+#[cfg(not(feature = "page"))]
+const DEFLATED_MODULE: Option<&[u8]> = None;
+
+#[cfg(feature = "page")]
 fn files() -> Result<&'static [SiteFile], Failure> {
     macro_rules! built {
         ($($name:literal),*) => {

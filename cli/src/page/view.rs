@@ -1,7 +1,7 @@
 //! `structurize view`: serves the page on loopback, with a file open.
 
 use super::http::{self, Response};
-use super::{INDEX, SiteFile};
+use super::{DEFLATED_MODULE, INDEX, SiteFile};
 use crate::console;
 use crate::failure::Failure;
 use crate::headers::Preprocessor;
@@ -64,7 +64,9 @@ fn respond(
     let built = files.iter().find(|file| file.0 == name).map(|file| file.1);
     match (name, built, input) {
         (INDEX, Some(page), Some(input)) => Response::ok(HTML, opening(page, &input.name)),
-        (_, Some(module), _) if name.ends_with(".wasm") => Response::ok("application/wasm", module),
+        (_, Some(module), _) if name.ends_with(".wasm") => {
+            Response { deflated: DEFLATED_MODULE, ..Response::ok("application/wasm", module) }
+        }
         (_, Some(page), _) => Response::ok(HTML, page),
         ("input", _, Some(input)) => match input.reload() {
             Ok(input) => Response::ok("application/octet-stream", input.bytes),

@@ -4,6 +4,7 @@ mod wasm;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use miniz_oxide::deflate::compress_to_vec_zlib;
 use std::fs;
 use std::path::Path;
 pub use wasm::Build;
@@ -14,6 +15,9 @@ pub const SOURCES: [&str; 5] = ["Cargo.lock", "Cargo.toml", "index.html", "src",
 
 /// The files that [`site`] writes.
 pub const SITE: [&str; 3] = ["index.html", "structurizer.wasm", "structurizer.html"];
+
+/// The file that [`deflate_module`] writes.
+pub const DEFLATED_MODULE: &str = "structurizer.wasm.zz";
 
 /// Writes the static site and the one-file page into `out`.
 pub fn site(build: &Build, out: &Path) -> Result<()> {
@@ -26,6 +30,14 @@ pub fn site(build: &Build, out: &Path) -> Result<()> {
     fs::write(out.join(one_file), html.replacen(&format!("\"{wasm}\""), &inline, 1))?;
     fs::write(out.join(wasm), module.wasm)?;
     Ok(fs::write(out.join(index), html)?)
+}
+
+/// Adds to the [`site`] in `out` its module as a server sends it to a browser that takes `deflate`.
+pub fn deflate_module(build: &Build, out: &Path) -> Result<()> {
+    let [_, wasm, _] = SITE;
+    let level = if build.release { 6 } else { 0 };
+    let deflated = compress_to_vec_zlib(&fs::read(out.join(wasm))?, level);
+    Ok(fs::write(out.join(DEFLATED_MODULE), deflated)?)
 }
 
 fn html(workspace: &Path, module: &Module) -> Result<String> {

@@ -40,7 +40,7 @@ pub fn Stepper() -> Html {
 
 /// Prose about the story on screen, in which a click on a subject selects it.
 pub fn sentence(sentence: &Sentence) -> Html {
-    html! { <p>{ for sentence.0.iter().map(|it| phrase(it)) }</p> }
+    html! { <p>{ for sentence.0.iter().map(phrase) }</p> }
 }
 
 pub fn phrase(phrase: &Phrase) -> Html {
