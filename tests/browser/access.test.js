@@ -1,15 +1,6 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { audit } from "./audit.js";
 import { data, scenario } from "./suite.js";
-
-async function audit(page, where) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
-  const found = violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-  );
-  assert.deepEqual(found, [], where);
-}
 
 for (const colorScheme of ["light", "dark"]) {
   scenario(

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import axe from "axe-core";
+import { audit } from "./audit.js";
 import { choose, learn, panes } from "./learning.js";
 import { nest, scenario } from "./suite.js";
 
@@ -120,25 +120,17 @@ for (const colorScheme of ["light", "dark"]) {
   scenario(
     `axe finds nothing while learning, in the ${colorScheme} theme`,
     async (app, page) => {
-      await page.evaluate(axe.source);
-      const audit = async () => {
-        const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
-        assert.deepEqual(
-          violations.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html}`)),
-          [],
-        );
-      };
       await learn(app, "Depth-first search");
       await app.press("End", "ArrowLeft");
-      await audit();
+      await audit(page);
       await learn(app, "On this graph");
       await choose(app, "done");
-      await audit();
+      await audit(page);
       await learn(app, "2. Dominators");
       await app.press("g");
-      await audit();
+      await audit(page);
       await app.press("Escape", "p");
-      await audit();
+      await audit(page);
     },
     { colorScheme },
   );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { inflateRawSync } from "node:zlib";
-import axe from "axe-core";
+import { audit } from "./audit.js";
 import { data, nest, scenario } from "./suite.js";
 
 async function enter(app, title) {
@@ -201,15 +201,12 @@ for (const colorScheme of ["light", "dark"]) {
   scenario(
     `axe finds nothing in the modes, in the ${colorScheme} theme`,
     async (app, page) => {
-      await page.evaluate(axe.source);
       const log = data("waterfall.log").toString().replace("breakc 1", "breakc 0");
       await app.open({ "waterfall.log": log });
       await page.getByRole("button", { name: "Compare", exact: true }).waitFor();
       for (const title of ["", "Run", "Waves", "Compare", "Shrink"]) {
         if (title) await enter(app, title);
-        const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
-        const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => id + html));
-        assert.deepEqual(found, [], title);
+        await audit(page, title);
       }
     },
     { colorScheme },

@@ -40,11 +40,17 @@ export async function serve(senders = {}) {
   return `http://127.0.0.1:${port}${MOUNT}`;
 }
 
-export function launch() {
-  return chromium.launch({
-    executablePath: onPath("chromium", "chromium-browser", "google-chrome"),
+const CHROMIUM = ["chromium", "chromium-browser", "google-chrome"];
+
+/** The browser as users have it, for measuring. */
+export const launch = () => chromium.launch({ executablePath: onPath(...CHROMIUM) });
+
+/** The same engine without the browser's own windows or an emulated GPU, which cost most of a test. */
+export const launchBare = () =>
+  chromium.launch({
+    executablePath: onPath("chromium-headless-shell", ...CHROMIUM),
+    args: ["--disable-gpu"],
   });
-}
 
 /** The page, in the words that a user would use. */
 export class App {

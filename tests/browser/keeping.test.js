@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { audit } from "./audit.js";
 import { App } from "./harness.js";
 import { scenario, site } from "./suite.js";
 
@@ -76,6 +77,7 @@ scenario("forgetting one text or all can be undone", async (app, page) => {
   await app.click("Examples");
   await page.getByRole("button", { name: "Forget this text" }).nth(1).click();
   await app.drawn();
+  await audit(page);
   await app.press("Escape");
   assert.deepEqual(await listed(app), [all[0], all[2]]);
   await app.example("Forget these");

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { inflateRawSync } from "node:zlib";
+import { audit } from "./audit.js";
 import { scenario, site } from "./suite.js";
 
 const HIDDEN = `#ifdef PIXEL
@@ -33,6 +34,7 @@ scenario("macros that hide code are offered, and go into links", async (app, pag
   assert.match(await app.text(".size"), /0 loops/);
   await setMacro(app, "3 = N");
   assert.match(await app.text(".preprocessor .fault"), /does not set a macro/);
+  await audit(page);
   await setMacro(app, "N=3");
   assert.match(await app.text(".size"), /1 loop/);
   const link = await app.shared();

@@ -4,10 +4,10 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
-import { App, launch, root, serve } from "./harness.js";
+import { App, launchBare, root, serve } from "./harness.js";
 
 export const site = await serve();
-const browser = await launch();
+const browser = await launchBare();
 after(() => browser.close());
 
 export const data = (name) => readFileSync(path.join(root, "tests/data/files", name));
