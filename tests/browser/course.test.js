@@ -111,7 +111,7 @@ scenario("a clicker drives plain steps, an analysis and a lesson", async (app, p
 
 scenario("the narration's terms explain themselves", async (app, page) => {
   const term = page.locator("[data-narration] .term", { hasText: "trampoline" });
-  assert.match(await term.getAttribute("title"), /passes on a jump/);
+  assert.match(await term.getAttribute("title"), /passes on control/);
   await app.press("g");
   assert.match(await app.text("dialog dl >> nth=0"), /^Cross.*Trampoline/s);
 });

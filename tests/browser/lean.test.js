@@ -15,9 +15,9 @@ scenario("lean has steps of its own, and marks its launchers and trampolines", a
   await app.type(SEARCH);
   await app.strategy("lean");
   await app.settled();
-  await app.stage("Trampolines");
-  assert.match(await app.narration(), /a trampoline parts them/);
-  assert.equal(await marks(app.pane("structure"), "launcher"), 0);
+  await app.stage("Launchers");
+  assert.match(await app.narration(), /so a launcher stores that block's number/);
+  assert.equal(await marks(app.pane("structure"), "launcher"), 1);
   await app.press("End");
   assert.equal(await marks(app.pane("structure"), "launcher"), 2);
   assert.equal(await marks(app.pane("structure"), "trampoline"), 1);
@@ -29,7 +29,7 @@ scenario("side by side, a trampoline says why lean does not need it", async (app
   assert.deepEqual((await counts(page, "vkd3d")).slice(0, 4), [1, 1, 2, 4]);
   assert.deepEqual((await counts(page, "lean")).slice(0, 4), [0, 0, 0, 0]);
   await page.getByRole("button", { name: "lean needs none" }).click();
-  assert.match(await app.narration(), /Lean needs none: that edge takes one plain jump/);
+  assert.match(await app.narration(), /Under lean, that edge needs none: it takes one plain jump/);
 });
 
 scenario(
@@ -40,7 +40,7 @@ scenario(
     await app.click("Both");
     await app.type(SEARCH);
     await page.getByRole("button", { name: "lean needs one too" }).click();
-    assert.match(await app.narration(), /Lean needs a trampoline too/);
+    assert.match(await app.narration(), /Under lean, that edge needs a trampoline too/);
     assert.equal(await lean.locator('.row.focus[data-mark="trampoline"]').count(), 1);
     await vkd3d.locator('[data-block="next"]').click();
     assert.equal(await selected(lean), "next");
@@ -56,7 +56,7 @@ scenario(
 
 scenario("nesting past a language's limit gets a warning", async (app) => {
   await app.type(nest(40));
-  assert.match(await app.text(".status"), /nests \d+ deep, past the limit of 64 for Direct3D/);
+  assert.match(await app.text(".status"), /nests \d+ deep, past the limits of 62 for WGSL/);
   await app.strategy("lean");
   await app.settled();
   assert.doesNotMatch(await app.text(".status"), /nests/);
