@@ -45,7 +45,8 @@ pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {
 fn split(out: &mut impl Write, split: &Split, row: &Row) -> io::Result<()> {
     let saved = split.saved.iter().map(|(name, index)| format!("{name} = {index}"));
     let parts = split.parts(split.rounds()).into_iter().map(|part| {
-        let registers = split.locations(&part).map(|locations| format!(", {locations}"));
+        let noun = if part.sides[0].is_in_buffer { "" } else { "register " };
+        let registers = split.locations(&part).map(|locations| format!(", {noun}{locations}"));
         format!("{}  // path {}{}", part.code(), part.paths(), registers.unwrap_or_default())
     });
     for text in [format!("// split: {}", split.statement)].into_iter().chain(saved).chain(parts) {

@@ -17,13 +17,7 @@ fn parts(text: &str) -> Vec<String> {
     let lines = splits.flat_map(|split| {
         let parts = split.parts(split.rounds());
         assert_eq!(parts.len() as u32, split.type_of(&split.whole).lines(split.rounds()));
-        let line = |part| {
-            format!(
-                "{}: {}",
-                split.locations(part).unwrap_or_default().trim_start_matches("register "),
-                part.code()
-            )
-        };
+        let line = |part| format!("{}: {}", split.locations(part).unwrap_or_default(), part.code());
         Vec::from_iter(parts.iter().map(line))
     });
     lines.collect()

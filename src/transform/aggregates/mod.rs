@@ -134,11 +134,10 @@ impl<'a> Split<'a> {
     }
 
     /// Where both sides of a part lie, if the file gives the size of all before them. It reads as
-    /// `register r0.x ← r1.x` or `byte 4 ← r0.y`.
+    /// `r0.x ← r1.x` or `byte 4 ← r0.y`.
     pub fn locations(&self, part: &Part) -> Option<String> {
         let [to, from] = part.sides.each_ref().map(|side| side.location(self.type_of(part)));
-        let noun = if part.sides[0].is_in_buffer { "" } else { "register " };
-        Some(format!("{noun}{}", both([to?, from?])))
+        Some(both([to?, from?]))
     }
 }
 
