@@ -116,7 +116,7 @@ fn is_for_vkd3d(format: Format, text: &str) -> bool {
 fn reader_note(note: &str) -> Finding {
     let kinds = [Phrase::Text, Phrase::Code].into_iter().cycle();
     let phrases = note.split('`').zip(kinds).map(|(words, phrase)| phrase(words.into()));
-    let is_balanced = note.matches('`').count() % 2 == 0;
+    let is_balanced = note.matches('`').count().is_multiple_of(2);
     let phrases = if is_balanced { phrases.collect() } else { vec![Phrase::Text(note.into())] };
     Finding::new(Kind::Reader, Severity::Note, Sentence(phrases))
 }
