@@ -93,6 +93,8 @@ pub struct Function {
     pub aggregates: Aggregates,
     /// Whether its instructions are statements that a person wrote, and so shown by default.
     pub is_source: bool,
+    /// Whether SPIR-V's rules of structured control flow bind it, as they do a shader but no kernel.
+    pub needs_structure: bool,
     /// In source code, the names of all the functions that its file defines.
     pub defined: std::sync::Arc<[String]>,
     /// vkd3d's own results, if the function comes from a log. They can be huge, so they stay

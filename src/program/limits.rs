@@ -7,7 +7,7 @@ use super::{Op, Program};
 pub struct DepthLimit {
     /// The language's name.
     pub language: &'static str,
-    levels: u32,
+    pub(crate) levels: u32,
     /// What an `if` or a loop uses.
     per_construct: u32,
     per_switch: u32,

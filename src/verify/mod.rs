@@ -2,5 +2,6 @@
 
 mod equivalence;
 mod selectors;
+pub mod structured;
 
 pub use equivalence::{BUDGET, Difference, Fault, Verdict, check};

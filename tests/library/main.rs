@@ -6,6 +6,7 @@ mod graphs;
 mod layers;
 mod picture;
 mod read;
+mod spirv;
 mod structure;
 mod teach;
 mod values;

@@ -5,6 +5,7 @@
 
 mod depth;
 mod finding;
+mod invalid;
 mod lanes;
 mod log;
 mod miscompiles;
@@ -36,7 +37,7 @@ impl Linter {
     pub fn new(format: Format, text: &str, strategy: Strategy) -> Self {
         let is_for_vkd3d = is_for_vkd3d(format, text);
         let applies = |kind: &Kind| match kind {
-            Kind::Invalid => false,
+            Kind::Invalid => matches!(format, Format::Spirv | Format::SpirvText),
             Kind::Miscompile => is_for_vkd3d,
             // A bare graph stands for the input of whichever strategy is chosen.
             Kind::Refusal => is_for_vkd3d || (format, strategy) == (Format::Cfg, Strategy::Vkd3d),
@@ -82,7 +83,7 @@ impl Linter {
         let mut found = Vec::new();
         for kind in &self.kinds {
             match kind {
-                Kind::Invalid => {}
+                Kind::Invalid => found.extend(invalid::find(function)),
                 Kind::Miscompile => found.extend(miscompiles::find(story)),
                 Kind::Refusal => found.extend(refusals::find(story, self.format)),
                 Kind::Log => found.extend(log::find(story)),

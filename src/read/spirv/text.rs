@@ -46,6 +46,7 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
     let input = Input(text);
     let mut module = Module::default();
     let mut names = HashMap::default();
+    let needs_structure = !is_kernel(text);
     let mut instructions = instructions(text).peekable();
     while let Some(instruction) = instructions.peek().copied() {
         if matches!(instruction.opcode, "OpFunction" | "OpLabel") {
@@ -72,7 +73,16 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
             );
         }
     }
+    module.functions.iter_mut().for_each(|function| function.needs_structure = needs_structure);
     Ok(module)
+}
+
+/// Text that has lost its capabilities is taken for a shader's.
+fn is_kernel(text: &str) -> bool {
+    let head = instructions(text).take_while(|it| !matches!(it.opcode, "OpFunction" | "OpLabel"));
+    let modes = head.filter(|it| matches!(it.opcode, "OpCapability" | "OpMemoryModel"));
+    let modes: Vec<_> = modes.flat_map(|it| words(it.operands)).collect();
+    modes.contains(&"OpenCL") && !modes.contains(&"Shader")
 }
 
 /// Gives nothing for a function that is only declared.

@@ -1,0 +1,3 @@
+//! SPIR-V's rules of structured control flow.
+
+mod rules;
