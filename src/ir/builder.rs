@@ -2,8 +2,9 @@
 
 use super::naming::Naming;
 use super::{
-    Access, Block, BlockId, Diagnostic, Exit, Function, Graph, Id, IdVec, InMemory, Instruction,
-    Lists, MAX_BLOCKS, MAX_EDGES, Span, Text, Value, Variable, VariableId, id,
+    Access, Block, BlockId, Declarations, Diagnostic, Exit, Function, Graph, Id, IdVec, InMemory,
+    Instruction, InstructionSet, Lists, MAX_BLOCKS, MAX_EDGES, SourceLine, Span, Text, Value,
+    Variable, VariableId, id,
 };
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -38,6 +39,7 @@ pub struct FunctionBuilder<'a> {
     naming: Naming<'a>,
     /// The latest instruction or condition: its address in the caller's memory, and our copy.
     latest: (usize, Text),
+    line: Option<SourceLine>,
 }
 
 impl<'a> FunctionBuilder<'a> {
@@ -54,6 +56,11 @@ impl<'a> FunctionBuilder<'a> {
         self.function.graph = Graph::with_capacity(blocks, 2 * blocks);
         self.function.instructions = Lists::with_capacity(blocks, instructions);
         self.function.strings.reserve(text);
+    }
+
+    /// Says what the instructions are written in, for a language that has no declarations.
+    pub fn instruction_set(&mut self, set: InstructionSet) {
+        self.function.declarations = Some(Declarations::new(set, String::new()).into());
     }
 
     pub fn label(&mut self, name: impl Into<Cow<'a, str>>, span: Span) -> Label {
@@ -80,9 +87,20 @@ impl<'a> FunctionBuilder<'a> {
         Ok(block)
     }
 
+    /// Gives the instructions and jumps that follow their line in the original source.
+    pub fn source_line(&mut self, line: Option<SourceLine>) {
+        self.line = line;
+    }
+
+    /// Says what the original source calls `name`.
+    pub fn source_name(&mut self, name: &str, in_source: &str) {
+        let names = (self.function.keep(name), self.function.keep(in_source));
+        self.function.source_names.push(names);
+    }
+
     pub fn instruction(&mut self, text: &str, span: Span) {
         let text = self.keep_latest(text);
-        self.instructions.push(Instruction { text, span });
+        self.instructions.push(Instruction { text, span, line: self.line });
     }
 
     pub fn condition(&mut self, text: &str) {
@@ -164,7 +182,9 @@ impl<'a> FunctionBuilder<'a> {
     /// Ends the open block with the jump written at `span`.
     pub fn end(&mut self, exit: Exit, targets: &[Label], span: Span) {
         debug_assert!(exit == Exit::with_targets(targets.len()) || exit == Exit::Switch);
+        let line = self.line;
         let block = self.open_block();
+        block.exit_line = line;
         block.span.end = block.span.end.max(span.end);
         self.function.graph.push(exit, targets.iter().map(|label| BlockId::new(label.index())));
         self.function.instructions.push(self.instructions.drain(..));
@@ -208,6 +228,7 @@ impl<'a> FunctionBuilder<'a> {
         if self.naming.is_reassigned(&function.values) {
             function.variables = self.naming.variables(function);
         }
+        function.parameters = self.naming.parameters;
         Ok(self.function)
     }
 

@@ -1,8 +1,12 @@
 //! Functions as read: a graph, with the names and instructions of its blocks.
 
-use super::{Aggregates, BlockId, Diagnostic, Graph, IdVec, Lists, Log, Span, Values, Variables};
+use super::{
+    Aggregates, BlockId, Declarations, Diagnostic, Graph, IdVec, Lists, Log, SourceFiles,
+    SourceLine, Span, Values, Variables,
+};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Everything that one file holds.
 #[derive(Clone, Debug, Default)]
@@ -96,7 +100,15 @@ pub struct Function {
     /// Whether SPIR-V's rules of structured control flow bind it, as they do a shader but no kernel.
     pub needs_structure: bool,
     /// In source code, the names of all the functions that its file defines.
-    pub defined: std::sync::Arc<[String]>,
+    pub defined: Arc<[String]>,
+    /// The names of its parameters, where its instructions' meaning is known.
+    pub parameters: Vec<Text>,
+    /// What its module declares, where its instructions' meaning is known.
+    pub declarations: Option<Arc<Declarations>>,
+    /// The files that its module was compiled from.
+    pub sources: Arc<SourceFiles>,
+    /// Names in its instructions, each with what debug information says that the source calls it.
+    pub source_names: Vec<(Text, Text)>,
     /// vkd3d's own results, if the function comes from a log. They can be huge, so they stay
     /// where the file was read.
     #[serde(skip)]
@@ -118,6 +130,8 @@ pub struct Block {
     pub merge_target: Option<BlockId>,
     /// Where the input declares that this block's loop continues. It is no edge.
     pub continue_target: Option<BlockId>,
+    /// The line of the original source that its jump comes from.
+    pub exit_line: Option<SourceLine>,
 }
 
 /// One line of a block. The final jump is one only if it does more, such as return a value.
@@ -125,6 +139,8 @@ pub struct Block {
 pub struct Instruction {
     pub text: Text,
     pub span: Span,
+    /// The line of the original source that it comes from.
+    pub line: Option<SourceLine>,
 }
 
 impl Function {

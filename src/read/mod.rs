@@ -13,6 +13,7 @@ mod pasted;
 mod preprocessing;
 mod slips;
 mod source;
+mod sources;
 mod spirv;
 mod text;
 

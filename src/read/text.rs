@@ -33,7 +33,7 @@ pub fn quote(part: &str) -> String {
     }
 }
 
-const CORRUPT: &str = "<corrupt: ";
+pub const CORRUPT: &str = "<corrupt: ";
 
 /// The line that a disassembly has in place of what could not be decoded.
 pub fn corrupt_line(how: &str) -> String {

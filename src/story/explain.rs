@@ -40,13 +40,15 @@ impl Story {
     pub fn explain(&self, subject: Subject, moment: &Moment) -> Explanation {
         let last = (&self.structure.labelled, &self.structure.crossings);
         let now = moment.program.as_ref().map_or(last, |program| (program, &moment.crossings));
-        match subject {
+        let mut explanation = match subject {
             Subject::Block(block) => self.explain_block(block),
             Subject::Edge(edge) => self.explain_edge(edge, now),
             Subject::Label(label) => self.explain_label(label, now.0),
             Subject::Trampoline(label) => self.explain_trampoline(label),
             Subject::Statement(id) => self.explain_statement(id, now),
-        }
+        };
+        explanation.title += &self.names().on_line(subject);
+        explanation
     }
 
     /// What the strategy has to say about a subject.

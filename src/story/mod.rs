@@ -4,6 +4,7 @@
 
 mod event;
 mod explain;
+mod lines;
 mod moment;
 mod narrate;
 mod record;

@@ -12,7 +12,18 @@ pub fn is_wrapped_or_bare(bytes: &[u8]) -> bool {
 
 /// The bitcode, after its magic number.
 pub fn bitcode(bytes: &[u8]) -> Result<&[u8], Diagnostic> {
-    let bytes = if bytes.starts_with(b"DXBC") { program_chunk(bytes)? } else { bytes };
+    unwrap(if bytes.starts_with(b"DXBC") { program_chunk(bytes)? } else { bytes })
+}
+
+/// The bitcode that a container has beside its program, in the chunk with a tag.
+pub fn companion<'a>(bytes: &'a [u8], tag: &[u8]) -> Option<&'a [u8]> {
+    let mut chunks = chunks(bytes).filter(|_| bytes.starts_with(b"DXBC"))?;
+    chunks.clone().find(|chunk| chunk.starts_with(b"DXIL"))?;
+    let chunk = chunks.find(|chunk| chunk.starts_with(tag))?;
+    unwrap(slice(chunk, Some(8), word(chunk, 4))?).ok()
+}
+
+fn unwrap(bytes: &[u8]) -> Result<&[u8], Diagnostic> {
     let bitcode = if is_program(bytes) {
         slice(&bytes[8..], word(bytes, 16), word(bytes, 20))
     } else if bytes.starts_with(WRAPPER) {
@@ -29,17 +40,17 @@ fn is_program(bytes: &[u8]) -> bool {
     bytes.get(8..12) == Some(b"DXIL")
 }
 
+/// The container from the start of each chunk on.
+fn chunks(container: &[u8]) -> Option<impl Iterator<Item = &[u8]> + Clone> {
+    let offsets = slice(container, Some(32), word(container, 28)?.checked_mul(4))?.as_chunks().0;
+    Some(offsets.iter().filter_map(|&offset| container.get(u32::from_le_bytes(offset) as usize..)))
+}
+
 /// `STAT` and `ILDB` hold modules too: one with no bodies, and one with debug information.
 fn program_chunk(container: &[u8]) -> Result<&[u8], Diagnostic> {
-    let offsets =
-        slice(container, Some(32), word(container, 28).and_then(|count| count.checked_mul(4)));
-    let offsets = offsets.ok_or_else(|| damaged("its list of chunks does not fit in it"))?;
-    let chunks = offsets
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&offset| container.get(u32::from_le_bytes(offset) as usize..));
-    let find = |tag: &[u8]| chunks.clone().flatten().find(|chunk| chunk.starts_with(tag));
+    let chunks =
+        chunks(container).ok_or_else(|| damaged("its list of chunks does not fit in it"))?;
+    let find = |tag: &[u8]| chunks.clone().find(|chunk| chunk.starts_with(tag));
     let is_cut = word(container, 24).is_some_and(|size| size > container.len());
     if find(b"SHEX").or(find(b"SHDR")).is_some() && find(b"DXIL").is_none() {
         let message =

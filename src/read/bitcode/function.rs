@@ -7,9 +7,20 @@ use super::operands::{BLOCK_MARK, LOCAL_MARK, Operands};
 use super::stream::Block;
 use super::types::TypeId;
 use super::values::{Meaning, Values};
-use super::{Fallible, SYMBOL_BLOCK, TOO_LARGE, symbol};
+use super::{Fallible, SYMBOL_BLOCK, TOO_LARGE, debug, metadata, symbol};
 use foldhash::HashMap;
 use std::fmt::Write;
+
+const SAME_LOCATION: u64 = 33;
+const LOCATION: u64 = 35;
+
+/// What a function's values and blocks are called.
+#[derive(Clone, Copy)]
+pub enum Locals {
+    /// By the names that it gives them, if it does.
+    Named,
+    Numbered,
+}
 
 /// A local or a block, by its mark and its number.
 type Key = (char, u64);
@@ -54,10 +65,17 @@ pub fn print<'a>(
     body: &'a Block,
     parameters: &[TypeId],
     values: &mut Values<'a>,
+    locals: Locals,
+    first_node: usize,
     limit: usize,
 ) -> Fallible<String> {
     body.damage.map_or(Ok(()), Err)?;
-    let mut names = Names { given: given_names(body)?, known: HashMap::default(), next_number: 0 };
+    let given = match locals {
+        Locals::Named => given_names(body)?,
+        Locals::Numbered => HashMap::default(),
+    };
+    let nodes = (first_node, &metadata::numbered(body)?[..]);
+    let mut names = Names { given, known: HashMap::default(), next_number: 0 };
     let parameters = parameters.iter().map(|&kind| {
         values.table.push((kind, Meaning::Local));
         format!(
@@ -69,16 +87,26 @@ pub fn print<'a>(
     let mut text = format!("({}) {{", Vec::from_iter(parameters).join(", "));
     values.add_constants(body)?;
     let (mut declared, mut ended, mut is_open) = (0, 0, false);
+    // The latest location, and where the latest instruction has room for it.
+    let (mut location, mut code_end) = (String::new(), None);
     for (code, operands) in body.records() {
         if let (1, &[count]) = (code, operands) {
             declared = count;
             continue;
         }
-        let printed = Operands { rest: operands, values }.instruction(code)?;
-        if !is_open && !matches!(printed, Printed::Nothing) {
+        if code == LOCATION {
+            location = debug::location(operands);
+        }
+        if matches!(code, LOCATION | SAME_LOCATION) {
+            code_end.take().inspect(|&end| text.insert_str(end, &location));
+            continue;
+        }
+        let printed = Operands { rest: operands, values, nodes }.instruction(code)?;
+        if !is_open {
             text += &label(names.add((BLOCK_MARK, ended)), ended);
             is_open = true;
         }
+        let start = text.len();
         match printed {
             Printed::Value(line, kind) => {
                 _ = writeln!(
@@ -93,8 +121,8 @@ pub fn print<'a>(
                 _ = writeln!(text, "  {line}");
                 (ended, is_open) = (ended + 1, false);
             }
-            Printed::Nothing => {}
         }
+        code_end = Some(text[start..].rfind(")  ; ").map_or(text.len() - 1, |end| start + end + 1));
         if text.len() > limit {
             return Err(TOO_LARGE);
         }

@@ -10,11 +10,9 @@ pub enum Printed {
     Value(String, TypeId),
     Effect(String),
     Jump(String),
-    /// Debug information.
-    Nothing,
 }
 
-use Printed::{Effect, Jump, Nothing, Value};
+use Printed::{Effect, Jump, Value};
 
 const ORDERINGS: [&str; 7] =
     ["", "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
@@ -37,7 +35,6 @@ impl Operands<'_, '_> {
                 let (no, condition) = (self.value_of(yes.kind)?, self.value()?);
                 Value(format!("select {condition}, {yes}, {no}"), yes.kind)
             }
-            33 | 35 => Nothing,
             34 => self.call()?,
             36 => Effect(format!("fence {}", self.choice(&ORDERINGS)?)),
             38 | 46 => self.atomic(code)?,
@@ -230,13 +227,8 @@ impl Operands<'_, '_> {
             return Err(MALFORMED);
         }
         let parameters = parameters.to_vec();
-        if parameters.iter().any(|&kind| self.type_name(kind) == "metadata")
-            && self.type_name(result) == "void"
-        {
-            return Ok(Nothing);
-        }
         let mut arguments =
-            parameters.into_iter().map(|kind| self.value_of(kind)).collect::<Fallible<Vec<_>>>()?;
+            parameters.into_iter().map(|kind| self.argument(kind)).collect::<Fallible<Vec<_>>>()?;
         arguments.extend(self.all(Self::value)?);
         let opcode =
             arguments.first().filter(|_| callee.name.starts_with("@dx.op.")).map(|first| first.id);

@@ -1,9 +1,10 @@
 //! Disassembles DXIL, which is LLVM 3.7's bitcode, to the text that DXC would print.
 //!
-//! Attributes and debug information are left out. The record codes are those of LLVM's
+//! Attributes, and debug information other than lines and names, are left out. The record codes are those of LLVM's
 //! "Bitcode File Format".
 
 mod container;
+mod debug;
 mod function;
 mod instructions;
 mod metadata;
@@ -18,8 +19,10 @@ pub use container::is_wrapped_or_bare;
 
 use super::MAX_INPUT;
 use super::llvm::is_name_byte;
+use super::text::CORRUPT;
 use crate::ir::Diagnostic;
 use container::damaged;
+use function::Locals;
 use std::fmt::Write;
 
 const MODULE_BLOCK: u64 = 8;
@@ -36,7 +39,26 @@ const TOO_LARGE: &str = "its disassembly is out of all proportion to it";
 const MAX_ITEMS: usize = 1024;
 
 pub fn disassemble(bytes: &[u8]) -> Result<String, Diagnostic> {
-    let top = stream::read(container::bitcode(bytes)?);
+    let program = container::bitcode(bytes)?;
+    let limit = bytes.len().saturating_mul(200).clamp(1 << 20, MAX_INPUT);
+    with_debug_info(bytes, limit).map_or_else(|| without_debug_info(program, bytes, limit), Ok)
+}
+
+/// A container's `ILDB` is its program before debug information was stripped. Its values and
+/// blocks are numbered here as they are in the program, which is what a driver sees.
+fn with_debug_info(container: &[u8], limit: usize) -> Option<String> {
+    let top = stream::read(container::companion(container, b"ILDB")?);
+    let module = top.children(MODULE_BLOCK).next()?;
+    let text = module::print(module, Locals::Numbered, limit).ok()?;
+    (!text.contains(CORRUPT) && text.contains("\ndefine ")).then_some(text)
+}
+
+fn without_debug_info(
+    program: &[u8],
+    container: &[u8],
+    limit: usize,
+) -> Result<String, Diagnostic> {
+    let top = stream::read(program);
     let module = top.children(MODULE_BLOCK).next();
     let version = module.and_then(|module| module.records().find(|&(code, _)| code == 1));
     if top.children(IDENTIFICATION_BLOCK).next().is_some()
@@ -47,8 +69,15 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, Diagnostic> {
     }
     let module =
         module.ok_or_else(|| damaged(top.damage.unwrap_or("its bitcode holds no module")))?;
-    let limit = bytes.len().saturating_mul(200).clamp(1 << 20, MAX_INPUT);
-    module::print(module, limit).map_err(damaged)
+    let text = module::print(module, Locals::Named, limit).map_err(damaged)?;
+    Ok(text + &reflection(container, limit).unwrap_or_default())
+}
+
+/// DXC strips the names of resources and of their members from the program, and keeps them in the
+/// module of `STAT`.
+fn reflection(container: &[u8], limit: usize) -> Option<String> {
+    let top = stream::read(container::companion(container, b"STAT")?);
+    module::print_reflection(top.children(MODULE_BLOCK).next()?, limit).ok()
 }
 
 /// A number whose lowest bit is its sign.
@@ -83,8 +112,12 @@ fn symbol(sign: char, letters: &[u64]) -> String {
 }
 
 fn quoted(letters: &[u64]) -> String {
+    quoted_whole(&letters[..letters.len().min(MAX_ITEMS)])
+}
+
+fn quoted_whole(letters: &[u64]) -> String {
     let mut text = String::from('"');
-    for letter in letters.iter().take(MAX_ITEMS).map(|&letter| letter as u8) {
+    for letter in letters.iter().map(|&letter| letter as u8) {
         match letter {
             b' '..=b'~' if letter != b'"' && letter != b'\\' => text.push(letter.into()),
             _ => _ = write!(text, "\\{letter:02X}"),

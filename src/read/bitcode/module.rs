@@ -1,5 +1,6 @@
 //! Prints a module: its types, globals, functions and metadata.
 
+use super::function::Locals;
 use super::stream::Block;
 use super::types::{Type, TypeId, Types};
 use super::values::{Meaning, Values};
@@ -17,16 +18,15 @@ struct Printer<'a> {
     values: Values<'a>,
     text: String,
     limit: usize,
+    locals: Locals,
+    /// How many nodes of metadata the module has. A function's own come after those.
+    node_count: usize,
 }
 
 /// `limit` bounds the text, which one long name in many places could blow up.
-pub fn print(module: &Block, limit: usize) -> Fallible<String> {
-    module.damage.map_or(Ok(()), Err)?;
-    let values = Values { types: Types::read(module)?, table: Vec::new() };
-    let mut printer = Printer { values, text: "; Disassembled from bitcode.\n".into(), limit };
-    let is_global = |code| code == VARIABLE || code == FUNCTION || ALIASES.contains(&code);
-    let globals: Vec<_> = module.records().filter(|&(code, _)| is_global(code)).collect();
-    printer.number(&globals, module)?;
+pub fn print(module: &Block, locals: Locals, limit: usize) -> Fallible<String> {
+    let mut printer = Printer::new(module, locals, limit)?;
+    printer.text += "; Disassembled from bitcode.\n";
     let triple = module.records().filter(|&(code, _)| code == TRIPLE);
     for line in triple
         .map(|(_, name)| format!("target triple = {}\n", quoted(name)))
@@ -35,7 +35,7 @@ pub fn print(module: &Block, limit: usize) -> Fallible<String> {
         add_line(&mut printer.text, &line, limit)?;
     }
     let mut bodies = module.children(FUNCTION_BLOCK);
-    for (id, &global) in globals.iter().enumerate() {
+    for (id, global) in globals(module).enumerate() {
         match global {
             (VARIABLE, &[_, flags, initial, ..]) => {
                 printer.variable(id, flags & 1 == 1, initial)?;
@@ -49,15 +49,38 @@ pub fn print(module: &Block, limit: usize) -> Fallible<String> {
     }
     let Printer { values, mut text, .. } = printer;
     text.push('\n');
-    metadata::print(module, &values, &mut |line| add_line(&mut text, &line, limit))?;
+    metadata::print(module, &values, "!", &mut |line| add_line(&mut text, &line, limit))?;
     Ok(text)
 }
 
+/// The metadata alone, with `!stat.` before each name and number.
+pub fn print_reflection(module: &Block, limit: usize) -> Fallible<String> {
+    let Printer { values, mut text, .. } = Printer::new(module, Locals::Named, limit)?;
+    text += "\n; Reflection data, from the STAT chunk.\n";
+    metadata::print(module, &values, "!stat.", &mut |line| add_line(&mut text, &line, limit))?;
+    Ok(text)
+}
+
+fn globals(module: &Block) -> impl Iterator<Item = (u64, &[u64])> {
+    module
+        .records()
+        .filter(|(code, _)| matches!(*code, VARIABLE | FUNCTION) || ALIASES.contains(code))
+}
+
 impl<'a> Printer<'a> {
+    fn new(module: &'a Block, locals: Locals, limit: usize) -> Fallible<Self> {
+        module.damage.map_or(Ok(()), Err)?;
+        let values = Values { types: Types::read(module)?, table: Vec::new() };
+        let node_count = metadata::numbered(module)?.len();
+        let mut printer = Self { values, text: String::new(), limit, locals, node_count };
+        printer.number(module)?;
+        Ok(printer)
+    }
+
     /// Gives the globals their types and names, and adds the constants after them.
-    fn number(&mut self, globals: &[(u64, &[u64])], module: &'a Block) -> Fallible<()> {
+    fn number(&mut self, module: &'a Block) -> Fallible<()> {
         let Values { types, table } = &mut self.values;
-        for (id, &global) in globals.iter().enumerate() {
+        for (id, global) in globals(module).enumerate() {
             let kind = *global.1.first().ok_or(super::MALFORMED)? as TypeId;
             // A record gives either the pointer's type or, since 3.7, what it points to.
             let pointer = match (global, types.get(kind)?) {
@@ -108,6 +131,8 @@ impl<'a> Printer<'a> {
             body,
             &parameters,
             &mut self.values,
+            self.locals,
+            self.node_count,
             self.limit - self.text.len(),
         ) {
             Err(TOO_LARGE) => return Err(TOO_LARGE),

@@ -2,7 +2,7 @@
 
 use super::types::TypeId;
 use super::values::Values;
-use super::{Fallible, MALFORMED};
+use super::{Fallible, MALFORMED, metadata};
 use std::fmt::{self, Display};
 
 /// These stand around the number of a local or a block, until its name is known.
@@ -26,6 +26,8 @@ impl Display for Operand {
 pub struct Operands<'a, 'v> {
     pub rest: &'a [u64],
     pub values: &'v mut Values<'a>,
+    /// The number of the function's first node of metadata, and the records of its nodes.
+    pub nodes: (usize, &'v [(u64, &'a [u64])]),
 }
 
 impl Operands<'_, '_> {
@@ -65,6 +67,21 @@ impl Operands<'_, '_> {
     pub fn value_of(&mut self, kind: TypeId) -> Fallible<Operand> {
         let id = self.relative()?;
         Ok(self.operand(id, kind))
+    }
+
+    /// The same, or metadata, which may wrap a value.
+    pub fn argument(&mut self, kind: TypeId) -> Fallible<Operand> {
+        if self.type_name(kind) != "metadata" {
+            return self.value_of(kind);
+        }
+        let (id, (first, own)) = (self.relative()?, self.nodes);
+        let name = match id.checked_sub(first).and_then(|index| own.get(index)) {
+            Some(&(metadata::VALUE, &[kind, id])) => {
+                self.operand(id as usize, kind as TypeId).to_string()
+            }
+            _ => format!("!{id}"),
+        };
+        Ok(Operand { id, kind, name, type_name: "metadata".into() })
     }
 
     /// A value given by its own number.

@@ -1,6 +1,8 @@
 //! Forms blocks from a function's labels and instructions.
 
-use crate::ir::{Diagnostic, Exit, Function, FunctionBuilder, Label, Span, Undefined};
+use crate::ir::{
+    Diagnostic, Exit, Function, FunctionBuilder, InstructionSet, Label, Span, Undefined,
+};
 use foldhash::HashSet;
 use std::borrow::Cow;
 
@@ -29,6 +31,7 @@ pub fn function<'a>(
         state: State::Closed,
     };
     blocks.builder.allow_reassignment();
+    blocks.builder.instruction_set(InstructionSet::Bril);
     parameters.for_each(|parameter| blocks.builder.parameter(parameter));
     let mut last = span;
     for &(ref item, span) in items {

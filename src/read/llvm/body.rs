@@ -1,5 +1,6 @@
 //! The blocks of one function.
 
+use super::debug::DebugInfo;
 use super::statements::{Statement, Statements};
 use super::syntax::{items, labels, name, operands, plain};
 use crate::ir::{Diagnostic, Exit, FunctionBuilder, Span};
@@ -8,6 +9,7 @@ use crate::read::text::{Input, first_word, lines, quote};
 pub struct Body<'a, 'b> {
     pub input: Input<'a>,
     pub builder: &'b mut FunctionBuilder<'a>,
+    pub debug: &'b mut DebugInfo<'a>,
     /// What an unnamed block would be called next. Values and blocks share one count.
     pub next_number: u32,
 }
@@ -82,7 +84,14 @@ impl<'a> Body<'a, '_> {
             || opcode == "ret" && items(rest).next() == Some("void");
         let is_debug_info =
             code.starts_with("#dbg_") || result.is_empty() && code.contains("void @llvm.dbg.");
-        if !is_only_jump && !is_debug_info {
+        if is_debug_info {
+            self.debug
+                .source_name(code)
+                .inspect(|(value, name)| self.builder.source_name(value, name));
+            return Ok(false);
+        }
+        self.builder.source_line(self.debug.line(code));
+        if !is_only_jump {
             self.add(code, comment);
         }
         if is_jump {

@@ -1,6 +1,8 @@
-//! LLVM text, from DXC's dialect of 3.7 to today's. Only the functions' bodies are read.
+//! LLVM text, from DXC's dialect of 3.7 to today's. Declarations are read on demand.
 
 mod body;
+mod debug;
+mod metadata;
 mod phases;
 mod statements;
 mod syntax;
@@ -8,8 +10,12 @@ mod syntax;
 pub use syntax::is_name_byte;
 
 use super::text::{Input, first_word, is_number, lines};
-use crate::ir::{Diagnostic, Function, FunctionBuilder, Module, Phase, Undefined};
+use crate::ir::{
+    Declarations, Diagnostic, Function, FunctionBuilder, InstructionSet, Module, Phase, Undefined,
+};
 use body::Body;
+use debug::DebugInfo;
+use metadata::Metadata;
 use syntax::{find_outside, items, name, plain};
 
 /// Whether only LLVM text could hold `line`.
@@ -36,24 +42,43 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
     };
     let starts: Vec<_> =
         memchr::memmem::find_iter(text.as_bytes(), "define").filter(is_definition).collect();
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    let definitions = starts.iter().zip(ends).map(|(&start, end)| &text[start..end]);
+    let before = &text[..starts.first().map_or(text.len(), |&first| first)];
+    let outside = [before].into_iter().chain(definitions.clone().map(after_body)).collect();
+    let declarations = Declarations::new(InstructionSet::Llvm, outside);
+    let mut debug = DebugInfo::new(Metadata(&declarations));
     let mut module = Module::default();
     if starts.is_empty() && (text.contains("br label %") || text.contains("br i1 ")) {
-        module.extend([blocks_alone(input)]);
+        module.extend([blocks_alone(input, &mut debug)]);
     }
     let phases = phases::phases(text);
-    let ends = starts.iter().skip(1).copied().chain([text.len()]);
-    module.extend(starts.iter().zip(ends).map(|(&start, end)| {
-        let (symbol, mut function) = function(&text[start..end], input)?;
+    module.extend(definitions.map(|text| {
+        let (symbol, mut function) = function(text, input, &mut debug)?;
         function.phase = phases.get(symbol).copied();
         Ok(function)
     }));
     // vkd3d takes the control-point phase first, and DXC writes it last.
     module.functions.sort_by_key(|function| function.phase == Some(Phase::PatchConstant));
+    debug.embed_sources();
+    let sources = debug.sources;
+    sources.share(declarations, &mut module);
     Ok(module)
 }
 
+/// What follows the last `}` that starts a line.
+fn after_body(text: &str) -> &str {
+    let mut braces = memchr::memrchr_iter(b'}', text.as_bytes());
+    let end = braces.find(|&at| text[..at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']));
+    end.map_or("", |end| &text[end + 1..])
+}
+
 /// Reads the function that `text` starts with, and gives its name as written.
-fn function<'a>(text: &'a str, input: Input<'a>) -> Result<(&'a str, Function), Diagnostic> {
+fn function<'a>(
+    text: &'a str,
+    input: Input<'a>,
+    debug: &mut DebugInfo<'a>,
+) -> Result<(&'a str, Function), Diagnostic> {
     let keyword = &text[.."define".len()];
     let (symbol, parameters, body) = heading(text).ok_or_else(|| {
         input.error(
@@ -62,13 +87,16 @@ fn function<'a>(text: &'a str, input: Input<'a>) -> Result<(&'a str, Function), 
             "write `define void @name() {`",
         )
     })?;
-    let is_unnamed = |parameter: &&str| match syntax::locals(parameter).last() {
-        Some((before, local, "")) if !before.is_empty() => is_number(&local[1..]),
-        _ => *parameter != "...",
-    };
-    let next_number = items(parameters).filter(is_unnamed).count() as u32;
-    let mut builder = FunctionBuilder::new(short_name(&plain(symbol)));
-    if !(Body { input, builder: &mut builder, next_number }).read(body)? {
+    let (mut builder, mut next_number) = (FunctionBuilder::new(short_name(&plain(symbol))), 0);
+    for parameter in items(parameters).filter(|&parameter| parameter != "...") {
+        let name = match syntax::locals(parameter).last() {
+            Some((before, local, "")) if !before.is_empty() => local.into(),
+            _ => format!("%{next_number}"),
+        };
+        next_number += u32::from(is_number(&name[1..]));
+        builder.parameter(&name);
+    }
+    if !(Body { input, builder: &mut builder, debug, next_number }).read(body)? {
         return Err(input.error(
             keyword,
             "this function has no closing `}`",
@@ -111,9 +139,9 @@ fn body(mut rest: &str) -> Option<&str> {
 }
 
 /// Blocks pasted with no `define` around them.
-fn blocks_alone(input: Input) -> Result<Function, Diagnostic> {
+fn blocks_alone<'a>(input: Input<'a>, debug: &mut DebugInfo<'a>) -> Result<Function, Diagnostic> {
     let mut builder = FunctionBuilder::new("main");
-    Body { input, builder: &mut builder, next_number: 0 }.read(input.0)?;
+    Body { input, builder: &mut builder, debug, next_number: 0 }.read(input.0)?;
     builder.finish(Undefined::Refused)
 }
 

@@ -21,15 +21,22 @@ pub fn plain(name: &str) -> Cow<'_, str> {
     let Some(name) = name.strip_prefix('"').map(|name| name.trim_end_matches('"')) else {
         return name.into();
     };
-    let mut pieces = name.split('\\');
+    String::from_utf8(unescaped(name, b' ')).map_or(name.into(), Cow::Owned)
+}
+
+/// The bytes that a string stands for. The escapes of those below `least` stay as they are.
+pub fn unescaped(text: &str, least: u8) -> Vec<u8> {
+    let mut pieces = text.split('\\');
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());
     for piece in pieces {
         match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) if byte >= b' ' => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
+            Some(byte) if byte >= least => {
+                bytes.extend([byte].iter().chain(&piece.as_bytes()[2..]))
+            }
             _ => bytes.extend([b'\\'].iter().chain(piece.as_bytes())),
         }
     }
-    String::from_utf8(bytes).map_or(name.into(), Cow::Owned)
+    bytes
 }
 
 /// Each `%name` in `text`, with what stands before and after it.

@@ -3,7 +3,9 @@
 use super::dump::{self, Node};
 use super::listing::Listing;
 use super::prefix::Line;
-use crate::ir::{Diagnostic, Function, FunctionBuilder, Log, LogEnd, Phase, Undefined};
+use crate::ir::{
+    Diagnostic, Function, FunctionBuilder, InstructionSet, Log, LogEnd, Phase, Undefined,
+};
 use crate::read::text::Input;
 
 const INTACT: &str = "open the log as vkd3d wrote it, with no line left out or changed";
@@ -85,6 +87,9 @@ impl<'a> Traced<'a> {
             let label = |target| builder.label(format!("l{target}"), input.span(node.line));
             let targets: Vec<_> = targets.into_iter().map(label).collect();
             builder.end(node.exit, &targets, input.span(last));
+        }
+        if listing.is_some() {
+            builder.instruction_set(InstructionSet::Vsir);
         }
         if listing.is_none() && !self.listing.is_empty() {
             builder.note("The listing does not match the graph, so blocks show no instructions.");

@@ -1,6 +1,7 @@
 //! SPIR-V. A binary is disassembled, and then read as text.
 
 mod binary;
+mod debug;
 mod enumerants;
 mod names;
 mod text;

@@ -1,20 +1,23 @@
 //! SPIR-V assembly, as `spirv-dis` prints it.
 
-use crate::ir::{Diagnostic, Exit, Function, FunctionBuilder, Module, Undefined};
+use super::debug::DebugInfo;
+use crate::ir::{
+    Declarations, Diagnostic, Exit, Function, FunctionBuilder, InstructionSet, Module, Undefined,
+};
 use crate::read::text::{Input, first_word, quote};
 use foldhash::HashMap;
 
 #[derive(Clone, Copy)]
-struct Instruction<'a> {
-    text: &'a str,
+pub struct Instruction<'a> {
+    pub text: &'a str,
     /// With its `%`, or empty.
-    result: &'a str,
-    opcode: &'a str,
-    operands: &'a str,
+    pub result: &'a str,
+    pub opcode: &'a str,
+    pub operands: &'a str,
 }
 
 impl<'a> Instruction<'a> {
-    fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str) -> Self {
         let assigned = text.starts_with('%').then(|| text.split_once('=')).flatten();
         let (result, operation) = assigned.unwrap_or(("", text));
         let (opcode, operands) = first_word(operation.trim_ascii_start());
@@ -30,8 +33,17 @@ impl<'a> Instruction<'a> {
         })
     }
 
-    fn string(self) -> Option<&'a str> {
+    /// Its string, if that is a name, which has no quote in it.
+    pub fn string(self) -> Option<&'a str> {
         self.operands.split('"').nth(1)
+    }
+
+    /// Its string, if that is its last operand.
+    pub fn unescaped(self) -> Option<String> {
+        let mut letters = self.operands.split_once('"')?.1.strip_suffix('"')?.chars();
+        let next =
+            || letters.next().and_then(|it| if it == '\\' { letters.next() } else { Some(it) });
+        Some(std::iter::from_fn(next).collect())
     }
 }
 
@@ -47,6 +59,8 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
     let mut module = Module::default();
     let mut names = HashMap::default();
     let needs_structure = !is_kernel(text);
+    let (mut debug, mut declarations) = (DebugInfo::default(), String::new());
+    let mut outside = FunctionBuilder::default();
     let mut instructions = instructions(text).peekable();
     while let Some(instruction) = instructions.peek().copied() {
         if matches!(instruction.opcode, "OpFunction" | "OpLabel") {
@@ -57,12 +71,20 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
                 id.map_or("main", |id| names.get(id).copied().unwrap_or(&id[id.len().min(1)..]));
             let mut body =
                 std::iter::from_fn(|| instructions.next_if(|next| next.opcode != "OpFunction"));
-            module.extend(function(name, instruction, &mut body, input).transpose());
+            let mut body = body.by_ref().inspect(|it| {
+                if it.opcode == "OpFunctionParameter" {
+                    declarations.extend([it.text, "\n"]);
+                }
+            });
+            module.extend(function(name, instruction, &mut body, input, &mut debug).transpose());
             module.problems.extend(body.filter_map(|rest| input.check_intact(rest.text).err()));
             continue;
         }
         instructions.next();
         module.problems.extend(input.check_intact(instruction.text).err());
+        if !debug.read(instruction, &mut outside) {
+            declarations.extend([instruction.text, "\n"]);
+        }
         if matches!(instruction.opcode, "OpName" | "OpEntryPoint") {
             let id =
                 instruction.operands.split_ascii_whitespace().find(|word| word.starts_with('%'));
@@ -74,6 +96,7 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
         }
     }
     module.functions.iter_mut().for_each(|function| function.needs_structure = needs_structure);
+    debug.sources.share(Declarations::new(InstructionSet::Spirv, declarations), &mut module);
     Ok(module)
 }
 
@@ -91,6 +114,7 @@ fn function<'a>(
     first: Instruction,
     body: &mut impl Iterator<Item = Instruction<'a>>,
     input: Input<'a>,
+    debug: &mut DebugInfo<'a>,
 ) -> Result<Option<Function>, Diagnostic> {
     let mut builder = FunctionBuilder::new(name);
     let (mut is_open, mut is_empty, mut last) = (false, true, first);
@@ -105,6 +129,11 @@ fn function<'a>(
             builder.end(Exit::Return, &[], input.span(last.text));
             is_open = false;
         }
+        if debug.read(instruction, &mut builder) {
+            last = instruction;
+            continue;
+        }
+        builder.source_line(debug.line);
         match (opcode, is_open) {
             ("OpLabel" | "OpFunctionEnd", true) => {
                 let help = "end it with an instruction such as `OpBranch` or `OpReturn`";
@@ -118,9 +147,13 @@ fn function<'a>(
                 builder.begin(label, input.span(text))?;
                 (is_open, is_empty) = (true, false);
             }
-            ("OpLine" | "OpNoLine", _) => {}
-            ("OpFunctionParameter" | "OpExtInst" | "OpExtInstWithForwardRefsKHR", false) => {}
-            (_, true) => is_open = !add(instruction, &mut builder, input)?,
+            ("OpFunctionParameter", false) => builder.parameter(result),
+            ("OpExtInst" | "OpExtInstWithForwardRefsKHR", false) => {}
+            (_, true) => {
+                is_open = !add(instruction, &mut builder, input)?;
+                // A line is in effect up to the end of its block.
+                debug.line = debug.line.filter(|_| is_open);
+            }
             (_, false) if instruction.is_newer() => {}
             (_, false) => {
                 let help = "start a block before it, with `%name = OpLabel`";
@@ -220,12 +253,12 @@ fn add_control<'a>(
 }
 
 /// The words of some operands. Those that span lines may have comments among them.
-fn words(operands: &str) -> impl Iterator<Item = &str> {
+pub fn words(operands: &str) -> impl Iterator<Item = &str> {
     let lines = operands.split_inclusive(['\n', '\r']);
     lines.flat_map(|line| line.split_ascii_whitespace().take_while(|word| !word.starts_with(';')))
 }
 
-fn instructions(text: &str) -> impl Iterator<Item = Instruction<'_>> {
+pub fn instructions(text: &str) -> impl Iterator<Item = Instruction<'_>> {
     let mut rest = skip_comments(text);
     std::iter::from_fn(move || {
         let start = Some(rest).filter(|rest| !rest.is_empty())?;

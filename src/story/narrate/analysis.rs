@@ -76,6 +76,10 @@ impl Story {
                 "."
             )
         };
-        (sentence, blocks.into_iter().map(Subject::Block).collect())
+        let line =
+            self.structure.label_of(natural).and_then(|it| names.source_line(Subject::Label(it)));
+        let place =
+            line.map(|line| format!(" It is the loop on {}.", self.function.describe_line(line)));
+        (say!(names, sentence, place), blocks.into_iter().map(Subject::Block).collect())
     }
 }

@@ -3,14 +3,16 @@
 use crate::ir::Edge;
 use crate::program::{JumpKind, Launcher, Selector, Trampoline};
 use crate::story::Story;
-use crate::trace::Sentence;
 use crate::trace::sentence::{JumpName, code, count, say};
+use crate::trace::{Sentence, Subject};
 
 impl Story {
     pub(super) fn trampoline(&self, Trampoline { crossed, jump }: Trampoline) -> Sentence {
         let (names, program, at) = (self.names(), &self.structure.labelled, jump as usize);
         let cause = match program.provenance(at).edge() {
-            Some(Edge { from, to }) => say!(names, from, " jumps to ", to, " by "),
+            Some(edge @ Edge { from, to }) => {
+                say!(names, from, " jumps to ", to, names.on_line(Subject::Edge(edge)), " by ")
+            }
             None => say!(names, "The program has a "),
         };
         let rest =
@@ -46,7 +48,9 @@ impl Story {
                 ", but vkd3d gives every jump in a loop with a trampoline a launcher: ",
             ),
         };
-        let source = program.provenance(at).edge().map(|edge| say!(names, " after ", edge.from));
+        let after_block =
+            |edge: Edge| say!(names, " after ", edge.from, names.on_line(Subject::Edge(edge)));
+        let source = program.provenance(at).edge().map(after_block);
         say!(names, "The ", jump, source, before, innermost, after, store(kind, target), ".")
     }
 

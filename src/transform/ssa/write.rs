@@ -73,21 +73,22 @@ impl Ssa {
                     sources.map(|(it, at)| PhiSource { from: it.from, operand: text.part(at) });
                 let (value, sources) = (writer.ids[phi], sources.collect());
                 writer.function.values.phis.push(Phi { value, sources, initial });
-                own.push(Instruction { text, span: Span { start, end: start } });
+                own.push(Instruction { text, span: Span { start, end: start }, line: None });
             }
             let phis = own.len();
-            for (index, &Instruction { text, span }) in
-                function.instructions[block].iter().enumerate()
-            {
+            for (index, &instruction) in function.instructions[block].iter().enumerate() {
                 let is_here = |(_, copy): &(_, &AggregateCopy)| {
                     (copy.block, copy.instruction as usize) == (block, index)
                 };
                 if let Some((copy, _)) = copies.next_if(is_here) {
                     writer.function.aggregates.copies[copy].instruction = (own.len() - phis) as u32;
                 }
-                for text in function.variables.long_forms(text) {
+                for text in function.variables.long_forms(instruction.text) {
                     let line = self.line(function, text);
-                    own.push(Instruction { text: writer.keep(&line, block, own.len()), span });
+                    own.push(Instruction {
+                        text: writer.keep(&line, block, own.len()),
+                        ..instruction
+                    });
                 }
             }
             writer.function.blocks[block].condition =
@@ -103,7 +104,7 @@ impl Ssa {
                     };
                     let value = writer.function.values.definitions.next_id();
                     let text = writer.keep(&self.continued(line, function, text), block, own.len());
-                    own.push(Instruction { text, span: function.blocks[block].span });
+                    own.push(Instruction { text, span: function.blocks[block].span, line: None });
                     let at = writer.function.keep(&name);
                     writer.function.values.uses.push(Use { value, at });
                     at

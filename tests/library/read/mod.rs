@@ -4,6 +4,7 @@ mod branches;
 mod bril;
 mod bytes;
 mod cfg;
+mod debug_info;
 mod detect;
 mod dot;
 mod lines;
