@@ -19,7 +19,7 @@ pub use ir::{BlockId, Diagnostic, Exit, Function, Graph, Id, Module};
 pub use program::{Op, Program};
 pub use read::Source;
 pub use story::Story;
-pub use strategy::{Strategy, Structure, structurize};
+pub use strategy::{Irreducible, Options, Strategy, Structure, structurize};
 pub use trace::Stage;
 pub use verify::{Verdict, check};
 

@@ -1,9 +1,9 @@
 //! What can be said on the command line.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
-use structurizer::strategy::Strategy;
+use structurizer::{Irreducible, Options, Strategy};
 
 /// Turns a control-flow graph into nested ifs and loops.
 #[derive(Parser)]
@@ -40,6 +40,9 @@ pub struct Emit {
     /// How to structurize
     #[arg(long, default_value = "vkd3d", value_parser = strategies())]
     pub strategy: Strategy,
+    /// How to repair a cycle with several entries: by a selector, or by copying blocks
+    #[arg(long, default_value = "dispatch", value_parser = repairs())]
+    pub irreducible: Irreducible,
     #[command(flatten)]
     pub preprocessor: crate::headers::Preprocessor,
     /// What to write
@@ -53,6 +56,12 @@ pub struct Emit {
     pub instructions: bool,
     #[command(flatten)]
     pub pictures: crate::pictures::Options,
+}
+
+impl Emit {
+    pub fn options(&self) -> Options {
+        Options { irreducible: self.irreducible, ..self.strategy.into() }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -96,6 +105,13 @@ impl Form {
 }
 
 pub fn strategies() -> impl TypedValueParser<Value = Strategy> {
-    PossibleValuesParser::new(Strategy::ALL.map(Strategy::name))
-        .try_map(|name| Strategy::named(&name).ok_or("no such strategy"))
+    PossibleValuesParser::new(
+        Strategy::ALL.map(|it| PossibleValue::new(it.name()).help(it.summary())),
+    )
+    .try_map(|name| Strategy::named(&name).ok_or("no such strategy"))
+}
+
+fn repairs() -> impl TypedValueParser<Value = Irreducible> {
+    PossibleValuesParser::new(Irreducible::ALL.map(Irreducible::name))
+        .try_map(|name| Irreducible::named(&name).ok_or("no such repair"))
 }

@@ -7,7 +7,7 @@ use crate::{console, folders, pictures, remarks};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use structurizer::ir::Function;
 use structurizer::story::Story;
-use structurizer::strategy::{Names, structurize};
+use structurizer::strategy::{Names, Structure};
 use structurizer::transform::ssa;
 use structurizer::view::listing::Rows;
 use structurizer::write::bril::{self, Relation};
@@ -85,7 +85,10 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
     };
     let ssa = has_values.then(|| ssa::form(function)).flatten();
     let function = ssa.as_ref().unwrap_or(function);
-    let structure = &structurize(&function.graph, options.strategy, &mut ());
+    let structure = &Structure::of(function, options.options());
+    if let Some(note) = structure.prepared.splitting_note() {
+        console::say(&format!("note: in `{}`: {note}", Printable(&function.name)));
+    }
     let names = Names { function, structure };
     // A shader is refused instead, and only for the limit of its own language.
     if matches!(options.form, Form::Text | Form::Json | Form::Stats | Form::Ir)
@@ -104,10 +107,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
             };
             text::write(out, names, &rows)
         }
-        Form::Vkd3d => vkd3d::write(
-            out,
-            &Story::record(Function::numbered("", function.graph.clone()), options.strategy),
-        ),
+        Form::Vkd3d => vkd3d::write(out, &Story::record(function.clone(), options.options())),
         Form::Json => json::write(out, names),
         Form::Ir => ir::write(out, names),
         Form::Stats => stats::write(out, names),

@@ -43,7 +43,7 @@ pub fn write(out: &mut impl Write, functions: &[Function], options: &Emit) -> io
     let mut drawings = Vec::new();
     for function in functions {
         GraphLayout::check(&function.graph).map_err(io::Error::other)?;
-        let story = Story::record(function.clone(), options.strategy);
+        let story = Story::record(function.clone(), options.options());
         let exporter = Exporter::new(&story, &graph, rows);
         if let (Form::Handout, Some(stage)) = (options.form, options.pictures.stage) {
             handout::check(&story, stage).map_err(io::Error::other)?;

@@ -47,6 +47,12 @@ pub struct Loops {
 
 impl Loops {
     pub fn find(graph: &Graph) -> Self {
+        Self::find_holding(graph, |_| &[])
+    }
+
+    /// The same loops with the same ids, but each also holds the blocks that `held` gives for its
+    /// header, and all that lie on the way to them. The header must dominate those.
+    pub(crate) fn find_holding<'a>(graph: &Graph, held: impl Fn(BlockId) -> &'a [BlockId]) -> Self {
         let walk = DepthFirst::walk(graph);
         let predecessors = graph.predecessors();
         let mut found = Self {
@@ -68,6 +74,7 @@ impl Loops {
             todo.dedup();
             let id = found.latches.push(todo.iter().copied());
             let mut size = 1;
+            todo.extend(held(header));
             while let Some(block) = todo.pop() {
                 let block = representative(&mut collapsed_into, block);
                 if block == header {
@@ -174,6 +181,20 @@ impl Loops {
     pub fn holds(&self, id: LoopId, block: BlockId) -> bool {
         let Loop { start, size, .. } = self.loops[id];
         self.members[block].place.wrapping_sub(start + 1) < size
+    }
+
+    /// For each block, the number of reachable blocks that have a forward edge to it.
+    pub fn forward_source_counts(&self, graph: &Graph) -> IdVec<BlockId, u32> {
+        let mut counts = IdVec::filled(0, graph.len());
+        let mut last_source = IdVec::filled(None, graph.len());
+        for &from in self.reachable() {
+            for &to in
+                graph.targets(from).iter().filter(|&&to| !self.is_back_edge(Edge { from, to }))
+            {
+                counts[to] += u32::from(last_source[to].replace(from) != Some(from));
+            }
+        }
+        counts
     }
 
     #[inline]

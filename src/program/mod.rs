@@ -95,6 +95,10 @@ impl Program {
         self.provenance[at]
     }
 
+    pub(crate) fn provenances(&self) -> &[Provenance] {
+        &self.provenance
+    }
+
     /// The index of a statement's first op, if the program has it.
     pub fn position(&self, statement: StatementId) -> Option<usize> {
         self.provenance.iter().position(|own| own.statement == statement)

@@ -64,14 +64,23 @@ impl Selector {
     pub const ENTRY: Self = Self(0);
     /// Tells a trampoline where a jump is going.
     pub const JUMP: Self = Self(1);
+    /// The Relooper's: the number of the block that runs next.
+    pub const LABEL: Self = Self(2);
+    /// The program counter of Böhm and Jacopini's loop.
+    pub const NEXT: Self = Self(3);
+    /// Bahmann's: where control goes on after a branch.
+    pub const P: Self = Self(4);
+    /// Bahmann's: where control goes on after a loop.
+    pub const Q: Self = Self(5);
+    /// Bahmann's: whether a loop repeats.
+    pub const R: Self = Self(6);
 }
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::ENTRY => f.write_str("entry"),
-            Self::JUMP => f.write_str("jump"),
-            Self(number) => write!(f, "jump{number}"),
+        match ["entry", "jump", "label", "next", "p", "q", "r"].get(self.0 as usize) {
+            Some(name) => f.write_str(name),
+            None => write!(f, "jump{}", self.0),
         }
     }
 }

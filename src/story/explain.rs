@@ -93,8 +93,12 @@ impl Story {
                     if loops.headed_by(block).is_some() { " and heads " } else { " and lies in " };
                 let home =
                     loops.innermost(block).map(|id| say!(names, role, names.natural_loop(id)));
+                let copy = prepared
+                    .is_copy(block)
+                    .then(|| say!(names, "It is a copy of ", prepared.uncopied(block), ". "));
                 let sentence = say!(
                     names,
+                    copy,
                     above,
                     format!(", and it dominates {below}. It has position "),
                     self.chart.order.position(block),

@@ -22,7 +22,9 @@ pub use versus::Fate;
 
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Function};
-use crate::strategy::{Chart, Context, Names, Recording, Strategy, Structure};
+use crate::strategy::{
+    Chart, Context, Irreducible, Names, Options, Recording, Strategy, Structure,
+};
 use crate::trace::{Stage, StageKind};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -36,6 +38,8 @@ pub struct Story {
     pub ssa: Option<Function>,
     /// The strategy that was asked for.
     pub strategy: Strategy,
+    /// The repair that was asked for.
+    pub irreducible: Irreducible,
     /// The result.
     pub structure: Structure,
     /// Those of the prepared graph.
@@ -52,6 +56,11 @@ pub struct Story {
 }
 
 impl Story {
+    /// What it was recorded with, to do the same for another function.
+    pub fn options(&self) -> Options {
+        Options { irreducible: self.irreducible, ..self.strategy.into() }
+    }
+
     /// The number of steps, which is 2 at least.
     pub fn step_count(&self) -> usize {
         self.events.len()

@@ -2,7 +2,7 @@
 
 use super::{Event, Story};
 use crate::analysis::LoopId;
-use crate::ir::{BlockId, IdVec, ValueId};
+use crate::ir::{BlockId, Id, IdVec, ValueId};
 use crate::program::{Crossings, Label, Op, Program, StatementId};
 use crate::strategy::{ChartState, Edit, Frame, Interval, Shown};
 use crate::trace::{Sentence, Stage, StageKind, Subject};
@@ -37,6 +37,8 @@ pub struct Moment {
     shown: Shown,
     /// The blocks whose ladder, dispatcher or new latch is made.
     is_prepared: IdVec<BlockId, bool>,
+    /// The number of blocks of the input, with the copies made so far.
+    copies_end: usize,
     has_dominator: IdVec<BlockId, bool>,
     has_loop: IdVec<LoopId, bool>,
 }
@@ -47,12 +49,15 @@ impl Story {
         let step = step.min(self.last_step());
         let (structure, stage) = (&self.structure, self.stage_at(step));
         let blocks = structure.prepared.graph.len();
-        let has_no_tree = structure.method.stage_named(Stage::Dominators.name()).is_none();
+        // What a strategy has no stage for is shown as soon as the graph is prepared.
+        let is_given = |skipped| {
+            stage.kind() > StageKind::Input && structure.method.stages().all(|own| own != skipped)
+        };
         let mut is_prepared = IdVec::filled(false, blocks);
-        let mut has_dominator =
-            IdVec::filled(has_no_tree && stage.kind() > StageKind::Input, blocks);
-        let mut has_loop = IdVec::filled(false, structure.loops.len());
+        let mut has_dominator = IdVec::filled(is_given(Stage::Dominators), blocks);
+        let mut has_loop = IdVec::filled(is_given(Stage::Loops), structure.loops.len());
         let (mut own, mut trampolines, mut launchers, mut moved) = (0, 0, 0, Vec::new());
+        let mut copies_end = self.function.graph.len();
         for &event in &self.events[..=step] {
             match event {
                 Event::Prepared(
@@ -60,6 +65,9 @@ impl Story {
                     | Change::Dispatcher { header: block }
                     | Change::MergedLatches { latch: block },
                 ) => is_prepared[block] = true,
+                Event::Prepared(Change::Split { first, count, .. }) => {
+                    copies_end = first.index() + count as usize;
+                }
                 Event::Dominator(block) => has_dominator[block] = true,
                 Event::BackEdge(edge) => {
                     structure.loops.headed_by(edge.to).inspect(|&id| has_loop[id] = true);
@@ -96,6 +104,7 @@ impl Story {
             stage,
             shown: frame.shown,
             is_prepared,
+            copies_end,
             has_dominator,
             has_loop,
         }
@@ -131,7 +140,11 @@ impl Moment {
             Origin::Store { .. } => prepared.dispatcher_after(block),
             Origin::Input | Origin::Latch { .. } => block,
         };
-        prepared.is_input(block) || self.is_prepared[cause]
+        if prepared.is_invented(block) {
+            self.is_prepared[cause]
+        } else {
+            block.index() < self.copies_end
+        }
     }
 
     /// Whether a block has its place in the dominator tree yet.

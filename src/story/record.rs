@@ -3,17 +3,19 @@
 use super::{Event, Story};
 use crate::analysis::Dominators;
 use crate::ir::{AggregateCopy, Function};
-use crate::strategy::{Strategy, Structure};
+use crate::strategy::{Options, Structure};
 use crate::trace::Stage;
 use crate::transform::ssa;
 use crate::transform::values::{hazards, undominated};
 
 impl Story {
     /// Structurizes a function, and keeps every step.
-    pub fn record(function: Function, strategy: Strategy) -> Self {
+    pub fn record(function: Function, options: impl Into<Options>) -> Self {
+        let options = options.into().for_function(&function);
+        let Options { strategy, irreducible, .. } = options;
         let (mut method, mut deferred) = (strategy, None);
         let (draft, recording) = loop {
-            match method.record(&function.graph) {
+            match method.record(&function.graph, &options) {
                 Ok(run) => break run,
                 Err(deferral) => {
                     let overhead = deferral.overhead as u32;
@@ -30,6 +32,7 @@ impl Story {
             stage_ends: Vec::new(),
             function,
             strategy,
+            irreducible,
             structure,
             recording,
         };

@@ -18,6 +18,10 @@ impl Story {
             }
             Event::Phi { value } => vec![Block(values.definitions[value].block)],
             Event::Hazard(hazard) => self.hazard_subjects(hazard),
+            Event::Prepared(Change::Split { header, first, .. }) => {
+                vec![Block(first), Block(header)]
+            }
+            Event::Prepared(Change::SplittingStopped) => Vec::new(),
             Event::Prepared(Change::Unreachable) => self.unreachable().map(Block).collect(),
             Event::Prepared(
                 Change::Ladder { switch: block }

@@ -1,6 +1,6 @@
 //! What a strategy has to provide.
 
-use super::{Chart, ChartState, Names, Strategy, Structure};
+use super::{Chart, ChartState, Names, Options, Strategy, Structure};
 use crate::analysis::{Dominators, Loops};
 use crate::ir::{Graph, IdVec};
 use crate::program::{Label, Program, StatementId};
@@ -14,9 +14,11 @@ pub(crate) trait Method: Sized {
 
     const ABOUT: About;
 
-    /// Structurizes any graph that has an entry, and reports each decision as it is made.
+    /// Structurizes any graph that has an entry, and reports each decision as it is made. It
+    /// begins with [`Options::start`].
     fn run(
         graph: &Graph,
+        options: &Options,
         observer: &mut impl Observer<Self::Event>,
     ) -> Result<(Draft, Self), Deferral>;
 

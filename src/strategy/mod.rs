@@ -2,15 +2,21 @@
 //!
 //! `docs/strategies.md` walks through adding one.
 
+mod bahmann;
+mod bohm_jacopini;
 mod chart;
-pub(crate) mod lean;
+mod lean;
 mod method;
 mod names;
-pub(crate) mod ramsey;
+mod options;
+mod ramsey;
 mod registry;
+mod relooper;
 mod structure;
 pub(crate) mod vkd3d;
 mod way;
+mod writer;
+mod written;
 
 #[doc(hidden)]
 pub use chart::{Chart, ChartState, Interval, Intervals};
@@ -19,9 +25,13 @@ pub use method::Edit;
 pub(crate) use method::{About, Context, Deferral, Draft, Frame, Method, Shown, Steps};
 #[doc(hidden)]
 pub use names::Names;
+pub use options::{Irreducible, Options};
 pub use structure::Structure;
 pub(crate) use way::Way;
+use writer::Writer;
+use written::Written;
 
+pub use crate::analysis::DeclaredLoop;
 use crate::ir::Graph;
 use crate::trace::{Observer, Stage};
 
@@ -33,17 +43,27 @@ registry::strategies! {
     Lean => lean::Lean,
     /// Ramsey's translation of the dominator tree to labelled blocks.
     Ramsey => ramsey::Ramsey,
+    /// Zakai's simple, loop and multiple blocks.
+    Relooper => relooper::Relooper,
+    /// Bahmann, Reissmann, Jahre and Meyer's restructuring with predicates.
+    Bahmann => bahmann::Bahmann,
+    /// One loop around one switch.
+    BohmJacopini => bohm_jacopini::BohmJacopini,
 }
 
 /// Structurizes any graph that has an entry. Pass `&mut ()` to hear none of the decisions.
 pub fn structurize(
     graph: &Graph,
-    strategy: Strategy,
+    options: impl Into<Options>,
     observer: &mut impl Observer<Decision>,
 ) -> Structure {
-    match strategy.draft(graph, observer) {
-        Ok(draft) => Structure::lower(draft, strategy),
-        Err(deferral) => structurize(graph, deferral.to, observer),
+    let options = options.into();
+    let mut method = options.strategy;
+    loop {
+        match method.draft(graph, &options, observer) {
+            Ok(draft) => return Structure::lower(draft, method),
+            Err(deferral) => method = deferral.to,
+        }
     }
 }
 

@@ -36,12 +36,15 @@ impl<'a> Names<'a> {
     /// The name of any block of the prepared graph.
     pub fn block(self, block: BlockId) -> Cow<'a, str> {
         let prepared = &self.structure.prepared;
-        let input = |block| self.function.block_name(block);
+        let input = |block| match self.function.block_name(prepared.uncopied(block)) {
+            name if prepared.is_copy(block) => Cow::from(format!("{name}.copy{}", block.number())),
+            name => name.into(),
+        };
         match prepared.origins[block] {
             Origin::Rung { switch, case } if switch != block => {
                 format!("{}.case{case}", input(switch)).into()
             }
-            Origin::Input | Origin::Rung { .. } => input(block).into(),
+            Origin::Input | Origin::Rung { .. } => input(block),
             Origin::Store { from, entry, .. } => {
                 format!("{}.to.{}", self.block(from), input(entry)).into()
             }

@@ -37,21 +37,26 @@ macro_rules! strategies {
             fn draft(
                 self,
                 graph: &Graph,
+                options: &Options,
                 observer: &mut impl Observer<Decision>,
             ) -> Result<Draft, Deferral> {
                 match self {
                     $(Self::$variant => {
                         let wrap = |event| Decision(AnyEvent::$variant(event));
-                        Ok(<$method>::run(graph, &mut registry::Relay(observer, wrap))?.0)
+                        Ok(<$method>::run(graph, options, &mut registry::Relay(observer, wrap))?.0)
                     })+
                 }
             }
 
-            pub(crate) fn record(self, graph: &Graph) -> Result<(Draft, Recording), Deferral> {
+            pub(crate) fn record(
+                self,
+                graph: &Graph,
+                options: &Options,
+            ) -> Result<(Draft, Recording), Deferral> {
                 match self {
                     $(Self::$variant => {
                         let mut events = Vec::new();
-                        let (draft, kept) = <$method>::run(graph, &mut events)?;
+                        let (draft, kept) = <$method>::run(graph, options, &mut events)?;
                         Ok((draft, Recording::$variant(kept, events)))
                     })+
                 }

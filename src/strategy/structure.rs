@@ -1,8 +1,8 @@
 //! What every strategy's run results in.
 
-use super::{Draft, Strategy};
+use super::{Draft, Options, Strategy, structurize};
 use crate::analysis::{LoopId, Loops};
-use crate::ir::{BlockId, Edge, IdVec};
+use crate::ir::{BlockId, Edge, Function, IdVec};
 use crate::program::{Counts, Crossings, Label, LabelKind, Program};
 use crate::transform::prepare::Prepared;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,11 @@ pub struct Structure {
 }
 
 impl Structure {
+    /// Structurizes a function's graph, with regard for the loops that it declares.
+    pub fn of(function: &Function, options: impl Into<Options>) -> Self {
+        structurize(&function.graph, options.into().for_function(function), &mut ())
+    }
+
     pub(crate) fn lower(
         Draft { prepared, loops, program: labelled }: Draft,
         method: Strategy,

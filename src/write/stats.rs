@@ -20,5 +20,8 @@ pub fn write(out: &mut impl Write, Names { function, structure }: Names) -> io::
     ] {
         write!(out, " {name}={number}")?;
     }
+    if counts.copies > 0 {
+        write!(out, " copies={}", counts.copies)?;
+    }
     writeln!(out)
 }

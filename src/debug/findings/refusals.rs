@@ -5,7 +5,7 @@ use crate::analysis::Loops;
 use crate::ir::BlockId;
 use crate::read::Format;
 use crate::story::{Event, Story};
-use crate::strategy::Strategy;
+use crate::strategy::{Irreducible, Strategy};
 use crate::trace::sentence::say;
 use crate::trace::{Sentence, Stage, Subject};
 use crate::transform::prepare::{Change, Origin, Prepared, prepare};
@@ -14,7 +14,9 @@ pub(super) fn find(story: &Story, format: Format) -> Vec<Finding> {
     // A bare graph is no shader, so nothing goes wrong until somebody makes it one.
     let severity = if format == Format::Cfg { Severity::Warning } else { Severity::Error };
     // Only vkd3d's own ladders show which latches it would see.
-    let own = (story.structure.method != Strategy::Vkd3d).then(|| prepare(&story.function.graph));
+    let is_as_vkd3d =
+        story.structure.method == Strategy::Vkd3d && story.irreducible == Irreducible::Dispatch;
+    let own = (!is_as_vkd3d).then(|| prepare(Prepared::unchanged(&story.function.graph)));
     let (prepared, loops) = match &own {
         Some((prepared, loops)) => (prepared, loops),
         None => (&story.structure.prepared, &story.structure.loops),
@@ -26,7 +28,7 @@ pub(super) fn find(story: &Story, format: Format) -> Vec<Finding> {
     let first_step = story.steps_of(Stage::Prepare).start;
     let findings = prepared.changes.iter().enumerate().filter_map(|(index, &change)| {
         let (reason, blocks) = match change {
-            Change::Ladder { .. } => return None,
+            Change::Ladder { .. } | Change::Split { .. } | Change::SplittingStopped => return None,
             Change::Unreachable => unreachable(story),
             Change::Dispatcher { header } => irreducible(story, prepared, header),
             Change::MergedLatches { latch } => {

@@ -78,11 +78,16 @@ impl Story {
         Some(Edge { from, to: self.function.graph.targets(from)[stop.edge? as usize] })
     }
 
-    /// The edges of the prepared graph that stand for an edge of the input.
+    /// The block of the prepared graph that ran last by a stop, which may be a copy.
+    pub fn last_run(&self, walk: &Walk, now: usize) -> Option<BlockId> {
+        walk.stops[..=now].iter().rev().find_map(|stop| self.structure.program.ops[stop.at].block())
+    }
+
+    /// The edges of the prepared graph that stand for an edge of an input block or of a copy.
     pub fn prepared_edges(&self, mut from: BlockId, edge: u32) -> Vec<Edge> {
         let prepared = &self.structure.prepared;
         let (mut edges, mut entry) = (Vec::new(), 0);
-        while edges.is_empty() || !prepared.is_input(from) {
+        while edges.is_empty() || prepared.is_invented(from) {
             let way = match prepared.origins[from] {
                 Origin::Input => edge as usize,
                 Origin::Rung { case, .. } => usize::from(edge != case + 1),

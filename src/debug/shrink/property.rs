@@ -2,7 +2,7 @@
 
 use crate::ir::Graph;
 use crate::strategy::{Strategy, structurize};
-use crate::transform::prepare::prepare;
+use crate::transform::prepare::{Prepared, prepare};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub enum Property {
 impl Property {
     pub fn holds(self, graph: &Graph, strategy: Strategy) -> bool {
         let counts = |strategy| structurize(graph, strategy, &mut ()).counts();
-        let repairs = || prepare(graph).0.repairs;
+        let repairs = || prepare(Prepared::unchanged(graph)).0.repairs;
         match self {
             Self::Trampoline => counts(strategy).trampolines > 0,
             Self::Unreachable => repairs().unreachable_blocks > 0,

@@ -4,7 +4,7 @@
 //! matters is which loops a block is in, and programs that differ in that can have one graph.
 
 use super::dxc::{is_dxc_break, without_dxc_edges};
-use crate::analysis::{LoopId, Loops};
+use crate::analysis::{DeclaredLoop, LoopId, Loops, declared_members};
 use crate::ir::{BlockId, IdVec, Lists};
 use crate::story::Story;
 use crate::transform::prepare::Origin;
@@ -19,7 +19,7 @@ pub struct Ambiguity {
 pub enum Reason {
     /// Only the loop leads to the block, so it may have stood inside, before a `break`.
     OnTheWayOut,
-    /// The input declares that it stands inside, but it lies outside the natural loop.
+    /// The input declares that it stands inside, but the program has it outside.
     MovedOut,
     /// It lies in the loop only thanks to an edge that DXC adds and that is never taken.
     HeldIn,
@@ -50,25 +50,19 @@ fn declared_merge(story: &Story, natural: LoopId) -> Option<BlockId> {
 }
 
 fn moved_out(story: &Story) -> Vec<(BlockId, Ambiguity)> {
-    let (loops, dominators) = (&story.structure.loops, &story.dominators);
-    // The innermost declared loop around each block, and the one that the block has left.
-    let mut homes = IdVec::<BlockId, _>::filled((None, None), story.structure.prepared.graph.len());
-    let mut outside = IdVec::<LoopId, _>::filled((None, None), loops.len());
-    let mut found = Vec::new();
-    for &block in dominators.preorder() {
-        let (mut home, _) = dominators.parent(block).map_or((None, None), |parent| homes[parent]);
-        while let Some(ended) = home.filter(|&id| declared_merge(story, id) == Some(block)) {
-            home = outside[ended].0;
-        }
-        let left =
-            home.and_then(|id| if loops.holds(id, block) { outside[id].1 } else { Some(id) });
-        found.extend(left.map(|natural| (block, Ambiguity { natural, reason: Reason::MovedOut })));
-        if let Some(id) = loops.headed_by(block).filter(|&id| declared_merge(story, id).is_some()) {
-            (outside[id], home) = ((home, left), Some(id));
-        }
-        homes[block] = (home, left);
-    }
-    found
+    let (structure, chart) = (&story.structure, &story.chart);
+    let (prepared, loops) = (&structure.prepared, &structure.loops);
+    let declared = DeclaredLoop::all(&story.function);
+    let members = declared_members(&prepared.graph, loops, &declared, |it| prepared.original(it));
+    // The declared loop that each block has left, alone or with a loop around it.
+    let mut left = IdVec::filled(None, prepared.graph.len());
+    let moved = members.into_iter().filter_map(|(block, home)| {
+        let interval = chart.intervals[structure.label_of(home)?];
+        let stays = (interval.begin..interval.end).contains(&chart.order.position(block));
+        left[block] = if stays { left[loops[home].header] } else { Some(home) };
+        Some((block, Ambiguity { natural: left[block]?, reason: Reason::MovedOut }))
+    });
+    moved.collect()
 }
 
 fn held_in(story: &Story) -> Vec<(BlockId, Ambiguity)> {

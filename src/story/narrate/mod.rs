@@ -31,6 +31,12 @@ impl Story {
             Event::Hazard(hazard) => self.ssa_names().hazard(hazard),
             Event::Deferred { overhead } => self.deferred(overhead),
             Event::Prepared(Change::Ladder { switch }) => return self.ladder(switch),
+            Event::Prepared(Change::Split { header, first, count }) => {
+                return self.split_cycle(header, first, count as usize);
+            }
+            Event::Prepared(Change::SplittingStopped) => {
+                say!(self.names(), self.structure.prepared.splitting_note())
+            }
             Event::Prepared(Change::Unreachable) => self.set_aside(),
             Event::Prepared(Change::Dispatcher { header }) => return self.dispatcher(header),
             Event::Prepared(Change::MergedLatches { latch }) => return self.merged_latches(latch),

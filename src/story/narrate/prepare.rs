@@ -1,6 +1,6 @@
 //! The words for ladders and repairs.
 
-use crate::ir::{BlockId, Edge};
+use crate::ir::{BlockId, Edge, Id};
 use crate::story::Story;
 use crate::trace::sentence::{count, say};
 use crate::trace::{Narration, Sentence, Subject};
@@ -9,7 +9,7 @@ use crate::transform::prepare::Origin;
 impl Story {
     pub(in crate::story) fn ladder(&self, switch: BlockId) -> Narration {
         let (names, prepared) = (self.names(), &self.structure.prepared);
-        let targets = self.function.graph.targets(switch);
+        let targets = self.function.graph.targets(prepared.uncopied(switch));
         let (default, cases) = (targets[0], targets.len() - 1);
         if cases == 0 {
             return (
@@ -39,6 +39,23 @@ impl Story {
         (sentence, prepared.invented().filter(is_own_rung).map(Subject::Block).collect())
     }
 
+    pub(super) fn split_cycle(&self, header: BlockId, first: BlockId, count: usize) -> Narration {
+        let copies: Vec<_> = (first.index()..first.index() + count).map(BlockId::new).collect();
+        let originals: Vec<_> =
+            copies.iter().map(|&it| self.structure.prepared.uncopied(it)).collect();
+        let sentence = say!(
+            self.names(),
+            "The cycle through ",
+            header,
+            " has other entries too. What they reach before ",
+            header,
+            " is copied: ",
+            &originals[..],
+            ". Edges from outside now lead to the copies, which leaves the cycle one entry and needs no selector."
+        );
+        (sentence, copies.into_iter().chain(originals).map(Subject::Block).collect())
+    }
+
     pub(super) fn set_aside(&self) -> Sentence {
         let dead: Vec<_> = self.unreachable().collect();
         let them = if dead.len() == 1 { "it is" } else { "they are" };
@@ -55,7 +72,7 @@ impl Story {
         let entries = prepared.entries(header);
         let cycle = loops.headed_by(header).map_or(&[][..], |id| loops.blocks(id));
         let mut inputs: Vec<_> =
-            cycle.iter().copied().filter(|&block| prepared.is_input(block)).collect();
+            cycle.iter().copied().filter(|&block| !prepared.is_invented(block)).collect();
         inputs.sort_unstable();
         let sentence = say!(
             self.names(),

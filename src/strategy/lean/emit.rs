@@ -215,7 +215,11 @@ impl Writer<'_> {
 
     fn open_switch(&mut self, index: usize, opener: u32) {
         let switch = &self.switches.all[index];
-        self.push(Op::Switch(Operand::Edge(switch.block)), opener, Part::First);
+        self.push(
+            Op::Switch(Operand::Edge(self.prepared.uncopied(switch.block))),
+            opener,
+            Part::First,
+        );
         self.tasks.extend([Task::Arm(switch.closer + 1), Task::End(switch.closer)]);
         for &(set, mark) in switch.cases.iter().rev() {
             self.tasks.extend([Task::Arm(mark + 1), Task::Case(mark, set)]);

@@ -15,11 +15,12 @@
 //!    their `if`s where it can, and `emit` writes the program.
 //!
 //! It is a heuristic. `rival` therefore counts vkd3d's program too, and lean takes that if it is
-//! cheaper.
+//! cheaper and moves no block out of a declared loop.
 //!
 //! # Invariants
 //!
-//! - No block is copied, and each stays inside exactly the natural loops that hold it.
+//! - No block is copied, and each stays inside exactly the loops that hold it: the natural loops,
+//!   and those that the input declares around it.
 //! - Every jump targets its innermost loop, so lowering adds nothing.
 //! - When a block is written, all control that is headed for it has arrived, and no other.
 //! - A selector value is read only in the round of the loop that stored it. One reset at the top of
@@ -51,7 +52,6 @@ mod control;
 mod emit;
 mod flatten;
 mod narrate;
-mod parents;
 mod parting;
 mod placement;
 mod replay;
@@ -64,9 +64,9 @@ mod sweep;
 mod switches;
 mod wraps;
 
-use super::{About, Context, Deferral, Draft, Frame, Method, Strategy};
-use crate::analysis::{LoopId, Order};
-use crate::ir::{BlockId, Edge, Graph, IdVec};
+use super::{About, Context, Deferral, Draft, Frame, Method, Options, Strategy};
+use crate::analysis::{LoopId, Loops, Order, declared_members};
+use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
 use crate::program::Program;
 use crate::trace::{Narration, Observer, Stage, StageKind, Subject};
 use crate::transform::prepare::{Prepared, repair};
@@ -91,6 +91,8 @@ pub(crate) struct Lean {
     marks: Vec<Mark>,
     switches: Switches,
     numbering: Numbering,
+    /// The loops with all that is declared inside them, if that is more than the natural loops hold.
+    widened: Option<Loops>,
 }
 
 /// A number that is not named otherwise is the index of a [`Mark`].
@@ -145,14 +147,22 @@ impl Method for Lean {
         ],
     };
 
-    fn run(graph: &Graph, observer: &mut impl Observer<Event>) -> Result<(Draft, Self), Deferral> {
-        let (prepared, loops) = repair(Prepared::unchanged(graph));
-        let order = Order::find(&prepared.graph, &loops);
-        let (program, overhead, kept) = nest(&Placement::new(&prepared, &loops, &order), observer);
-        if rival::is_cheaper(overhead, graph, (&prepared, &loops, order)) {
+    fn run(
+        graph: &Graph,
+        options: &Options,
+        observer: &mut impl Observer<Event>,
+    ) -> Result<(Draft, Self), Deferral> {
+        let (prepared, loops) = repair(options.start(graph));
+        let widened = widen(&prepared, &loops, options);
+        let kept_loops = widened.as_ref().unwrap_or(&loops);
+        let order = Order::find(&prepared.graph, kept_loops);
+        let (program, overhead, kept) =
+            nest(&Placement::new(&prepared, kept_loops, &order), observer);
+        let start = || options.start(graph);
+        if widened.is_none() && rival::is_cheaper(overhead, start, (&prepared, &loops, order)) {
             return Err(Deferral { to: Strategy::Vkd3d, overhead });
         }
-        Ok((Draft { prepared, loops, program }, kept))
+        Ok((Draft { prepared, loops, program }, Self { widened, ..kept }))
     }
 
     fn stage(event: Event) -> Stage {
@@ -206,6 +216,18 @@ impl Method for Lean {
     }
 }
 
+/// The loops with all that is declared inside them, unless the natural loops hold that already.
+fn widen(prepared: &Prepared, loops: &Loops, options: &Options) -> Option<Loops> {
+    let original = |block| prepared.original(block);
+    let mut members = declared_members(&prepared.graph, loops, &options.declared_loops, original);
+    members.retain(|&(block, id)| !loops.holds(id, block));
+    (!members.is_empty()).then(|| {
+        let by_header = members.iter().map(|&(block, id)| (loops[id].header, block));
+        let held = Lists::grouped(prepared.graph.len(), by_header);
+        Loops::find_holding(&prepared.graph, |header| &held[header])
+    })
+}
+
 /// Returns the program with its overhead.
 fn nest<O: Observer<Event>>(placement: &Placement, observer: &mut O) -> (Program, usize, Lean) {
     placement.blocks.iter().for_each(|&block| observer.record(Event::Placed(block)));
@@ -214,7 +236,7 @@ fn nest<O: Observer<Event>>(placement: &Placement, observer: &mut O) -> (Program
     let mut successors = Successors::new(placement);
     let (Sketch { mut marks, overhead, .. }, is_wrapped) =
         best_sketch(placement, &mut successors, observer);
-    let switches = Switches::gather(&mut marks, &successors, placement.graph);
+    let switches = Switches::gather(&mut marks, &successors, prepared);
     if O::IS_LISTENING {
         // Only now is it known which sweep counts, and which of its marks a `switch` has taken in.
         let mut events = Vec::new();
@@ -233,7 +255,11 @@ fn nest<O: Observer<Event>>(placement: &Placement, observer: &mut O) -> (Program
     });
     let program = emit(&marks, &switches, (prepared, loops), &mut numbering);
     numbering.complete();
-    (program, overhead + prepared.overhead(), Lean { marks: unflattened, switches, numbering })
+    (
+        program,
+        overhead + prepared.overhead(),
+        Lean { marks: unflattened, switches, numbering, widened: None },
+    )
 }
 
 /// Returns the loops that it has too. The second sweep nearly always wins, so it takes over the

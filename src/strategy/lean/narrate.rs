@@ -3,11 +3,12 @@
 use super::emit::Part;
 use super::sketch::{Mark, Question, Store};
 use super::{Event, Lean};
+use crate::analysis::Loops;
 use crate::ir::{BlockId, Edge};
 use crate::program::{
     Condition, ControlFlow, JumpKind, Label, Op, Operand, Program, Selector, Test,
 };
-use crate::strategy::{Context, Frame, Structure, Way};
+use crate::strategy::{Context, Frame, Way};
 use crate::trace::sentence::{JumpName, code, count, say};
 use crate::trace::{Narration, Sentence, Subject};
 use crate::transform::prepare::Origin;
@@ -55,6 +56,10 @@ impl Narrator<'_> {
         }
     }
 
+    fn loops(&self) -> &Loops {
+        self.lean.widened.as_ref().unwrap_or(&self.run.structure.loops)
+    }
+
     fn test(&self, at: u32) -> Option<Test> {
         let Mark::If { question: Question::Test(test), .. } = self.lean.marks[at as usize] else {
             return None;
@@ -76,7 +81,7 @@ impl Narrator<'_> {
             Event::Placed(block) => return self.placed(block),
             Event::NaturalInterval(id) => {
                 let (blocks, header) =
-                    (self.run.structure.loops.blocks(id), self.run.structure.loops[id].header);
+                    (self.loops().blocks(id), self.run.structure.loops[id].header);
                 let rest = ". It holds the blocks of that loop and no other, since that decides which lanes run them together.";
                 let sentence =
                     say!(names, "The loop of ", header, " becomes ", names.natural_loop(id), rest);
@@ -142,13 +147,23 @@ impl Narrator<'_> {
 
     fn placed(&self, block: BlockId) -> Narration {
         let Context { names, structure, dominators, .. } = self.run;
-        let (Structure { prepared, loops, .. }, edges) =
-            (structure, structure.forward_edges_to(block));
+        let (loops, edges) = (self.loops(), structure.forward_edges_to(block));
         let sources: Vec<_> = edges.iter().map(|edge| edge.from).collect();
-        let sentence = match (dominators.parent(block), prepared.origins[block]) {
+        let sentence = match (dominators.parent(block), structure.prepared.origins[block]) {
             (None, _) => say!(names, block, " is the entry, so it comes first."),
             (_, Origin::Latch { header }) => {
                 say!(names, block, " is empty, and only ends the loop of ", header, ".")
+            }
+            (Some(parent), _) if loops.innermost(block) != structure.loops.innermost(block) => {
+                say!(
+                    names,
+                    block,
+                    " never leads back to its header, but the input has it inside ",
+                    loops.innermost(block).map(|id| names.natural_loop(id)),
+                    ". So it stays there, under ",
+                    parent,
+                    ", and lanes run it in their own round."
+                )
             }
             (Some(parent), _) => {
                 let around = std::iter::successors(loops.innermost(parent), |&id| loops[id].parent);

@@ -1,7 +1,7 @@
 //! Where each block goes: under its immediate dominator, but after any loop that it is not in.
 
-use super::{parents, siblings};
-use crate::analysis::{LoopId, Loops, Order};
+use super::siblings;
+use crate::analysis::{LoopId, Loops, Order, parents};
 use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
 use crate::transform::prepare::{Origin, Prepared};
 
@@ -63,8 +63,7 @@ impl<'a> Placement<'a> {
                 .filter(|&id| !loops.holds(id, block));
             Node { parent, position: 0, end: 1, is_exit: left.is_some(), goal: Goal::NEVER }
         };
-        let mut nodes: IdVec<_, _> =
-            parents::parents(graph, loops, order).iter().map(alone).collect();
+        let mut nodes: IdVec<_, _> = parents(graph, loops, order).iter().map(alone).collect();
         let links = order.blocks()[1..].iter();
         let children =
             Lists::grouped(graph.len(), links.clone().map(|&child| (parent(&nodes, child), child)));

@@ -1,18 +1,23 @@
 //! Runs vkd3d's passes only as far as it takes to see whether their program costs less.
 
 use crate::analysis::{Loops, Order};
-use crate::ir::{Exit, Graph};
+use crate::ir::Exit;
 use crate::strategy::vkd3d::{Event, Vkd3d};
 use crate::trace::Observer;
 use crate::transform::prepare::{Prepared, prepare};
 
 /// Without a switch, vkd3d starts from lean's analyses.
-pub fn is_cheaper(overhead: usize, graph: &Graph, leans: (&Prepared, &Loops, Order)) -> bool {
+pub fn is_cheaper(
+    overhead: usize,
+    start: impl FnOnce() -> Prepared,
+    leans: (&Prepared, &Loops, Order),
+) -> bool {
     if overhead == 0 {
         return false;
     }
+    let graph = &leans.0.graph;
     let has_switch = graph.blocks().any(|block| graph.exit(block) == Exit::Switch);
-    let own = has_switch.then(|| prepare(graph));
+    let own = has_switch.then(|| prepare(start()));
     let (prepared, loops, order) = match &own {
         Some((prepared, loops)) => (prepared, loops, Order::find(&prepared.graph, loops)),
         None => leans,

@@ -5,8 +5,9 @@
 
 use super::sketch::{IfForm, Mark, Question};
 use super::successors::{SuccessorRange, Successors};
-use crate::ir::{BlockId, Exit, Graph, Lists};
+use crate::ir::{BlockId, Exit, Lists};
 use crate::program::{Condition, JumpKind, Test, ValueSet};
+use crate::transform::prepare::Prepared;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -36,8 +37,8 @@ struct Arm {
 
 impl Switches {
     /// Leaves no [`Question::Cases`] in `marks`.
-    pub fn gather(marks: &mut [Mark], successors: &Successors, graph: &Graph) -> Self {
-        let mut switches = Self::default();
+    pub fn gather(marks: &mut [Mark], successors: &Successors, prepared: &Prepared) -> Self {
+        let (mut switches, graph) = (Self::default(), &prepared.graph);
         if graph.blocks().all(|block| graph.exit(block) != Exit::Switch) {
             return switches;
         }
@@ -59,8 +60,10 @@ impl Switches {
                     (Mark::Switch(switches.all.len() as u32), Mark::EndSwitch);
                 switches.all.push(Switch { block, cases, closer: closer as u32 });
             } else {
-                marks[at] =
-                    Mark::If { question: Question::Test(switches.test(block, edges)), divider };
+                marks[at] = Mark::If {
+                    question: Question::Test(switches.test(prepared.uncopied(block), edges)),
+                    divider,
+                };
             }
         }
         switches

@@ -17,12 +17,14 @@ impl Narrator<'_> {
         let names = self.run.names;
         let sentence = match event {
             Event::Merge(block) => return self.merge(block),
-            Event::Wrote(at) => return self.wrote(at as usize).expect("it has words"),
+            Event::Wrote(id) => {
+                return self.wrote(self.ramsey.written.position(id)).expect("it has words");
+            }
             Event::Inlined(edge) => {
                 let rest = ", so its code goes in place of the edge, with no jump.";
                 say!(names, edge, " is the only forward edge to ", edge.to, rest)
             }
-            Event::Dropped(at) => self.dropped(at as usize),
+            Event::Dropped(id) => return self.ramsey.written.narrate_drop(self.run, id),
         };
         (sentence, Vec::new())
     }
@@ -46,7 +48,7 @@ impl Narrator<'_> {
 
     /// Why the op at an index is written, unless it only closes or divides a construct.
     pub fn wrote(&self, at: usize) -> Option<Narration> {
-        let (names, program) = (self.run.names, &self.ramsey.translated);
+        let (names, program) = (self.run.names, &self.ramsey.written.0);
         let op = *program.ops.get(at)?;
         let sentence = match (op, op.label().map(|label| program.labels()[label])) {
             (Op::Loop(label), Some(LabelKind::Natural { header })) => say!(
@@ -85,7 +87,7 @@ impl Narrator<'_> {
     fn labelled(&self, label: Label, at: usize) -> Narration {
         let Context { names, structure, chart, .. } = self.run;
         let merge = chart.order.blocks()[chart.intervals[label].end as usize];
-        let is_inner = at > 0 && matches!(self.ramsey.translated.ops[at - 1], Op::Labelled(_));
+        let is_inner = at > 0 && matches!(self.ramsey.written.0.ops[at - 1], Op::Labelled(_));
         let sentence = say!(
             names,
             "The merge node ",
@@ -130,29 +132,5 @@ impl Narrator<'_> {
             }
         };
         say!(self.run.names, edge, kind, jump, reason, edge.to, ".")
-    }
-
-    fn dropped(&self, at: usize) -> Sentence {
-        let (names, program) = (self.run.names, &self.ramsey.translated);
-        match JumpName::of(program, at).zip(program.provenance(at).edge()) {
-            Some((jump, Edge { from, to })) => {
-                say!(
-                    names,
-                    "After ",
-                    from,
-                    " control falls to ",
-                    to,
-                    " anyway, so ",
-                    jump,
-                    " goes."
-                )
-            }
-            None => say!(
-                names,
-                "No jump to ",
-                program.ops[at].label(),
-                " is left, so its body replaces it."
-            ),
-        }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::{Event, Ramsey};
 use crate::analysis::{Dominators, Loops};
-use crate::ir::{BlockId, Edge, Exit, Id, IdVec, Lists};
-use crate::program::{Builder, Label, LabelKind, Op, Operand, Provenance, Purpose, StatementId};
+use crate::ir::{BlockId, Edge, IdVec, Lists};
+use crate::program::{Label, LabelKind, Op};
+use crate::strategy::{Writer, Written};
 use crate::trace::Observer;
 use crate::transform::prepare::Prepared;
 use petgraph::visit::{DfsPostOrder, Walker};
@@ -14,16 +15,21 @@ enum Task {
     Bracket(Op),
 }
 
+impl From<Op> for Task {
+    fn from(bracket: Op) -> Self {
+        Self::Bracket(bracket)
+    }
+}
+
 struct Translation<'a, O> {
     prepared: &'a Prepared,
     loops: &'a Loops,
-    successors: Lists<BlockId, BlockId>,
     /// Each block's children in the dominator tree that are merge nodes, in reverse postorder.
     merges: Lists<BlockId, BlockId>,
     /// The paper's context: the labelled block that each merge node follows, and each header's loop.
     blocks: IdVec<BlockId, Option<Label>>,
     headed: IdVec<BlockId, Option<Label>>,
-    out: Builder,
+    out: Writer<'a>,
     /// The next comes last.
     tasks: Vec<Task>,
     observer: &'a mut O,
@@ -34,27 +40,19 @@ pub fn translate(
     loops: &Loops,
     observer: &mut impl Observer<Event>,
 ) -> Ramsey {
-    let graph = &prepared.graph;
-    let (successors, dominators) = (graph.successors(), Dominators::find(graph));
-    let mut sources = IdVec::<BlockId, u32>::filled(0, graph.len());
-    for &from in loops.reachable() {
-        let forward = successors[from].iter().filter(|&&to| !loops.is_back_edge(Edge { from, to }));
-        forward.for_each(|&to| sources[to] += 1);
-    }
+    let (graph, dominators) = (&prepared.graph, Dominators::find(&prepared.graph));
+    let sources = loops.forward_source_counts(graph);
     let postorder = DfsPostOrder::new(graph, BlockId::ENTRY).iter(graph);
     let merges: Vec<_> = postorder.filter(|&block| sources[block] > 1).collect();
     merges.iter().rev().for_each(|&block| observer.record(Event::Merge(block)));
-    let under_parents =
-        merges.iter().rev().filter_map(|&block| Some((dominators.parent(block)?, block)));
-    let capacity = 3 * graph.len() + 2 * graph.target_count();
+    let under_parents = merges.iter().rev().filter_map(|&it| Some((dominators.parent(it)?, it)));
     let mut translation = Translation {
         prepared,
         loops,
-        successors,
         merges: Lists::grouped(graph.len(), under_parents),
         blocks: IdVec::filled(None, graph.len()),
         headed: IdVec::filled(None, graph.len()),
-        out: Builder::with_tables(IdVec::default(), Lists::default(), capacity),
+        out: Writer::new(prepared),
         tasks: vec![Task::Tree(BlockId::ENTRY)],
         observer,
     };
@@ -65,80 +63,49 @@ pub fn translate(
             Task::Bracket(op) => _ = translation.out.push(op),
         }
     }
-    Ramsey { translated: translation.out.finish_trusted(), blocks: translation.blocks }
+    Ramsey { written: Written(translation.out.finish()), blocks: translation.blocks }
 }
 
 impl<O: Observer<Event>> Translation<'_, O> {
     fn do_tree(&mut self, block: BlockId) {
         if self.loops.headed_by(block).is_some() {
-            let label = self.out.label(LabelKind::Natural { header: block });
-            self.headed[block] = Some(label);
-            self.write(Op::Loop(label), None);
-            self.tasks.push(Task::Bracket(Op::End));
+            self.headed[block] = Some(self.open(LabelKind::Natural { header: block }));
+            self.tasks.push(Op::End.into());
         }
         // The merge node that comes last gets the outermost block.
         for index in (0..self.merges[block].len()).rev() {
-            let (merge, label) = (self.merges[block][index], self.out.label(LabelKind::Block));
-            self.blocks[merge] = Some(label);
-            self.write(Op::Labelled(label), None);
-            self.tasks.extend([Task::Tree(merge), Task::Bracket(Op::End)]);
+            let merge = self.merges[block][index];
+            self.blocks[merge] = Some(self.open(LabelKind::Block));
+            self.tasks.extend([Task::Tree(merge), Op::End.into()]);
         }
         self.node_within(block);
     }
 
+    fn open(&mut self, kind: LabelKind) -> Label {
+        self.observer.record(Event::Wrote(self.out.next()));
+        self.out.open(kind)
+    }
+
     /// Writes a block and the choice between its edges.
-    fn node_within(&mut self, from: BlockId) {
-        let statement = self.announce();
-        self.prepared.write_block(&mut self.out, from, statement);
-        let branch = |to| Task::Branch(Edge { from, to });
-        match (self.prepared.graph.exit(from), &self.successors[from]) {
-            (_, []) => _ = self.out.push(Op::Return),
-            (_, &[to]) => self.tasks.push(branch(to)),
-            (Exit::Branch, &[yes, no]) => {
-                self.write(Op::If(self.prepared.branch_condition(from).into()), None);
-                let [otherwise, end] = [Op::Else, Op::End].map(Task::Bracket);
-                self.tasks.extend([end, branch(no), otherwise, branch(yes)]);
-            }
-            _ => {
-                self.write(Op::Switch(Operand::Edge(from)), None);
-                self.tasks.push(Task::Bracket(Op::End));
-                for (to, edges) in cases(self.prepared.graph.targets(from)).into_iter().rev() {
-                    self.tasks.extend([branch(to), Task::Bracket(Op::Case(self.out.set(edges)))]);
-                }
-            }
+    fn node_within(&mut self, block: BlockId) {
+        self.observer.record(Event::Wrote(self.out.block(block)));
+        if self.prepared.graph.targets(block).is_empty() {
+            self.out.push(Op::Return);
+        }
+        if let Some(choice) = self.out.choose(block, &mut self.tasks, Task::Branch) {
+            self.observer.record(Event::Wrote(choice));
         }
     }
 
     fn do_branch(&mut self, edge: Edge) {
-        match (self.headed[edge.to].filter(|_| self.loops.is_back_edge(edge)), self.blocks[edge.to])
-        {
-            (Some(label), _) => self.write(Op::Continue(label), Some(edge)),
-            (None, Some(label)) => self.write(Op::Break(label), Some(edge)),
-            (None, None) => {
-                self.observer.record(Event::Inlined(edge));
+        let repeated = self.headed[edge.to].filter(|_| self.loops.is_back_edge(edge));
+        let event = match repeated.map(Op::Continue).or(self.blocks[edge.to].map(Op::Break)) {
+            Some(jump) => Event::Wrote(self.out.push_for(jump, edge)),
+            None => {
                 self.tasks.push(Task::Tree(edge.to));
+                Event::Inlined(edge)
             }
-        }
+        };
+        self.observer.record(event);
     }
-
-    fn write(&mut self, op: Op, edge: Option<Edge>) {
-        let statement = self.announce();
-        self.out.push_from(op, Provenance { statement, purpose: edge.map(Purpose::Edge) });
-    }
-
-    /// Reports the statement that comes next.
-    fn announce(&mut self) -> StatementId {
-        let statement = self.out.next_statement();
-        self.observer.record(Event::Wrote(statement.index() as u32));
-        statement
-    }
-}
-
-/// Each target of a switch with its edges, in the input's order but with the default last.
-fn cases(targets: &[BlockId]) -> Vec<(BlockId, Vec<u32>)> {
-    let mut cases = indexmap::IndexMap::<_, Vec<_>, foldhash::fast::RandomState>::default();
-    targets.iter().zip(0..).for_each(|(&to, edge)| cases.entry(to).or_default().push(edge));
-    let mut cases = Vec::from_iter(cases);
-    cases.rotate_left(1);
-    cases
 }

@@ -12,7 +12,7 @@ mod replay;
 mod rewrite;
 mod tree;
 
-use super::{About, Chart, Context, Deferral, Draft, Frame, Method, Structure};
+use super::{About, Chart, Context, Deferral, Draft, Frame, Method, Options, Structure};
 use crate::analysis::{LoopId, Loops, Order};
 use crate::ir::{BlockId, Edge, Graph};
 use crate::program::{Program, StatementId};
@@ -91,8 +91,12 @@ impl Method for Vkd3d {
         ],
     };
 
-    fn run(graph: &Graph, observer: &mut impl Observer<Event>) -> Result<(Draft, Self), Deferral> {
-        let (prepared, loops) = prepare(graph);
+    fn run(
+        graph: &Graph,
+        options: &Options,
+        observer: &mut impl Observer<Event>,
+    ) -> Result<(Draft, Self), Deferral> {
+        let (prepared, loops) = prepare(options.start(graph));
         let kept = Self::nest(&prepared, &loops, Order::find(&prepared.graph, &loops), observer);
         Ok((Draft { program: kept.program(&prepared), prepared, loops }, kept))
     }

@@ -1,16 +1,18 @@
 //! Each switch becomes a ladder of two-way branches, one rung per case.
 
-use super::{Change, Origin, Prepared, Repairs};
-use crate::ir::{BlockId, Exit, Graph, Id, IdVec};
+use super::{Change, Origin, Prepared};
+use crate::ir::{BlockId, Exit, Graph, Id};
 
-pub fn lower_switches(input: &Graph) -> Prepared {
+pub fn lower_switches(prepared: &mut Prepared) {
+    let input = &prepared.graph;
+    if input.blocks().all(|block| input.exit(block) != Exit::Switch) {
+        return;
+    }
     // Room for every rung: a switch has more targets than it needs new blocks.
     let capacity = input.len() + input.target_count();
     let mut graph = Graph::with_capacity(capacity, 2 * input.target_count());
-    let mut origins = IdVec::with_capacity(capacity);
-    let (mut later_rungs, mut changes) = (Vec::new(), Vec::new());
+    let mut later_rungs = Vec::new();
     for block in input.blocks() {
-        let mut origin = Origin::Input;
         match (input.exit(block), input.targets(block)) {
             (Exit::Switch, &[default, ref cases @ ..]) => {
                 let first_new = input.len() + later_rungs.len();
@@ -21,27 +23,19 @@ pub fn lower_switches(input: &Graph) -> Prepared {
                 });
                 match rungs.next() {
                     Some((first, targets)) => {
-                        origin = first;
+                        prepared.origins[block] = first;
                         graph.push(Exit::Branch, targets)
                     }
                     None => graph.push(Exit::Jump, [default]),
                 };
                 later_rungs.extend(rungs);
-                changes.push(Change::Ladder { switch: block });
+                prepared.changes.push(Change::Ladder { switch: block });
             }
             (exit, targets) => _ = graph.push(exit, targets.iter().copied()),
         }
-        origins.push(origin);
     }
-    let mut prepared = Prepared {
-        graph,
-        origins,
-        changes,
-        repairs: Repairs::default(),
-        input_blocks: input.len(),
-    };
+    prepared.graph = graph;
     for (origin, targets) in later_rungs {
         prepared.invent(origin, &targets);
     }
-    prepared
 }

@@ -145,7 +145,10 @@ fn caption(
 ) -> (String, Vec<Cow<'_, str>>) {
     let name = lettering::short_name(&story.names().block(block)).into_owned();
     match (hidden, has_instructions) {
-        (0, true) => (name, lettering::instructions(&story.function, block)),
+        (0, true) => (
+            name,
+            lettering::instructions(&story.function, story.structure.prepared.uncopied(block)),
+        ),
         (0, false) => (name, Vec::new()),
         _ => (format!("{name} +{hidden}"), Vec::new()),
     }

@@ -124,7 +124,8 @@ impl Painter<'_> {
 
     /// Says which of its block's choices an edge is.
     fn label(&self, edge: Edge, points: &[Point], pen: &Pen, figure: &mut Figure) {
-        let graph = self.diagram.graph(self.scene.story);
+        let story = self.scene.story;
+        let graph = self.diagram.graph(story);
         let targets = graph.targets(edge.from);
         match (graph.exit(edge.from), targets) {
             (Exit::Branch, &[yes, no]) if yes != no => {
@@ -136,7 +137,8 @@ impl Painter<'_> {
             (Exit::Switch, _) if targets.len() <= LABELLED_CASES => {
                 let mut own = (0..targets.len()).filter(|&index| targets[index] == edge.to);
                 let first = own.next().and_then(|index| index.checked_sub(1));
-                let value = |case| self.scene.story.function.case(edge.from, case);
+                let value =
+                    |case| story.function.case(story.structure.prepared.uncopied(edge.from), case);
                 let more = if own.next().is_some() { "…" } else { "" };
                 let text = first.map_or("else".into(), value) + more;
                 let text = lettering::short_name(&text);

@@ -68,7 +68,8 @@ impl Scene<'_> {
     fn block(self, block: BlockId) -> Figure {
         let mut figure = self.figure(Kind::Block, Subject::Block(block));
         figure.name = Some(self.story.names().block(block).into());
-        figure.class_if("invented", !self.story.structure.prepared.is_input(block));
+        figure.class_if("invented", self.story.structure.prepared.is_invented(block));
+        figure.class_if("copy", self.story.structure.prepared.is_copy(block));
         figure
     }
 }

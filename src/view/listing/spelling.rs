@@ -48,7 +48,7 @@ impl<'a> Names<'a> {
         };
         match line {
             Line::Block(block) => {
-                let is_input = self.structure.prepared.is_input(block);
+                let is_input = !self.structure.prepared.is_invented(block);
                 vec![token(
                     if is_input { Style::Block } else { Style::Invented },
                     self.block(block),

@@ -3,10 +3,12 @@
 use super::listed;
 use crate::graphs::{for_many, parse};
 use std::collections::BTreeSet;
+use structurizer::Id;
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Function, Graph};
 use structurizer::program::{Counts, Op};
 use structurizer::story::Story;
+use structurizer::strategy::{DeclaredLoop, Options};
 use structurizer::strategy::{Strategy, Structure, structurize};
 use structurizer::trace::Subject;
 use structurizer::verify::{Verdict, check};
@@ -178,6 +180,56 @@ fn a_jump_is_told_with_all_that_its_edge_needs() {
     let told: String =
         (0..story.step_count()).map(|it| story.moment(it).sentence.to_string()).collect();
     assert!(told.contains("by `break 2`, and needs 2 more jumps to get to `far`"), "{told}");
+}
+
+/// For each call in some source code, its name and the number of real loops around it.
+fn loop_depths(source: &str, strategy: Strategy) -> Vec<(String, usize)> {
+    let function = parse(source);
+    let structure = Structure::of(&function, strategy);
+    let program = &structure.program;
+    assert_eq!(check(&function.graph, program), Verdict::Equivalent);
+    let mut depths = Vec::new();
+    for (at, block) in program.ops.iter().enumerate().filter_map(|(at, op)| Some((at, op.runs()?)))
+    {
+        let depth = program.labels_around(at).filter_map(|label| structure.loop_of(label)).count();
+        let texts = function.instructions[block].iter().map(|it| function.text(it.text));
+        depths.extend(
+            texts.filter(|text| text.starts_with("at")).map(|text| (text.to_owned(), depth)),
+        );
+    }
+    depths
+}
+
+#[test]
+fn a_block_stays_in_the_loops_that_are_declared_around_it() {
+    let source = "void f() {
+        while (a) { if (b) { at1(); break; } if (c) goto fail; }
+        at0();
+        for (;;) { do { if (d) { at2(); return; } } while (e); if (g) { at1(); return; } }
+        fail: at0();
+    }";
+    let is_as_written = |(name, depth): &(String, usize)| name.starts_with(&format!("at{depth}"));
+    let depths = loop_depths(source, Strategy::Lean);
+    assert!(depths.len() == 5 && depths.iter().all(is_as_written), "{depths:?}");
+    assert!(!loop_depths(source, Strategy::Vkd3d).iter().all(is_as_written));
+}
+
+#[test]
+fn any_declaration_gives_a_right_program() {
+    let (mut rng, mut widened) = (fastrand::Rng::with_seed(1), 0);
+    for_many(800, 40, |graph| {
+        let any = |rng: &mut fastrand::Rng| BlockId::new(rng.usize(..graph.len()));
+        let declare =
+            |header| DeclaredLoop { header, merge: any(&mut rng), is_contiguous: rng.bool() };
+        let options = Options {
+            declared_loops: graph.blocks().map(declare).collect(),
+            ..Strategy::Lean.into()
+        };
+        let structure = structurize(graph, options, &mut ());
+        assert_eq!(check(graph, &structure.program), Verdict::Equivalent);
+        widened += usize::from(real_loops(&structure) != real_loops(&run(graph, Strategy::Lean)));
+    });
+    assert!(widened > 100, "{widened}");
 }
 
 #[test]

@@ -7,7 +7,9 @@ mod program;
 mod ramsey;
 mod reference;
 mod repairs;
+mod splitting;
 mod steps;
+mod textbook;
 mod vkd3d;
 
 use structurizer::view::listing::{Row, RowOptions};

@@ -100,7 +100,7 @@ fn block(story: &Story, id: BlockId) -> Block<'_> {
         name: names.block(id),
         successors: named(names, prepared.graph.targets(id)),
         dominator: story.dominators.parent(id).map(|parent| names.block(parent)),
-        invented: !prepared.is_input(id),
+        invented: prepared.is_invented(id),
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Files, Job};
 use crate::input::Choice;
 use serde::{Deserialize, Serialize};
 use structurizer::ir::Function;
-use structurizer::strategy::{Strategy, structurize};
+use structurizer::strategy::{Strategy, Structure};
 
 /// How long entries gather before they are sent, in milliseconds.
 const BATCH_MS: f64 = 120.0;
@@ -31,7 +31,7 @@ pub fn title(function: &Function) -> String {
 }
 
 fn measure(function: &Function, strategy: Strategy) -> [usize; MEASURES.len()] {
-    let structure = structurize(&function.graph, strategy, &mut ());
+    let structure = Structure::of(function, strategy);
     let (counts, repairs) = (structure.counts(), structure.prepared.repairs.count());
     [function.graph.len(), counts.natural_loops, counts.trampolines, counts.depth, repairs]
 }

@@ -123,7 +123,7 @@ impl<O: Observer<Event>> Sweep<'_, O> {
         let leaving = placement.graph.targets(block).iter().filter(leaves).count() as u32;
         let is_innermost = self.scopes.last().is_some_and(|scope| scope.repeat.is_some());
         if !is_innermost
-            || leaving < 2
+            || !(2..placement.graph.targets(block).len() as u32).contains(&leaving)
             || leaving < placement.edges_leaving(placement.loops[id].header, end.position())
         {
             return range;

@@ -114,9 +114,8 @@ impl Run {
 
     /// The prepared graph's edges that the token is on at a stop.
     fn edges(&self, stop: usize) -> impl Iterator<Item = Subject> {
-        let stop = self.walk.stops[stop];
-        let edges =
-            stop.block.zip(stop.edge).map(|(from, edge)| self.story.prepared_edges(from, edge));
+        let (from, edge) = (self.story.last_run(&self.walk, stop), self.walk.stops[stop].edge);
+        let edges = from.zip(edge).map(|(from, edge)| self.story.prepared_edges(from, edge));
         edges.into_iter().flatten().map(Subject::Edge)
     }
 }
