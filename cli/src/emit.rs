@@ -83,7 +83,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
         Form::Text => options.lowered,
         form => matches!(form, Form::Ir | Form::Json),
     };
-    let ssa = has_values.then(|| ssa::form(function)).flatten();
+    let ssa = if has_values { ssa::form(function).map_err(io::Error::other)? } else { None };
     let function = ssa.as_ref().unwrap_or(function);
     let structure = &Structure::of(function, options.options());
     if let Some(note) = structure.prepared.splitting_note() {

@@ -1,4 +1,4 @@
-//! A growing tree that finds nearest common ancestors in logarithmic time, by skew-binary shortcuts.
+//! A growing tree that is searched upwards in logarithmic time, by Myers's skew-binary shortcuts.
 
 use crate::ir::{Id, IdVec};
 
@@ -31,6 +31,18 @@ impl<I: Id> Ancestors<I> {
         self.0[child].parent
     }
 
+    /// The highest ancestor of `node` of which something `holds`, or else `node`. Where it holds of
+    /// one, it must hold of those below.
+    pub fn highest(&self, mut node: I, holds: impl Fn(I) -> bool) -> I {
+        while let Node { parent, shortcut, depth: 1.. } = self.0[node]
+            && holds(parent)
+        {
+            node = if holds(shortcut) { shortcut } else { parent };
+        }
+        node
+    }
+
+    /// The nearest ancestor that two nodes share. A node counts as its own.
     pub fn common(&self, mut a: I, mut b: I) -> I {
         let nodes = &self.0;
         if nodes[a].depth < nodes[b].depth {

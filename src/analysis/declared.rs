@@ -10,26 +10,39 @@ use foldhash::HashMap;
 use petgraph::visit::{DfsPostOrder, Walker};
 use serde::{Deserialize, Serialize};
 
-/// A loop as its input declares it. It holds what only it leads to, up to its merge block.
+/// A loop as its input declares it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DeclaredLoop {
     /// The block that each round starts with.
     pub header: BlockId,
-    /// The block that follows it.
-    pub merge: BlockId,
-    /// Whether its blocks all come before `merge` in the input. That tells a `goto`'s label after the
-    /// loop from one inside it.
-    pub is_contiguous: bool,
+    /// Where it ends.
+    pub end: LoopEnd,
+}
+
+/// Where a declared loop ends. Up to there, it holds each block that only its blocks lead to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LoopEnd {
+    /// Control leaves it for this block, as in SPIR-V.
+    Merge(BlockId),
+    /// Its blocks stand together in the input, and this is the last, as in source code.
+    Last(BlockId),
 }
 
 impl DeclaredLoop {
     /// All that a function declares.
     pub fn all(function: &Function) -> Vec<Self> {
         let declared = function.blocks.iter().filter_map(|(header, block)| {
-            let merge = block.continue_target.and(block.merge_target)?;
-            Some(Self { header, merge, is_contiguous: function.is_source })
+            let merge = block.continue_target.and(block.merge_target).map(LoopEnd::Merge);
+            Some(Self { header, end: block.last_in_loop.map(LoopEnd::Last).or(merge)? })
         });
         declared.collect()
+    }
+
+    fn excludes(self, block: BlockId) -> bool {
+        match self.end {
+            LoopEnd::Merge(merge) => block == merge,
+            LoopEnd::Last(last) => !(self.header..=last).contains(&block),
+        }
     }
 }
 
@@ -56,10 +69,7 @@ pub fn declared_members(
     for &block in postorder.iter().rev() {
         let mut home = homes[block].unwrap_or(outside);
         if let Some(own) = original(block) {
-            let has_ended = |it: &&DeclaredLoop| {
-                own == it.merge || it.is_contiguous && !(it.header..it.merge).contains(&own)
-            };
-            while home != outside && declaration(home).is_some_and(has_ended) {
+            while home != outside && declaration(home).is_some_and(|it| it.excludes(own)) {
                 home = nesting.parent(home);
             }
             members.extend((home != outside).then_some((block, home)));

@@ -11,7 +11,8 @@ mod order;
 mod parents;
 mod paths;
 
-pub use declared::{DeclaredLoop, declared_members};
+pub(crate) use ancestors::Ancestors;
+pub use declared::{DeclaredLoop, LoopEnd, declared_members};
 pub use depth_first::DepthFirst;
 pub use dominators::Dominators;
 pub use frontiers::Frontiers;

@@ -169,6 +169,12 @@ impl<'a> FunctionBuilder<'a> {
         block.continue_target = continue_target.map(|label| BlockId::new(label.index()));
     }
 
+    /// Records the last block of the loop statement that the open block heads.
+    pub fn declares_last_in_loop(&mut self, last: Option<Label>) {
+        let block = self.open_block();
+        block.last_in_loop = last.map(|label| BlockId::new(label.index()));
+    }
+
     /// Gives the next case of a switch its value.
     pub fn case(&mut self, value: &str) {
         let value = self.function.keep(value);
@@ -217,9 +223,10 @@ impl<'a> FunctionBuilder<'a> {
         }
         let function = &mut self.function;
         for block in function.graph.blocks() {
-            let Block { merge_target, continue_target, .. } = &mut function.blocks[block];
+            let Block { merge_target, continue_target, last_in_loop, .. } =
+                &mut function.blocks[block];
             let targets = function.graph.targets_mut(block).iter_mut();
-            for target in targets.chain(merge_target).chain(continue_target) {
+            for target in targets.chain(merge_target).chain(continue_target).chain(last_in_loop) {
                 *target = blocks[target.index()];
             }
         }

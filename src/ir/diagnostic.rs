@@ -6,7 +6,9 @@ use std::ops::Range;
 /// A range of bytes in the source text. For a binary file, that text is its disassembly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
+    /// The first byte.
     pub start: u32,
+    /// The byte after the last.
     pub end: u32,
 }
 
@@ -18,6 +20,7 @@ impl Span {
         (start..start + part.len()).into()
     }
 
+    /// The same, to index a text with.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -51,18 +54,23 @@ impl From<Range<usize>> for Span {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Diagnostic {
+    /// What is wrong.
     pub message: String,
+    /// What to change.
     pub help: String,
+    /// Where it is wrong, if that is one place.
     pub span: Option<Span>,
     /// The function that is refused, where the reader knows its name.
     pub function: Option<String>,
 }
 
 impl Diagnostic {
+    /// One with no place yet.
     pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { message: message.into(), help: help.into(), span: None, function: None }
     }
 
+    /// The same, with its place.
     #[must_use]
     pub fn at(self, span: Span) -> Self {
         Self { span: Some(span), ..self }

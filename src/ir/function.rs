@@ -6,7 +6,7 @@ use super::{
 };
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Everything that one file holds.
 #[derive(Clone, Debug, Default)]
@@ -68,13 +68,18 @@ impl Text {
 /// The part that a function plays in a hull shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
+    /// Runs once for each control point.
     ControlPoint,
+    /// Runs once for the patch, in DXIL.
     PatchConstant,
+    /// Works out some of the patch constants, in shader model 5.
     Fork,
+    /// Runs after the fork phases.
     Join,
 }
 
 impl Phase {
+    /// Its name, for people.
     pub fn name(self) -> &'static str {
         match self {
             Self::ControlPoint => "control-point",
@@ -85,15 +90,24 @@ impl Phase {
     }
 }
 
+/// One function as read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Function {
+    /// No other function of its module has it.
     pub name: String,
+    /// Its part, if it is one of a hull shader.
     pub phase: Option<Phase>,
+    /// Its control flow.
     pub graph: Graph,
+    /// What the graph does not say about each block.
     pub blocks: IdVec<BlockId, Block>,
+    /// Each block's instructions in order.
     pub instructions: Lists<BlockId, Instruction>,
+    #[doc(hidden)]
     pub values: Values,
+    #[doc(hidden)]
     pub variables: Variables,
+    #[doc(hidden)]
     pub aggregates: Aggregates,
     /// Whether its instructions are statements that a person wrote, and so shown by default.
     pub is_source: bool,
@@ -116,11 +130,17 @@ pub struct Function {
     /// What the reader ignored or had to choose, as sentences for the user.
     pub notes: Vec<String>,
     pub(super) strings: String,
+    /// The words of its code, once they have been asked for.
+    #[serde(skip)]
+    words: OnceLock<foldhash::HashSet<Box<str>>>,
 }
 
+/// A block as read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Block {
+    /// No other block of its function has it.
     pub name: Text,
+    /// Where it stands in the input.
     pub span: Span,
     /// What a branch or switch tests, where the input says.
     pub condition: Option<Text>,
@@ -132,12 +152,16 @@ pub struct Block {
     pub continue_target: Option<BlockId>,
     /// The line of the original source that its jump comes from.
     pub exit_line: Option<SourceLine>,
+    /// For the header of a loop statement in source code: the last block that is written inside it.
+    pub last_in_loop: Option<BlockId>,
 }
 
 /// One line of a block. The final jump is one only if it does more, such as return a value.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Instruction {
+    /// As the input spells it.
     pub text: Text,
+    /// Where it stands in the input.
     pub span: Span,
     /// The line of the original source that it comes from.
     pub line: Option<SourceLine>,
@@ -155,10 +179,12 @@ impl Function {
         Self { graph, ..function }
     }
 
+    /// A string that this function keeps.
     pub fn text(&self, text: Text) -> &str {
         &self.strings[text.0.range()]
     }
 
+    /// The name of a block of the input.
     pub fn block_name(&self, block: BlockId) -> &str {
         self.text(self.blocks[block].name)
     }
@@ -167,6 +193,24 @@ impl Function {
     pub fn case(&self, switch: BlockId, case: usize) -> String {
         let given = self.blocks[switch].cases.get(case);
         given.map_or_else(|| case.to_string(), |&text| self.text(text).into())
+    }
+
+    /// A name for a variable that the structurizer adds: `wanted`, with underscores after it if the
+    /// function's own code has that word.
+    pub(crate) fn unused_name(&self, mut wanted: String) -> String {
+        // Values in SSA form have a sigil, so only variables can clash.
+        if self.is_source || !self.variables.is_empty() {
+            let words = self.words.get_or_init(|| {
+                let lines = self.instructions.items().iter().map(|instruction| instruction.text);
+                let texts = lines.chain(self.blocks.values().iter().filter_map(|it| it.condition));
+                let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+                texts.flat_map(|text| self.text(text).split(is_gap)).map(Box::from).collect()
+            });
+            while words.contains(&*wanted) {
+                wanted.push('_');
+            }
+        }
+        wanted
     }
 
     pub(crate) fn keep(&mut self, text: &str) -> Text {

@@ -10,6 +10,7 @@ id!(
 );
 
 impl BlockId {
+    /// The block that a function starts with.
     pub const ENTRY: Self = Self(std::num::NonZeroU32::MIN);
 
     /// The block's number as vkd3d counts, from 1.
@@ -26,7 +27,9 @@ impl BlockId {
 /// A pair of blocks with at least one jump from the first to the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Edge {
+    /// The source.
     pub from: BlockId,
+    /// The target.
     pub to: BlockId,
 }
 
@@ -63,10 +66,12 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// An empty graph with room for so many blocks, and so many targets in all.
     pub fn with_capacity(blocks: usize, targets: usize) -> Self {
         Self { exits: IdVec::with_capacity(blocks), targets: Lists::with_capacity(blocks, targets) }
     }
 
+    /// Adds a block. Its targets may be added later, and must suit its exit.
     pub fn push(&mut self, exit: Exit, targets: impl IntoIterator<Item = BlockId>) -> BlockId {
         self.targets.push(targets);
         self.exits.push(exit)
@@ -77,26 +82,31 @@ impl Graph {
         self.exits.len()
     }
 
+    /// Whether it lacks even an entry.
     pub fn is_empty(&self) -> bool {
         self.exits.is_empty()
     }
 
+    /// All blocks in order, reachable or not.
     pub fn blocks(
         &self,
     ) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + Clone + use<> {
         BlockId::all(self.len())
     }
 
+    /// How a block ends.
     #[inline]
     pub fn exit(&self, block: BlockId) -> Exit {
         self.exits[block]
     }
 
+    /// A block's targets, in the order that its [`Exit`] gives.
     #[inline]
     pub fn targets(&self, block: BlockId) -> &[BlockId] {
         &self.targets[block]
     }
 
+    /// The same, to redirect them.
     pub fn targets_mut(&mut self, block: BlockId) -> &mut [BlockId] {
         &mut self.targets[block]
     }

@@ -6,7 +6,9 @@ use std::ops::{Index, IndexMut};
 
 /// A small, dense index with a type of its own.
 pub trait Id: Copy + Ord + 'static {
+    /// The id with an index, from 0.
     fn new(index: usize) -> Self;
+    /// Its index, from 0.
     fn index(self) -> usize;
 
     /// The first `count` ids.
@@ -54,10 +56,12 @@ pub struct IdVec<I, T> {
 }
 
 impl<I: Id, T> IdVec<I, T> {
+    /// An empty table with room for so many items.
     pub fn with_capacity(capacity: usize) -> Self {
         Vec::with_capacity(capacity).into()
     }
 
+    /// A table of so many equal items.
     pub fn filled(value: T, count: usize) -> Self
     where
         T: Clone,
@@ -65,14 +69,17 @@ impl<I: Id, T> IdVec<I, T> {
         vec![value; count].into()
     }
 
+    /// The number of items.
     pub fn len(&self) -> usize {
         self.items.len()
     }
 
+    /// Whether it has no item.
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }
 
+    /// An item, unless the id is past the end.
     pub fn get(&self, id: I) -> Option<&T> {
         self.items.get(id.index())
     }
@@ -82,6 +89,7 @@ impl<I: Id, T> IdVec<I, T> {
         I::new(self.items.len())
     }
 
+    /// Adds an item, and returns its id.
     #[inline(always)]
     pub fn push(&mut self, item: T) -> I {
         let id = self.next_id();
@@ -89,18 +97,22 @@ impl<I: Id, T> IdVec<I, T> {
         id
     }
 
+    /// All ids in order.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I, T> {
         I::all(self.items.len())
     }
 
+    /// Each item with its id.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> + ExactSizeIterator {
         self.ids().zip(&self.items)
     }
 
+    /// The items in order.
     pub fn values(&self) -> &[T] {
         &self.items
     }
 
+    /// The same, to change them.
     pub fn values_mut(&mut self) -> &mut [T] {
         &mut self.items
     }

@@ -1,6 +1,8 @@
 //! What every reader produces and every pass consumes.
 
+#[doc(hidden)]
 mod aggregates;
+#[doc(hidden)]
 mod builder;
 mod declarations;
 mod diagnostic;
@@ -8,15 +10,22 @@ mod function;
 mod graph;
 mod id;
 mod lines;
+#[doc(hidden)]
 mod lists;
+#[doc(hidden)]
 mod log;
 mod naming;
 mod source_lines;
+#[doc(hidden)]
 mod types;
+#[doc(hidden)]
 mod values;
+#[doc(hidden)]
 mod variables;
 
+#[doc(hidden)]
 pub use aggregates::{AggregateCopy, Aggregates, CopyId, Place, Step};
+#[doc(hidden)]
 pub use builder::{FunctionBuilder, Label, Undefined};
 pub use declarations::{Declarations, InstructionSet};
 pub use diagnostic::{Diagnostic, Span};
@@ -25,11 +34,16 @@ pub use graph::{BlockId, Edge, Exit, Graph};
 pub(crate) use id::id;
 pub use id::{Id, IdVec};
 pub use lines::LineIndex;
+#[doc(hidden)]
 pub use lists::Lists;
+#[doc(hidden)]
 pub use log::{Log, LogEnd};
 pub use source_lines::{FileId, SourceFile, SourceFiles, SourceLine};
-pub use types::{Field, Major, REGISTER, Shape, Tight, Type, TypeId, Types};
+#[doc(hidden)]
+pub use types::{Field, Major, REGISTER, Tight, Type, TypeId, TypeKind, Types};
+#[doc(hidden)]
 pub use values::{Phi, PhiSource, Use, Value, ValueId, Values};
+#[doc(hidden)]
 pub use variables::{Access, InMemory, Variable, VariableId, Variables};
 
 /// The most blocks that one function may have.

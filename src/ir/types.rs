@@ -26,7 +26,7 @@ impl TypeId {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Shape {
+pub enum TypeKind {
     Opaque,
     /// A struct whose fields are not known, or not yet.
     Incomplete,
@@ -101,7 +101,7 @@ impl Tight {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Type {
     pub name: String,
-    pub shape: Shape,
+    pub shape: TypeKind,
     /// In bytes of registers, up to the end of its last number.
     pub size: Option<u64>,
     pub tight: Option<Tight>,
@@ -111,7 +111,7 @@ pub struct Type {
 
 impl Type {
     pub fn is_aggregate(&self) -> bool {
-        matches!(self.shape, Shape::Matrix { .. } | Shape::Array { .. } | Shape::Struct(_))
+        matches!(self.shape, TypeKind::Matrix { .. } | TypeKind::Array { .. } | TypeKind::Struct(_))
     }
 
     /// How many rounds of splitting leave only scalars and vectors.
@@ -140,7 +140,7 @@ pub struct Types(IdVec<TypeId, Type>);
 impl Default for Types {
     fn default() -> Self {
         let mut types = Self(IdVec::default());
-        types.leaf("", Shape::Opaque, None);
+        types.leaf("", TypeKind::Opaque, None);
         types
     }
 }
@@ -154,41 +154,41 @@ impl Index<TypeId> for Types {
 }
 
 impl Types {
-    fn leaf(&mut self, name: &str, shape: Shape, tight: Option<Tight>) -> TypeId {
+    fn leaf(&mut self, name: &str, shape: TypeKind, tight: Option<Tight>) -> TypeId {
         let size = tight.map(|tight| tight.size);
         self.0.push(Type { name: name.into(), shape, size, tight, lines: Vec::new() })
     }
 
     pub fn vector(&mut self, name: &str, width: u8, length: u8) -> TypeId {
-        self.leaf(name, Shape::Vector { width, length }, Some(Tight::of_numbers(width, length)))
+        self.leaf(name, TypeKind::Vector { width, length }, Some(Tight::of_numbers(width, length)))
     }
 
     pub fn pointer(&mut self, target: TypeId) -> TypeId {
-        self.leaf("", Shape::Pointer(target), None)
+        self.leaf("", TypeKind::Pointer(target), None)
     }
 
     /// A structured buffer of such elements.
     pub fn buffer(&mut self, element: TypeId) -> TypeId {
-        self.leaf("", Shape::Buffer(element), None)
+        self.leaf("", TypeKind::Buffer(element), None)
     }
 
     pub fn incomplete(&mut self, name: &str) -> TypeId {
-        self.leaf(name, Shape::Incomplete, None)
+        self.leaf(name, TypeKind::Incomplete, None)
     }
 
     pub fn matrix(&mut self, name: &str, vector: TypeId, count: u8, major: Major) -> TypeId {
-        self.sequence(name, Shape::Matrix { vector, count, major }, vector, Some(count.into()))
+        self.sequence(name, TypeKind::Matrix { vector, count, major }, vector, Some(count.into()))
     }
 
     pub fn array(&mut self, element: TypeId, length: Option<u32>) -> TypeId {
         let (element, length) = (self.as_part(element), length.filter(|&length| length > 0));
-        self.sequence("", Shape::Array { element, length }, element, length)
+        self.sequence("", TypeKind::Array { element, length }, element, length)
     }
 
     fn sequence(
         &mut self,
         name: &str,
-        shape: Shape,
+        shape: TypeKind,
         element: TypeId,
         length: Option<u32>,
     ) -> TypeId {
@@ -208,18 +208,18 @@ impl Types {
 
     /// A part that is completed later must not change what holds it.
     fn as_part(&self, ty: TypeId) -> TypeId {
-        if self[ty].shape == Shape::Incomplete { TypeId::OPAQUE } else { ty }
+        if self[ty].shape == TypeKind::Incomplete { TypeId::OPAQUE } else { ty }
     }
 
     /// Makes a struct of an incomplete type, with the fields of `base` first.
     pub fn complete(&mut self, id: TypeId, base: Option<TypeId>, own: &[(&str, TypeId)]) {
         let mut fields = match base.map(|base| &self[base].shape) {
             None => Vec::new(),
-            Some(Shape::Struct(fields)) => fields.clone(),
+            Some(TypeKind::Struct(fields)) => fields.clone(),
             Some(_) => return,
         };
         let count = (fields.len() + own.len()) as u64;
-        if self[id].shape != Shape::Incomplete || !(1..=MAX_LINES).contains(&count) {
+        if self[id].shape != TypeKind::Incomplete || !(1..=MAX_LINES).contains(&count) {
             return;
         }
         let mut size = base.map_or(Some(0), |base| self[base].size);
@@ -238,18 +238,18 @@ impl Types {
         let lines = lines(depth, &|rounds| parts().map(|part| u64::from(part.lines(rounds))).sum());
         let name = std::mem::take(&mut self.0[id].name);
         let tight = tight.and_then(Tight::padded);
-        self.0[id] = Type { name, shape: Shape::Struct(fields), size, tight, lines };
+        self.0[id] = Type { name, shape: TypeKind::Struct(fields), size, tight, lines };
     }
 
     /// For an enum.
     pub fn complete_as_scalar(&mut self, id: TypeId) {
         let Type { shape, size, tight, .. } = &mut self.0[id];
-        *shape = Shape::Vector { width: 4, length: 1 };
+        *shape = TypeKind::Vector { width: 4, length: 1 };
         (*size, *tight) = (Some(4), Some(Tight::of_numbers(4, 1)));
     }
 
     pub fn name_if_unnamed(&mut self, id: TypeId, name: &str) {
-        if self[id].name.is_empty() && matches!(self[id].shape, Shape::Struct(_)) {
+        if self[id].name.is_empty() && matches!(self[id].shape, TypeKind::Struct(_)) {
             self.0[id].name = name.into();
         }
     }
@@ -258,8 +258,8 @@ impl Types {
     fn place(&self, ty: TypeId, end: u64) -> Option<u64> {
         let Type { shape, size, .. } = &self[ty];
         let start = match *shape {
-            Shape::Vector { width, .. } => end.checked_next_multiple_of(width.into())?,
-            Shape::Matrix { .. } => end.checked_next_multiple_of(self[ty].tight?.alignment)?,
+            TypeKind::Vector { width, .. } => end.checked_next_multiple_of(width.into())?,
+            TypeKind::Matrix { .. } => end.checked_next_multiple_of(self[ty].tight?.alignment)?,
             _ => return end.checked_next_multiple_of(REGISTER).filter(|_| size.is_some()),
         };
         let straddles = start % REGISTER + (*size)? > REGISTER;
@@ -272,14 +272,14 @@ impl Types {
             (a, b) = match (&self[a].shape, &self[b].shape) {
                 _ if a == b => return true,
                 (
-                    &Shape::Array { element: a, length: m },
-                    &Shape::Array { element: b, length: n },
+                    &TypeKind::Array { element: a, length: m },
+                    &TypeKind::Array { element: b, length: n },
                 ) if m == n => (a, b),
                 (
-                    &Shape::Matrix { vector: a, count: m, major: p },
-                    &Shape::Matrix { vector: b, count: n, major: q },
+                    &TypeKind::Matrix { vector: a, count: m, major: p },
+                    &TypeKind::Matrix { vector: b, count: n, major: q },
                 ) if (m, p) == (n, q) => (a, b),
-                (a @ Shape::Vector { .. }, b) => return a == b,
+                (a @ TypeKind::Vector { .. }, b) => return a == b,
                 _ => return false,
             };
         }

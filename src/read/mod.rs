@@ -30,18 +30,30 @@ pub use preprocessing::{Define, Dependencies, Header, Include, Parsed};
 /// The largest input, in bytes.
 pub const MAX_INPUT: usize = 256 << 20;
 
+/// What a file is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
+    /// Our own graph notation.
     Cfg,
+    /// A trace log of vkd3d.
     Log,
+    /// Graphviz DOT.
     Dot,
+    /// DXIL, or other LLVM bitcode.
     Dxil,
+    /// LLVM assembly.
     Llvm,
+    /// Binary SPIR-V.
     Spirv,
+    /// SPIR-V assembly.
     SpirvText,
+    /// Bril as text.
     Bril,
+    /// Bril as JSON.
     BrilJson,
+    /// The notation of dxil-spirv's structurizer tests.
     Branches,
+    /// HLSL, GLSL or C.
     Code,
 }
 
@@ -71,7 +83,9 @@ impl Format {
 
 /// A file as text, which is what every span refers to. A binary file is disassembled.
 pub struct Source<'a> {
+    /// What it was told to be.
     pub format: Format,
+    /// The text, with anything that pasting added taken out.
     pub text: Cow<'a, str>,
 }
 

@@ -3,16 +3,20 @@
 use super::{Moment, Story};
 use crate::ir::{BlockId, Edge, Id};
 use crate::program::{
-    ControlFlow, Crossings, JumpKind, Label, LabelKind, Op, Program, Selector, StatementId,
+    Condition, ControlFlow, Crossings, JumpKind, Label, LabelKind, Op, Program, Selector,
+    StatementId,
 };
 use crate::strategy::Structure;
 use crate::trace::sentence::{JumpName, Naming, code, count, say};
 use crate::trace::{Narration, Sentence, Subject};
 use crate::transform::prepare::Origin;
 
+/// Why a subject exists.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
+    /// What it is, in a word or two.
     pub title: String,
+    /// The reason.
     pub sentence: Sentence,
     /// What to light up along with the subject.
     pub related: Vec<Subject>,
@@ -65,7 +69,7 @@ impl Story {
             }
             Origin::Rung { switch, .. } if switch != block => self.ladder(switch),
             Origin::Store { from, entry, index } => {
-                let store = code(format!("{} = {index}", Selector::ENTRY));
+                let store = code(names.store(Selector::ENTRY, index));
                 let dispatcher = prepared.dispatcher_after(block);
                 let sentence = say!(
                     names,
@@ -169,8 +173,9 @@ impl Story {
         let edges: Vec<_> = jumps.iter().filter_map(|&at| program.provenance(at).edge()).collect();
         let outer = program.labels_around(jumps[0]).skip_while(|&inner| inner != label).nth(1);
         let outer = outer.expect("a far jump has a target");
-        let holds =
-            |kind: JumpKind, target| code(format!("{} == {}", Selector::JUMP, kind.code(target)));
+        let holds = |kind: JumpKind, target| {
+            code(names.test(Condition::Equals(Selector::JUMP, kind.code(target)).into()))
+        };
         let start = match program.labels()[outer] {
             LabelKind::Block => say!(names, "breaks out of ", outer),
             _ => say!(

@@ -10,7 +10,7 @@ use crate::transform::values::{hazards, undominated};
 
 impl Story {
     /// Structurizes a function, and keeps every step.
-    pub fn record(function: Function, options: impl Into<Options>) -> Self {
+    pub fn record(mut function: Function, options: impl Into<Options>) -> Self {
         let options = options.into().for_function(&function);
         let Options { strategy, irreducible, .. } = options;
         let (mut method, mut deferred) = (strategy, None);
@@ -23,9 +23,13 @@ impl Story {
                 }
             }
         };
+        let ssa = ssa::form(&function).unwrap_or_else(|refusal| {
+            function.notes.push(format!("Its variables are left as they are, because {refusal}."));
+            None
+        });
         let structure = Structure::lower(draft, method);
         let mut story = Self {
-            ssa: ssa::form(&function),
+            ssa,
             dominators: Dominators::find(&structure.prepared.graph),
             chart: recording.ask(|steps| steps.chart(&structure)),
             events: Vec::new(),

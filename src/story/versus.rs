@@ -14,6 +14,7 @@ const FOLLOWED: usize = 64;
 /// What became of one run's trampoline in another.
 #[derive(Clone, Debug)]
 pub struct Fate {
+    /// Whether the other run has a trampoline on the same way.
     pub is_needed: bool,
     /// Its subjects are those of the first run.
     pub sentence: Sentence,

@@ -102,6 +102,7 @@ pub(crate) struct Frame {
 /// A change to a program.
 #[derive(Clone, Debug)]
 pub struct Edit {
+    /// The program without the change.
     pub before: Program,
     /// The statements that it adds, removes, moves or depends on.
     pub touched: Vec<StatementId>,

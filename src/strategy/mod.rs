@@ -4,9 +4,11 @@
 
 mod bahmann;
 mod bohm_jacopini;
+#[doc(hidden)]
 mod chart;
 mod lean;
 mod method;
+#[doc(hidden)]
 mod names;
 mod options;
 mod ramsey;
@@ -31,7 +33,7 @@ pub(crate) use way::Way;
 use writer::Writer;
 use written::Written;
 
-pub use crate::analysis::DeclaredLoop;
+pub use crate::analysis::{DeclaredLoop, LoopEnd};
 use crate::ir::Graph;
 use crate::trace::{Observer, Stage};
 

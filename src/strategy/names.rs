@@ -3,7 +3,7 @@
 use super::Structure;
 use crate::analysis::LoopId;
 use crate::ir::{BlockId, Exit, Function, Id};
-use crate::program::{Label, LabelKind, Operand, Test};
+use crate::program::{Label, LabelKind, Operand, Selector, Test};
 use crate::trace::Sentence;
 use crate::trace::sentence::{Naming, say};
 use crate::transform::prepare::Origin;
@@ -63,10 +63,20 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// A selector's name, which none of the function's own variables has.
+    pub fn selector(self, selector: Selector) -> String {
+        self.function.unused_name(selector.to_string())
+    }
+
+    /// `jump = 3`.
+    pub fn store(self, selector: Selector, value: u32) -> String {
+        format!("{} = {value}", self.selector(selector))
+    }
+
     /// What a switch looks at.
     pub fn operand(self, operand: Operand) -> Cow<'a, str> {
         match operand {
-            Operand::Selector(selector) => selector.to_string().into(),
+            Operand::Selector(selector) => self.selector(selector).into(),
             Operand::Edge(block) => values::condition(self.function, block)
                 .unwrap_or_else(|| self.function.block_name(block).into()),
         }
@@ -81,7 +91,12 @@ impl<'a> Names<'a> {
             }
             Operand::Edge(block) => block,
             Operand::Selector(selector) => {
-                return format!("{selector} {} {}", relation(test.is_negated), values[0]);
+                return format!(
+                    "{} {} {}",
+                    self.selector(selector),
+                    relation(test.is_negated),
+                    values[0]
+                );
             }
         };
         let edge = values[0] as usize ^ usize::from(test.is_negated);

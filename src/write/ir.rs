@@ -12,6 +12,9 @@ pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {
     let Names { function, structure } = names;
     let found = undominated(function, &structure.program);
     text::heading(out, function)?;
+    if let Some(sentence) = names.in_memory() {
+        line(out, format!("// {}", sentence.to_string().trim()))?;
+    }
     let mut hazards = hazards(function).into_iter().peekable();
     for &Phi { value: phi, initial, .. } in &function.values.phis {
         let home = function.block_name(function.values.definitions[phi].block);

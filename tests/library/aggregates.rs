@@ -33,7 +33,7 @@ fn packed(fields: &str) -> String {
 
 fn ir(text: &str) -> String {
     let function = read(text).remove(0);
-    let function = &ssa::form(&function).unwrap_or(function);
+    let function = &ssa::form(&function).unwrap().unwrap_or(function);
     let structure = &structurize(&function.graph, Strategy::Vkd3d, &mut ());
     let mut out = Vec::new();
     write::ir::write(&mut out, Names { function, structure }).unwrap();

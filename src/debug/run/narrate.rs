@@ -115,7 +115,7 @@ impl Story {
             },
             Op::Set(selector, value) => {
                 let who = if row.mark == Some(Mark::Launcher) { "launcher" } else { "program" };
-                let store = code(format!("{selector} = {value}"));
+                let store = code(names.store(selector, value));
                 say!(names, format!("The {who} stores "), store, " ", self.meaning(stop), ".")
             }
             Op::If(test) => self.tell_test(machine, walk, now, test, row),
@@ -151,8 +151,8 @@ impl Story {
     ) -> Sentence {
         let (names, stop) = (self.names(), walk.stops[now]);
         let value = self.stored(walk, now, test.condition.operand());
-        let value =
-            value.map(|it| say!(names, code(it.selector.to_string()), " is ", it.value, ", so "));
+        let value = value
+            .map(|it| say!(names, code(names.selector(it.selector)), " is ", it.value, ", so "));
         let verdict = if stop.holds { " holds" } else { " does not hold" };
         let finding = say!(names, value, code(names.test(test)), verdict);
         let jump = machine.guarded_jump(stop.at).map(|jump| self.tell_jump(machine, jump));

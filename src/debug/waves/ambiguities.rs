@@ -43,10 +43,14 @@ pub fn ambiguities(story: &Story) -> Ambiguities {
     ambiguities
 }
 
-/// Where the input says that a loop ends, as SPIR-V and source code do.
-fn declared_merge(story: &Story, natural: LoopId) -> Option<BlockId> {
-    let header = story.function.blocks.get(story.structure.loops[natural].header)?;
-    header.continue_target.and(header.merge_target)
+/// Whether the input says where a loop ends, as SPIR-V and source code do.
+fn is_declared(story: &Story, natural: LoopId) -> bool {
+    let header = story.structure.prepared.uncopied(story.structure.loops[natural].header);
+    story
+        .function
+        .blocks
+        .get(header)
+        .is_some_and(|it| it.continue_target.or(it.last_in_loop).is_some())
 }
 
 fn moved_out(story: &Story) -> Vec<(BlockId, Ambiguity)> {
@@ -96,7 +100,7 @@ pub(crate) fn ways_out(story: &Story) -> IdVec<BlockId, Option<(LoopId, bool)>> 
     let edges: Vec<_> = edges.filter(|&(id, edge)| !loops.holds(id, edge.to)).collect();
     let exits = Lists::grouped(loops.len(), edges.iter().copied());
     let mut arms = IdVec::filled(None, graph.len());
-    for (natural, _) in loops.iter().filter(|&(id, _)| declared_merge(story, id).is_none()) {
+    for (natural, _) in loops.iter().filter(|&(id, _)| !is_declared(story, id)) {
         let is_private = |to: BlockId| {
             let is_inside = |&from: &BlockId| {
                 loops.holds(natural, from) || !loops.reaches(from) || dominators.dominates(to, from)
@@ -134,7 +138,7 @@ fn in_repaired_loops(story: &Story) -> Vec<(BlockId, Ambiguity)> {
         let latch = prepared.origins[loops.latches(natural)[0]];
         let reason = match (prepared.origins[own.header], latch) {
             (Origin::Dispatch { .. }, _) => Some(Reason::SeveralEntries),
-            _ if declared_merge(story, natural).is_some() => None,
+            _ if is_declared(story, natural) => None,
             (_, Origin::Latch { .. }) => Some(Reason::SharedHeader),
             _ => None,
         };

@@ -8,7 +8,7 @@ use super::language::Language;
 use super::tokens::{Kind, Role, Token};
 use super::variables::{LocalId, Memory};
 use super::{Reader, builtin, intrinsics};
-use crate::ir::Shape;
+use crate::ir::TypeKind;
 use std::ops::Range;
 
 /// `x = 1`, `x += 1`, `++x` or `x++`, or a declaration with a value.
@@ -156,7 +156,8 @@ impl<'a> Reader<'a> {
     fn access(&self, at: usize, local: LocalId, levels: &[Level]) -> (Access<'a>, usize) {
         use Kind::*;
         let (tokens, mut depth) = (&self.tokens, levels.len() - 1);
-        let is_pointer = matches!(self.types[self.body.locals[local].ty].shape, Shape::Pointer(_));
+        let is_pointer =
+            matches!(self.types[self.body.locals[local].ty].shape, TypeKind::Pointer(_));
         let (mut before, mut after, mut is_part) = (at.wrapping_sub(1), at + 1, false);
         loop {
             match tokens.kind(after) {

@@ -3,7 +3,7 @@
 use super::Reader;
 use super::tokens::Kind;
 use super::variables::Memory;
-use crate::ir::{Place, Shape, Step, TypeId};
+use crate::ir::{Place, Step, TypeId, TypeKind};
 use std::ops::Range;
 
 pub struct Copy {
@@ -63,13 +63,13 @@ impl Reader<'_> {
         at += 1;
         let is_followed = self.tokens.kind(at) == Kind::Arrow;
         let root = match self.types[ty].shape {
-            Shape::Pointer(target)
+            TypeKind::Pointer(target)
                 if is_starred && at == tokens.end || !is_starred && is_followed =>
             {
                 ty = target;
                 format!("(*{name})")
             }
-            Shape::Vector { .. } | Shape::Opaque => return None,
+            TypeKind::Vector { .. } | TypeKind::Opaque => return None,
             _ if is_starred || is_followed => return None,
             _ => name.into(),
         };
@@ -81,17 +81,17 @@ impl Reader<'_> {
             let is_first = place.steps.is_empty();
             let step;
             (step, ty, at) = match (self.tokens.kind(at), &self.types[ty].shape) {
-                (kind @ (Kind::Dot | Kind::Arrow), Shape::Struct(fields))
+                (kind @ (Kind::Dot | Kind::Arrow), TypeKind::Struct(fields))
                     if kind == Kind::Dot || is_first =>
                 {
                     let index =
                         fields.iter().position(|field| field.name == self.tokens.text(at + 1))?;
                     (Step::Constant(index as u32), fields[index].ty, at + 2)
                 }
-                (Kind::OpenBracket, &Shape::Array { element, .. }) => {
+                (Kind::OpenBracket, &TypeKind::Array { element, .. }) => {
                     (self.subscript(at, &mut subscripts)?, element, self.tokens.after(at))
                 }
-                (Kind::OpenBracket, &(Shape::Pointer(element) | Shape::Buffer(element)))
+                (Kind::OpenBracket, &(TypeKind::Pointer(element) | TypeKind::Buffer(element)))
                     if is_first && !is_followed =>
                 {
                     (self.subscript(at, &mut subscripts)?, element, self.tokens.after(at))

@@ -6,7 +6,7 @@
 use super::scopes::{Meaning, Object};
 use super::tokens::Kind;
 use super::{Reader, builtin, constant};
-use crate::ir::{Diagnostic, Shape, TypeId};
+use crate::ir::{Diagnostic, TypeId, TypeKind};
 use std::ops::Range;
 
 /// The words before a declarator.
@@ -270,7 +270,7 @@ impl Reader<'_> {
         ty: TypeId,
         value: Range<usize>,
     ) -> Option<i64> {
-        let is_number = matches!(self.types[ty].shape, Shape::Vector { .. } | Shape::Opaque);
+        let is_number = matches!(self.types[ty].shape, TypeKind::Vector { .. } | TypeKind::Opaque);
         (specifier.is_const && is_number).then(|| self.constant(value))?
     }
 }

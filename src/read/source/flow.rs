@@ -38,6 +38,8 @@ pub struct Draft {
     pub cases: Vec<(Range<usize>, DraftId)>,
     /// For the header of a loop statement: where `break` and `continue` lead.
     pub loop_exits: [Option<DraftId>; 2],
+    /// For the same: the last block that was begun inside it.
+    pub last_in_loop: Option<DraftId>,
     /// The user named it, so it stays even if it is empty.
     pub is_labelled: bool,
     pub is_placed: bool,
@@ -59,7 +61,7 @@ impl Draft {
 }
 
 #[derive(Default)]
-pub struct Flow {
+pub struct Drafts {
     pub drafts: IdVec<DraftId, Draft>,
     pub statements: Vec<Statement>,
     order: Vec<DraftId>,
@@ -67,7 +69,7 @@ pub struct Flow {
     pub current: Option<DraftId>,
 }
 
-impl Flow {
+impl Drafts {
     pub fn clear(&mut self) {
         self.drafts = IdVec::with_capacity(32);
         self.statements.clear();
@@ -86,6 +88,7 @@ impl Flow {
             targets: [None; 2],
             cases: Vec::new(),
             loop_exits: [None; 2],
+            last_in_loop: None,
             is_labelled: false,
             is_placed: false,
             is_header: false,
@@ -101,6 +104,11 @@ impl Flow {
         draft.statements = next..next;
         self.order.push(id);
         self.current = Some(id);
+    }
+
+    /// Notes that the loop statement whose header is `head` ends here.
+    pub fn end_loop(&mut self, head: DraftId) {
+        self.drafts[head].last_in_loop = self.order.last().copied();
     }
 
     /// Begins `id` only if something jumps to it.
@@ -183,6 +191,15 @@ impl Flow {
             own.chain(draft.cases.iter_mut().map(|case| &mut case.1))
         });
         targets.for_each(|to| *to = onward[*to].unwrap_or(*to));
-        self.order.iter().copied().filter(|&id| onward[id].is_none()).collect()
+        let mut last_kept = IdVec::filled(None, self.drafts.len());
+        let mut kept = Vec::with_capacity(self.order.len());
+        for &id in &self.order {
+            kept.extend(onward[id].is_none().then_some(id));
+            last_kept[id] = kept.last().copied();
+        }
+        for draft in self.drafts.values_mut() {
+            draft.last_in_loop = draft.last_in_loop.and_then(|last| last_kept[last]);
+        }
+        kept
     }
 }

@@ -70,6 +70,7 @@ impl<'a> Reader<'a> {
             }
             draft.cases.iter().for_each(|case| builder.case(&self.spelled(case.0.clone())));
             builder.declares(draft.loop_exits[0].map(label), draft.loop_exits[1].map(label));
+            builder.declares_last_in_loop(draft.last_in_loop.map(label));
             targets.clear();
             targets.extend(draft.targets().map(label));
             builder.end(draft.exit, &targets, span);

@@ -4,7 +4,7 @@
 use super::Reader;
 use super::scopes::Meaning;
 use super::tokens::{Kind, Role};
-use crate::ir::{Diagnostic, Shape, TypeId};
+use crate::ir::{Diagnostic, TypeId, TypeKind};
 use std::ops::Range;
 
 impl Reader<'_> {
@@ -157,7 +157,7 @@ impl Reader<'_> {
             }
             let is_anonymous = declarator.name.is_none() && after_type > start && {
                 let ty = &self.types[declarator.ty];
-                ty.name.is_empty() && !matches!(ty.shape, Shape::Vector { .. })
+                ty.name.is_empty() && !matches!(ty.shape, TypeKind::Vector { .. })
             };
             self.forget_fields(declarator.is_bit_field || is_anonymous);
             if !self.eat(Kind::Comma) {

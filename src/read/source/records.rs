@@ -3,7 +3,7 @@
 use super::scopes::{Meaning, Object};
 use super::tokens::Kind;
 use super::{MAX_NESTING, Reader, builtin};
-use crate::ir::{Diagnostic, Shape, TypeId};
+use crate::ir::{Diagnostic, TypeId, TypeKind};
 use std::ops::Range;
 
 /// How many tokens before an interface block are searched for its `layout(row_major)`.
@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
         let has_body = self.tokens.kind(open) == Kind::OpenBrace;
         let known = self.tags.get(name).copied();
         let known =
-            known.filter(|&ty| !has_body || matches!(self.types[ty].shape, Shape::Incomplete));
+            known.filter(|&ty| !has_body || matches!(self.types[ty].shape, TypeKind::Incomplete));
         let ty = known.unwrap_or_else(|| self.types.incomplete(name));
         if !name.is_empty() && known.is_none() {
             self.tags.insert(name, ty);

@@ -2,7 +2,7 @@
 
 use super::assignments::Assignment;
 use super::conditions::Condition;
-use super::flow::{DraftId, Flow, Statement};
+use super::flow::{DraftId, Drafts, Statement};
 use super::tokens::Kind;
 use super::variables::{Local, LocalId};
 use super::{Reader, builtin};
@@ -12,7 +12,7 @@ use foldhash::HashMap;
 /// What is known of the function being read.
 #[derive(Default)]
 pub struct Body<'a> {
-    pub flow: Flow,
+    pub flow: Drafts,
     pub locals: IdVec<LocalId, Local<'a>>,
     pub loop_variables: HashMap<&'a str, LocalId>,
     /// The first `&&` or `||` that makes no branch.
@@ -313,6 +313,11 @@ impl Reader<'_> {
     /// Goes on after the statement inside `frame`, and says whether that completes it too.
     fn close(&mut self, Frame { kind, stem, end, outer }: Frame) -> Result<bool, Diagnostic> {
         self.body.exits = outer;
+        let header = if let Nest::Loop { head, .. } | Nest::Do { head, .. } = kind {
+            Some(head)
+        } else {
+            None
+        };
         match kind {
             Nest::Then if self.text() == "else" => {
                 let join = self.body.flow.fresh();
@@ -349,6 +354,7 @@ impl Reader<'_> {
                 self.body.flow.set_default(head, default.unwrap_or(end))
             }
         }
+        header.into_iter().for_each(|head| self.body.flow.end_loop(head));
         self.scopes.close();
         self.body.flow.resume(end, stem + ".end", self.tokens.site(self.at - 1));
         Ok(true)

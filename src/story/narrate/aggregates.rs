@@ -1,6 +1,6 @@
 //! The words for splitting copies.
 
-use crate::ir::{CopyId, Shape};
+use crate::ir::{CopyId, TypeKind};
 use crate::story::Story;
 use crate::trace::Sentence;
 use crate::trace::sentence::{Code, code, count, say};
@@ -54,18 +54,18 @@ impl Story {
         let (names, ty) = (self.names(), split.type_of(whole));
         let name = (!ty.name.is_empty()).then(|| say!(names, " ", code(&ty.name)));
         let (kind, parts) = match ty.shape {
-            Shape::Struct(ref fields) => {
+            TypeKind::Struct(ref fields) => {
                 let fields: Vec<_> = fields.iter().map(|field| Code(&field.name)).collect();
                 ("a struct", say!(names, "one copy per field: ", &fields[..]))
             }
-            Shape::Matrix { major, .. } => {
+            TypeKind::Matrix { major, .. } => {
                 let vector = if major.is_row { "row" } else { "column" };
                 (
                     "a matrix",
                     say!(names, format!("one copy per {vector}, since it is {vector}-major")),
                 )
             }
-            Shape::Array { length: Some(length), .. } => {
+            TypeKind::Array { length: Some(length), .. } => {
                 let is_loop = split.open(whole)[0].loops.len() > whole.loops.len();
                 let elements = count(length as usize, "element");
                 let parts = match is_loop {

@@ -22,8 +22,7 @@ impl Story {
 
     pub(in crate::story) fn launcher(&self, Launcher { jump, innermost }: Launcher) -> Sentence {
         let (names, program, at) = (self.names(), &self.structure.labelled, jump as usize);
-        let store =
-            |kind: JumpKind, target| code(format!("{} = {}", Selector::JUMP, kind.code(target)));
+        let store = |kind: JumpKind, target| code(names.store(Selector::JUMP, kind.code(target)));
         let Some(jump @ JumpName(_, kind, target)) = JumpName::of(program, at) else {
             let middle = ", where its trampoline would pass a stale jump on. So that way needs a launcher too: ";
             return say!(

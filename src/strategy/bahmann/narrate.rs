@@ -86,7 +86,7 @@ impl Narrator<'_> {
                 ", and leaves it by ",
                 &exits[..],
                 ". A loop may do both only at its end, so all these arcs will lead to one new tail, which tests ",
-                code("r"),
+                code(names.selector(Selector::R)),
                 "."
             ),
         };
@@ -115,9 +115,9 @@ impl Narrator<'_> {
                 )
             }
             Part::Arc(edge, id) => {
-                let (kind, store) = match structure.loops[id].header == edge.to {
-                    true => (" is a repetition arc of ", "r = 1"),
-                    false => (" is an exit arc of ", "r = 0"),
+                let (kind, value) = match structure.loops[id].header == edge.to {
+                    true => (" is a repetition arc of ", 1),
+                    false => (" is an exit arc of ", 0),
                 };
                 say!(
                     names,
@@ -125,7 +125,7 @@ impl Narrator<'_> {
                     kind,
                     names.natural_loop(id),
                     ", so it sets ",
-                    code(store),
+                    code(names.store(Selector::R, value)),
                     " and goes to the tail."
                 )
             }
@@ -145,7 +145,7 @@ impl Narrator<'_> {
                     "Since ",
                     names.natural_loop(id),
                     middle,
-                    code("q"),
+                    code(names.selector(Selector::Q)),
                     ". A branch on that picks ",
                     targets,
                     "."
@@ -157,7 +157,7 @@ impl Narrator<'_> {
                 say!(
                     names,
                     "The arms above have several continuation points, so they set ",
-                    code("p"),
+                    code(names.selector(Selector::P)),
                     " and meet here. A branch on that leads to ",
                     &self.bahmann.targets[targets],
                     rest,

@@ -117,7 +117,7 @@ impl BohmJacopini {
     /// Why the op at an index is written.
     fn reason(&self, run: Context, at: usize) -> Option<Narration> {
         let (names, program) = (run.names, &self.0.0);
-        let next = || code(Selector::NEXT.to_string());
+        let next = || code(names.selector(Selector::NEXT));
         let sentence = match (program.ops[at], program.provenance(at).edge()) {
             (Op::Loop(_) | Op::Switch(Operand::Selector(_)), _) => say!(
                 names,
@@ -127,7 +127,7 @@ impl BohmJacopini {
                 " That takes any graph, but a reader or a compiler can no longer see its loops, and a wave's lanes may never meet again."
             ),
             (Op::Set(_, value), Some(edge)) => {
-                let store = code(format!("{} = {value}", Selector::NEXT));
+                let store = code(names.store(Selector::NEXT, value));
                 say!(names, edge, " becomes ", store, ", so the next round runs ", edge.to, ".")
             }
             (Op::Set(..), None) => say!(names, "The first round runs ", BlockId::ENTRY, "."),

@@ -343,7 +343,7 @@ impl Narrator<'_> {
 
     fn stored(&self, at: u32) -> Sentence {
         let (names, (edge, store)) = (self.run.names, self.slot(at));
-        let text = code(format!("{} = {}", Selector::JUMP, store.map_or(0, |it| it.value(edge))));
+        let text = code(names.store(Selector::JUMP, store.map_or(0, |it| it.value(edge))));
         if store == Some(Store::Reset) {
             let rest =
                 ", lets paths get through the trampolines below with no launcher of their own.";

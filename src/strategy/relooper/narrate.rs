@@ -8,7 +8,7 @@ use crate::trace::sentence::{JumpName, code, count, say};
 use crate::trace::{Narration, Sentence, Subject};
 
 pub fn event(relooper: &Relooper, run: Context, Event(statement, decision): Event) -> Narration {
-    let (names, variable) = (run.names, || code(Selector::LABEL.to_string()));
+    let (names, variable) = (run.names, || code(run.names.selector(Selector::LABEL)));
     let (sentence, inside) = match decision {
         Decision::Simple(block, label) => {
             let rest = label.map(|label| {
@@ -59,7 +59,7 @@ pub fn event(relooper: &Relooper, run: Context, Event(statement, decision): Even
 fn branch(relooper: &Relooper, run: Context, at: usize, edge: Edge) -> Sentence {
     let (names, program) = (run.names, &relooper.written.0);
     let store = match program.ops[at] {
-        Op::Set(selector, value) => Some(code(format!("{selector} = {value}"))),
+        Op::Set(selector, value) => Some(code(names.store(selector, value))),
         _ => None,
     };
     let jump =

@@ -1,6 +1,6 @@
 //! A part of a variable: as code, as an index path, and as a register or a buffer's bytes.
 
-use crate::ir::{Major, REGISTER, Shape, Type, TypeId, Types};
+use crate::ir::{Major, REGISTER, Type, TypeId, TypeKind, Types};
 
 /// The bytes of one of a register's `x`, `y`, `z` and `w`.
 const COMPONENT: u64 = 4;
@@ -44,19 +44,19 @@ impl Address {
         };
         self.path.push(name.clone());
         let element = match (&types[ty].shape, index) {
-            (Shape::Struct(fields), Index::Constant(index)) => {
+            (TypeKind::Struct(fields), Index::Constant(index)) => {
                 let field = &fields[index as usize];
                 self.text.extend([".", &field.name]);
                 self.advance(if self.is_in_buffer { field.tight_offset } else { field.offset });
                 return field.ty;
             }
             // Places count from the element, which lies in memory.
-            (shape @ &(Shape::Pointer(element) | Shape::Buffer(element)), _) => {
-                self.is_in_buffer = matches!(shape, Shape::Buffer(_));
+            (shape @ &(TypeKind::Pointer(element) | TypeKind::Buffer(element)), _) => {
+                self.is_in_buffer = matches!(shape, TypeKind::Buffer(_));
                 self.text.extend(["[", &name, "]"]);
                 return element;
             }
-            (&Shape::Matrix { vector, major, .. }, _) => {
+            (&TypeKind::Matrix { vector, major, .. }, _) => {
                 self.text += match major {
                     Major { is_subscript: true, .. } => "",
                     Major { is_row: true, .. } => ".row",
@@ -64,7 +64,7 @@ impl Address {
                 };
                 vector
             }
-            (&Shape::Array { element, .. }, _) => element,
+            (&TypeKind::Array { element, .. }, _) => element,
             _ => unreachable!("a path only enters what has parts"),
         };
         self.text.extend(["[", &name, "]"]);

@@ -8,7 +8,9 @@ mod address;
 
 pub use address::{Address, Index};
 
-use crate::ir::{AggregateCopy, BlockId, CopyId, Function, Id, Shape, Step, Type, TypeId, Types};
+use crate::ir::{
+    AggregateCopy, BlockId, CopyId, Function, Id, Step, Type, TypeId, TypeKind, Types,
+};
 use crate::transform::values;
 use std::borrow::Cow;
 
@@ -117,7 +119,7 @@ impl<'a> Split<'a> {
             part
         };
         let count = match self.type_of(whole).shape {
-            Shape::Array { element, length: Some(length) }
+            TypeKind::Array { element, length: Some(length) }
                 if self.types[element].is_rolled(length) =>
             {
                 let counter = format!("$k{}", whole.loops.len() + 1);
@@ -125,9 +127,9 @@ impl<'a> Split<'a> {
                 part.loops.push((counter, length));
                 return vec![part];
             }
-            Shape::Array { length, .. } => length.unwrap_or(0),
-            Shape::Matrix { count, .. } => count.into(),
-            Shape::Struct(ref fields) => fields.len() as u32,
+            TypeKind::Array { length, .. } => length.unwrap_or(0),
+            TypeKind::Matrix { count, .. } => count.into(),
+            TypeKind::Struct(ref fields) => fields.len() as u32,
             _ => 0,
         };
         (0..count).map(|index| part(Index::Constant(index))).collect()

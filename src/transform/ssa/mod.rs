@@ -62,13 +62,13 @@ pub struct Ssa {
     held: Vec<Held>,
 }
 
-/// The function in SSA form, unless it is so already or that is [too large](Ssa::find). Its blocks
-/// and graph stay as they are.
-pub fn form(function: &Function) -> Option<Function> {
+/// The function in SSA form, unless it is so already. Its blocks and graph stay as they are.
+/// A form that is [too large](Ssa::find) is refused.
+pub fn form(function: &Function) -> Result<Option<Function>, Diagnostic> {
     if function.variables.is_empty() {
-        return None;
+        return Ok(None);
     }
-    Some(Ssa::find(function).ok()?.write(function))
+    Ok(Some(Ssa::find(function)?.write(function)))
 }
 
 /// Refuses a `count` of phis, or of their sources, that is past the limit.

@@ -4,10 +4,9 @@
 //! ahead of the branch. So a copy may read what an earlier one wrote, and a copy for an edge that
 //! is not taken may destroy a value that is still needed.
 
-use super::ancestors::Ancestors;
+use super::back_reach::BackReach;
 use super::copies::{copy, saved};
-use super::horizon::Horizon;
-use crate::analysis::Dominators;
+use crate::analysis::{Ancestors, Dominators};
 use crate::ir::{BlockId, Edge, Function, IdVec, Lists, Phi, ValueId};
 use serde::{Deserialize, Serialize};
 
@@ -57,8 +56,8 @@ fn overwritten(function: &Function, phi: ValueId, block: BlockId) -> Option<Haza
 struct Search<'a> {
     function: &'a Function,
     dominators: Dominators,
-    ancestors: Ancestors,
-    horizon: Horizon,
+    ancestors: Ancestors<BlockId>,
+    back_reach: BackReach,
     predecessors: Lists<BlockId, BlockId>,
     /// The blocks that need each phi's value as they start. Other values have none.
     users: Lists<ValueId, BlockId>,
@@ -87,11 +86,15 @@ impl<'a> Search<'a> {
         });
         let uses: Vec<_> = uses.filter(|&(value, _)| values.phi(value).is_some()).collect();
         let dominators = Dominators::find(graph);
+        let mut ancestors = Ancestors::new(BlockId::ENTRY, graph.len());
+        for &block in dominators.preorder() {
+            dominators.parent(block).inspect(|&parent| ancestors.attach(block, parent));
+        }
         Self {
             function,
-            ancestors: Ancestors::new(graph, &dominators),
+            ancestors,
             dominators,
-            horizon: Horizon::new(graph),
+            back_reach: BackReach::new(graph),
             predecessors: graph.predecessors(),
             users: Lists::grouped(values.definitions.len(), uses.iter().copied()),
             needs: IdVec::filled(None, graph.len()),
@@ -121,7 +124,7 @@ impl<'a> Search<'a> {
         });
         let mut exits: Vec<_> =
             exits.filter(|exit| exit.to != home && dominators.dominates(home, exit.to)).collect();
-        let floor = exits.iter().filter_map(|exit| self.horizon.floor(exit.to, home)).min()?;
+        let floor = exits.iter().filter_map(|exit| self.back_reach.floor(exit.to, home)).min()?;
         exits.sort_by_key(|exit| dominators.index(exit.to));
         exits.dedup_by(|later, earlier| dominators.dominates(earlier.to, later.to));
         let exit_above = |block| {
@@ -138,10 +141,10 @@ impl<'a> Search<'a> {
         for &user in &self.users[phi] {
             let mut todo = vec![user];
             while let Some(to) = todo.pop() {
-                if to == home || self.horizon.rank(to) < Some(floor) {
+                if to == home || self.back_reach.rank(to) < Some(floor) {
                     continue;
                 }
-                let to = self.ancestors.highest(dominators, to, has_no_copy_below);
+                let to = self.ancestors.highest(to, has_no_copy_below);
                 if self.needs[to].replace(phi) == Some(phi) {
                     continue;
                 }

@@ -4,11 +4,10 @@
 //! lowered, a value whose definition no longer dominates a use becomes one too. Neither pass adds
 //! a block or depends on the strategy.
 
-mod ancestors;
+mod back_reach;
 mod copies;
 mod flat;
 mod hazards;
-mod horizon;
 mod spelling;
 mod undominated;
 

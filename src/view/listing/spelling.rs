@@ -97,7 +97,7 @@ impl<'a> Names<'a> {
                 test.into_iter().flat_map(guard).chain(jump).collect()
             }
             Line::Return => vec![keyword("return")],
-            Line::Set { selector, value } => vec![code(format!("{selector} = {value}"))],
+            Line::Set { selector, value } => vec![code(self.store(selector, value))],
             Line::Trampoline(id) => {
                 vec![comment(format!("pass on jumps that cross {}", self.label_name(id)))]
             }

@@ -8,7 +8,7 @@ use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Function, Graph};
 use structurizer::program::{Counts, Op};
 use structurizer::story::Story;
-use structurizer::strategy::{DeclaredLoop, Options};
+use structurizer::strategy::{DeclaredLoop, LoopEnd, Options};
 use structurizer::strategy::{Strategy, Structure, structurize};
 use structurizer::trace::Subject;
 use structurizer::verify::{Verdict, check};
@@ -218,9 +218,10 @@ fn a_block_stays_in_the_loops_that_are_declared_around_it() {
 fn any_declaration_gives_a_right_program() {
     let (mut rng, mut widened) = (fastrand::Rng::with_seed(1), 0);
     for_many(800, 40, |graph| {
-        let any = |rng: &mut fastrand::Rng| BlockId::new(rng.usize(..graph.len()));
-        let declare =
-            |header| DeclaredLoop { header, merge: any(&mut rng), is_contiguous: rng.bool() };
+        let declare = |header| {
+            let end = [LoopEnd::Merge, LoopEnd::Last][rng.usize(..2)];
+            DeclaredLoop { header, end: end(BlockId::new(rng.usize(..graph.len()))) }
+        };
         let options = Options {
             declared_loops: graph.blocks().map(declare).collect(),
             ..Strategy::Lean.into()

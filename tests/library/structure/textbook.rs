@@ -79,6 +79,13 @@ fn bahmann_adds_predicates_only_where_the_graph_lacks_the_form() {
 }
 
 #[test]
+fn a_selector_never_takes_the_name_of_a_variable() {
+    let source = "int f(int *p, int p_) { if (*p && p_) g(); else h(); return 0; }";
+    let listing = listed(source, Strategy::Bahmann);
+    assert!(listing.contains("if (p__ == ") && !listing.contains(" p = "), "{listing}");
+}
+
+#[test]
 fn the_folk_theorem_takes_one_loop_whatever_the_graph() {
     for_many(200, 60, |graph| {
         let counts = structurize(graph, Strategy::BohmJacopini, &mut ()).counts();

@@ -71,7 +71,7 @@ fn every_read_sees_the_same_assignment_along_random_paths() {
     let (mut rng, mut entry_phis) = (Rng::with_seed(1), 0);
     for_many(300, 30, |graph| {
         let function = random_program(graph, &mut rng);
-        let renamed = ssa::form(&function).unwrap();
+        let renamed = ssa::form(&function).unwrap().unwrap();
         let names =
             renamed.values.definitions.values().iter().map(|value| renamed.text(value.name));
         assert_eq!(
@@ -189,10 +189,12 @@ fn phis_that_nothing_reads_get_no_sources_and_too_many_are_refused() {
         Ssa::find(&guarded_locals(count, false, false)).unwrap().definitions.len(),
         2 * count
     );
-    assert!(ssa::form(&guarded_locals(count, true, false)).unwrap().values.phis.is_empty());
+    assert!(
+        ssa::form(&guarded_locals(count, true, false)).unwrap().unwrap().values.phis.is_empty()
+    );
     let square = guarded_locals(count, false, true);
     assert!(Ssa::find(&square).is_err_and(|refusal| refusal.message.contains("the limit")));
-    assert!(ssa::form(&square).is_none());
+    assert!(ssa::form(&square).is_err());
 }
 
 #[test]

@@ -159,7 +159,7 @@ impl Writer {
 
 /// The program as a tree, lowered, and as IR, under each strategy.
 fn printed_forms(function: &Function) -> Vec<String> {
-    let valued = &ssa::form(function).unwrap();
+    let valued = &ssa::form(function).unwrap().unwrap();
     let forms = Strategy::ALL.into_iter().flat_map(|strategy| {
         let structure = &structurize(&function.graph, strategy, &mut ());
         let [mut tree, mut lowered, mut passes] = [const { Vec::new() }; 3];

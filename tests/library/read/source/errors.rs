@@ -143,7 +143,7 @@ fn no_damage_to_the_tokens_makes_a_panic() {
         let text = format!("#pragma once\n{}", damaged.join(" "));
         let outcome = std::panic::catch_unwind(|| {
             let functions = try_read(&text).map_or(Vec::new(), |module| module.functions);
-            functions.iter().filter_map(ssa::form).count()
+            functions.iter().flat_map(ssa::form).flatten().count()
         });
         opened += outcome.unwrap_or_else(|_| panic!("{text}"));
     }

@@ -5,7 +5,7 @@ use crate::read::{accesses, instructions, read};
 use structurizer::transform::ssa;
 
 fn in_ssa(statements: &str) -> String {
-    instructions(&ssa::form(&body(statements)).unwrap()).join("; ")
+    instructions(&ssa::form(&body(statements)).unwrap().unwrap()).join("; ")
 }
 
 /// Why the local `x` of a file's first function stays in memory, if it does.
@@ -35,7 +35,7 @@ fn assignments_inside_expressions_get_versions() {
     ] {
         assert_eq!(in_ssa(statements), expected);
     }
-    let snippet = ssa::form(&read("while (n-- > 1) s += (n);")[0]).unwrap();
+    let snippet = ssa::form(&read("while (n-- > 1) s += (n);")[0]).unwrap().unwrap();
     assert_eq!(snippet.values.phis.len(), 2);
 }
 

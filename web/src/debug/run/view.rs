@@ -87,7 +87,7 @@ fn selectors(run: &Run) -> Html {
     let line = |&Stored { selector, value, stop }: &Stored| {
         html! {
             <div class={classes!("stored", (stop == now).then_some("fresh"))}>
-                <output>{ format!("{selector} = {value}") }</output>
+                <output>{ story.names().store(selector, value) }</output>
                 { sentence(&story.meaning(run.walk.stops[stop])) }
             </div>
         }

@@ -4,14 +4,14 @@ use crate::ir::{BlockId, Graph, IdVec};
 use petgraph::visit::{DfsPostOrder, Walker};
 
 /// Blocks are ranked in reverse postorder, so only an edge that closes a cycle leads to a lower rank.
-pub struct Horizon {
+pub struct BackReach {
     /// An unreachable block has none.
     ranks: IdVec<BlockId, Option<usize>>,
     /// For each rank, the nearest lower one that an edge enters from it or from above.
     returns: Vec<Option<usize>>,
 }
 
-impl Horizon {
+impl BackReach {
     pub fn new(graph: &Graph) -> Self {
         let postorder: Vec<_> = DfsPostOrder::new(graph, BlockId::ENTRY).iter(graph).collect();
         let mut ranks = IdVec::filled(None, graph.len());
