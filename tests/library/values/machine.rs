@@ -82,10 +82,17 @@ impl<'a> Machine<'a> {
         if let Some(rng) = &mut self.chance {
             return cases[rng.usize(..cases.len() - 1)];
         }
-        let edge = self.ssa.edge(self.block, value);
-        let word = if edge == 0 { "default".into() } else { edge.to_string() };
-        let lists = |&at: &usize| self.lines[at].split([' ', ',']).any(|own| own == word);
-        cases.iter().copied().find(lists).unwrap_or(cases[cases.len() - 1])
+        let value = self.choice(name, value).to_string();
+        let listing = |word| {
+            let lists = |&at: &usize| self.lines[at].split([' ', ',']).any(|own| own == word);
+            cases.iter().copied().find(lists)
+        };
+        listing(&*value).or(listing("default")).unwrap_or(cases[cases.len() - 1])
+    }
+
+    /// A selector's value, or the edge that the last block takes for a value of its condition.
+    fn choice(&self, name: &str, value: u64) -> usize {
+        if name.contains(['%', '$']) { self.ssa.edge(self.block, value) } else { value as usize }
     }
 
     fn closer(&self, opener: usize) -> usize {
@@ -126,8 +133,7 @@ impl<'a> Machine<'a> {
         if let Some(rng) = &mut self.chance {
             return rng.bool();
         }
-        let is_selector = !name.contains(['%', '$']);
-        let value = if is_selector { value as usize } else { self.ssa.edge(self.block, value) };
+        let value = self.choice(name, value);
         let is_listed = |word: &&str| word.parse() == Ok(value);
         let matches = if words.len() == 1 { value == 0 } else { words.iter().any(is_listed) };
         matches != (test.contains('!') || words.contains(&"not"))
