@@ -7,6 +7,7 @@ use crate::read::{file, read};
 use fastrand::Rng;
 use machine::Machine;
 use ssa::{Copying, Ssa};
+use structurizer::BlockId;
 use structurizer::generate::Family;
 use structurizer::ir::Function;
 use structurizer::story::Story;
@@ -80,7 +81,8 @@ fn what_stays_a_value_is_defined_on_every_path_and_nothing_else_moves() {
                 let detour = Flat::new(&function, &program).detour(&function, found).unwrap();
                 let (_, before_use) = detour.blocks.split_last().unwrap();
                 assert!(!before_use.contains(&function.values.definitions[found.value].block));
-                assert!(detour.new_stretch.is_some(), "the input has no such path");
+                let is_new = detour.new_stretch.is_some() || detour.blocks[0] != BlockId::ENTRY;
+                assert!(is_new, "the input has no such path");
             }
         }
     }

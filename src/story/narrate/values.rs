@@ -76,6 +76,10 @@ impl Story {
             None if blocks.is_empty() => {
                 say!(names, " Its block is copied, and each copy defines it.")
             }
+            None if blocks[0] != BlockId::ENTRY => {
+                let rest = ", which no run takes but which misses the definition.";
+                say!(names, " The program has a new path from its start to ", blocks[0], rest)
+            }
             None => say!(names, " The path ", &blocks[..], " gets there before the definition."),
         };
         let end = say!(
