@@ -19,6 +19,8 @@ pub struct Arguments {
 pub enum Command {
     /// List what is wrong with shaders; exit with 3 if there is an error or a warning
     Lint(crate::lint::Options),
+    /// Decide whether AFTER behaves as BEFORE; exit with 3 if not, and 4 if that cannot be told
+    Check(crate::check::Options),
     /// Hold a vkd3d log against our own results; exit with 3 if they differ
     Compare(crate::compare::Options),
     /// Reduce a graph while something stays true of it, to one that can be published

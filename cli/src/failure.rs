@@ -14,6 +14,8 @@ pub enum Failure {
     Refused,
     /// The input was read and found wanting, and what is wrong with it is printed.
     Differs,
+    /// The checker could show neither likeness nor a difference, and the reason is printed.
+    Undecided,
     /// The signal of this number cut the work short, and what there was of it is printed.
     Interrupted(u8),
     Usage(String),
@@ -42,6 +44,7 @@ impl Failure {
         let (message, code) = match self {
             Self::Refused => return ExitCode::from(1),
             Self::Differs => return ExitCode::from(3),
+            Self::Undecided => return ExitCode::from(4),
             Self::Interrupted(signal) => return ExitCode::from(128 + signal),
             // A reader such as `head` has all that it wants.
             Self::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => {

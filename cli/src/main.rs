@@ -4,6 +4,7 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod arguments;
+mod check;
 mod compare;
 mod console;
 mod emit;
@@ -34,6 +35,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     let Some(command) = arguments.command else { return emit::run(&arguments.emit) };
     match command {
         arguments::Command::Lint(options) => lint::run(&options),
+        arguments::Command::Check(options) => check::run(&options),
         arguments::Command::Compare(options) => compare::run(&options),
         arguments::Command::Shrink(options) => shrink::run(*options),
         arguments::Command::View(options) => page::view::run(&options),

@@ -9,8 +9,10 @@ mod dot;
 mod foreign;
 mod llvm;
 mod log;
+mod pair;
 mod pasted;
 mod preprocessing;
+mod program;
 mod slips;
 mod source;
 mod sources;
@@ -25,6 +27,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub use pair::{Refusal, check_pair, check_sources};
 pub use preprocessing::{Define, Dependencies, Header, Include, Parsed};
 
 /// The largest input, in bytes.

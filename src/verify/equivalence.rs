@@ -34,6 +34,8 @@ pub struct Difference {
     pub expected: Option<BlockId>,
     /// What the program does instead.
     pub fault: Fault,
+    /// The selectors that are set by then, but for some that will not be read again.
+    pub selectors: Vec<(Selector, u32)>,
 }
 
 /// What the program does instead.
@@ -193,7 +195,9 @@ impl Search<'_> {
                 let backwards = std::iter::successors(last, |&index| self.states[index].previous);
                 let mut path: Vec<_> = backwards.map(|index| self.states[index].block).collect();
                 path.reverse();
-                return Err(Verdict::Differs(Difference { path, expected, fault: outcome }));
+                let difference =
+                    Difference { path, expected, fault: outcome, selectors: walk.values };
+                return Err(Verdict::Differs(difference));
             }
         }
         if let Fault::Runs(block) = outcome {

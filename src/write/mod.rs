@@ -7,6 +7,7 @@ pub mod dot;
 pub mod handout;
 pub mod ir;
 pub mod json;
+pub mod report;
 pub mod shader;
 pub mod spirv;
 pub mod stats;

@@ -1,7 +1,8 @@
 //! Forms blocks from a function's labels and instructions.
 
 use crate::ir::{
-    Diagnostic, Exit, Function, FunctionBuilder, InstructionSet, Label, Span, Undefined,
+    Declarations, Diagnostic, Exit, Function, FunctionBuilder, InstructionSet, Label, Span,
+    Undefined,
 };
 use foldhash::HashSet;
 use std::borrow::Cow;
@@ -13,11 +14,11 @@ pub enum Item<'a> {
     Instruction(Cow<'a, str>),
 }
 
-/// `span` is the place of the function's name.
+/// `span` is the place of the function's name. Each parameter is a name and a type.
 pub fn function<'a>(
     name: &str,
     span: Span,
-    parameters: impl Iterator<Item = &'a str>,
+    parameters: &[(Cow<str>, Cow<str>)],
     items: &'a [(Item<'a>, Span)],
 ) -> Result<Function, Diagnostic> {
     let labels = items.iter().filter_map(|(item, _)| match item {
@@ -31,8 +32,7 @@ pub fn function<'a>(
         state: State::Closed,
     };
     blocks.builder.allow_reassignment();
-    blocks.builder.instruction_set(InstructionSet::Bril);
-    parameters.for_each(|parameter| blocks.builder.parameter(parameter));
+    parameters.iter().for_each(|(name, _)| blocks.builder.parameter(name));
     let mut last = span;
     for &(ref item, span) in items {
         match item {
@@ -52,7 +52,22 @@ pub fn function<'a>(
     if matches!(blocks.state, State::Open) {
         blocks.builder.end(Exit::Return, &[], last);
     }
-    blocks.builder.finish(Undefined::Refused)
+    let mut function = blocks.builder.finish(Undefined::Refused)?;
+    let typed = parameters
+        .iter()
+        .map(|(name, kind)| format!("{name}:{}\n", String::from_iter(kind.split_whitespace())));
+    function.declarations = Some(Declarations::new(InstructionSet::Bril, typed.collect()).into());
+    Ok(function)
+}
+
+pub fn parameter_type<'a>(function: &'a Function, name: &str) -> &'a str {
+    fn index(text: &str) -> Vec<(String, &str)> {
+        text.lines()
+            .filter_map(|line| line.split_once(':'))
+            .map(|(name, kind)| (name.into(), kind))
+            .collect()
+    }
+    function.declarations.as_ref().and_then(|it| it.get(name, index)).unwrap_or_default()
 }
 
 #[derive(Clone, Copy)]

@@ -30,7 +30,7 @@ const HELP: &str = "the JSON that can be read is a Bril program, as `bril2json` 
 
 pub fn read(text: &str) -> Result<Module, Diagnostic> {
     let input = Input(text);
-    let program: Object = parse(text, input)?;
+    let program: Object = parse(text, input, HELP)?;
     let functions =
         program.functions.ok_or_else(|| missing(text.trim_start(), "functions", input))?;
     let mut module = Module::default();
@@ -39,7 +39,7 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
 }
 
 fn function(json: &str, input: Input) -> Result<Function, Diagnostic> {
-    let object: Object = parse(json, input)?;
+    let object: Object = parse(json, input, HELP)?;
     let name = object.name.ok_or_else(|| missing(json, "name", input))?;
     let instructions = object.instrs.ok_or_else(|| missing(json, "instrs", input))?;
     let items =
@@ -47,18 +47,15 @@ fn function(json: &str, input: Input) -> Result<Function, Diagnostic> {
     let items = items.collect::<Result<Vec<_>, _>>()?;
     let mut parameters = Vec::new();
     for json in object.args {
-        parameters.extend(parse(json.get(), input)?.name.map(string));
+        let Object { name, r#type, .. } = parse(json.get(), input, HELP)?;
+        parameters
+            .extend(name.map(|name| (string(name), r#type.map(type_name).unwrap_or_default())));
     }
-    blocks::function(
-        &string(name),
-        input.span(name.get()),
-        parameters.iter().map(|name| &**name),
-        &items,
-    )
+    blocks::function(&string(name), input.span(name.get()), &parameters, &items)
 }
 
 fn item<'a>(json: &'a str, input: Input) -> Result<Item<'a>, Diagnostic> {
-    let object: Object = parse(json, input)?;
+    let object: Object = parse(json, input, HELP)?;
     if let Some(label) = object.label {
         return Ok(Item::Label(string(label)));
     }
@@ -103,7 +100,12 @@ fn type_name(json: &RawValue) -> Cow<'_, str> {
     (words.join("<") + &">".repeat(words.len().saturating_sub(1))).into()
 }
 
-fn parse<'a>(json: &'a str, input: Input) -> Result<Object<'a>, Diagnostic> {
+/// Reads a part of `input`, and gives an error its place there.
+pub fn parse<'a, T: Deserialize<'a>>(
+    json: &'a str,
+    input: Input,
+    help: &str,
+) -> Result<T, Diagnostic> {
     serde_json::from_str(json).map_err(|error| {
         let lines = json.split_inclusive('\n').take(error.line().saturating_sub(1));
         let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
@@ -112,7 +114,7 @@ fn parse<'a>(json: &'a str, input: Input) -> Result<Object<'a>, Diagnostic> {
         let message = error.to_string();
         let message = message.rsplit_once(" at line").map_or(&*message, |(message, _)| message);
         let span: Span = input.span(&json[offset..offset]);
-        Diagnostic::new(format!("this JSON cannot be read: {message}"), HELP).at(span)
+        Diagnostic::new(format!("this JSON cannot be read: {message}"), help).at(span)
     })
 }
 

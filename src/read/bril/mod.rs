@@ -1,5 +1,8 @@
 //! Bril, the language of Cornell's compiler course, as text and as JSON.
 
 mod blocks;
+mod form;
 pub mod json;
 pub mod text;
+
+pub use form::pair;

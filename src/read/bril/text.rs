@@ -96,8 +96,9 @@ impl<'a> Reader<'a> {
         let parameters = heading
             .split(['(', ','])
             .skip(1)
-            .filter_map(|typed| Some(typed.split_once(':')?.0.trim()));
-        blocks::function(name, self.input.span(name), parameters, &items)
+            .filter_map(|typed| typed.split(')').next()?.split_once(':'))
+            .map(|(name, kind)| (name.trim().into(), kind.into()));
+        blocks::function(name, self.input.span(name), &Vec::from_iter(parameters), &items)
     }
 
     fn instruction(&self, text: &'a str, end: Option<u8>) -> Result<Cow<'a, str>, Diagnostic> {

@@ -178,7 +178,7 @@ impl<'a> Body<'a, '_> {
 }
 
 /// `%5` and `add i32 %3, 1` of `%5 = add i32 %3, 1`.
-fn split_result(code: &str) -> (&str, &str) {
+pub fn split_result(code: &str) -> (&str, &str) {
     let split = code.strip_prefix('%').and_then(|rest| {
         let (result, rest) = code.split_at(1 + name(rest).len());
         Some((result, rest.trim_ascii_start().strip_prefix('=')?.trim_ascii_start()))
@@ -193,7 +193,7 @@ fn dx_operation<'a>(code: &str, comment: &'a str) -> Option<&'a str> {
     (!function.eq_ignore_ascii_case(comment[1..].trim())).then_some(comment)
 }
 
-fn without_metadata(mut code: &str) -> &str {
+pub fn without_metadata(mut code: &str) -> &str {
     if code.contains('!') {
         // An attachment is a name and a node, as in `!dbg !5` or `!prof !{i32 1, i32 2}`.
         let is_attachment = |item: &&str| item.starts_with('!') && item.contains(" !");
@@ -206,7 +206,7 @@ fn without_metadata(mut code: &str) -> &str {
 }
 
 /// `1` and `%a` of `[ 1, %a ]`. The first source has the type before it, which may have brackets.
-fn phi_source(item: &str) -> Option<(&str, &str)> {
+pub fn phi_source(item: &str) -> Option<(&str, &str)> {
     let mut rest = item;
     loop {
         let inside = &rest[super::syntax::find_outside(rest, |byte| byte == b'[')? + 1..];

@@ -2,11 +2,13 @@
 
 mod body;
 mod debug;
+mod form;
 mod metadata;
 mod phases;
 mod statements;
 mod syntax;
 
+pub use form::pair;
 pub use syntax::is_name_byte;
 
 use super::text::{Input, first_word, is_number, lines};

@@ -131,22 +131,38 @@ impl Printer {
             }
             _ => {
                 _ = write!(self.text, " {}", enumerants::name(kind, word));
-                return 1 + self.parameters(kind, word, after);
+                return 1 + self.parameters(kind, word, after, opcode);
             }
         }
         1
     }
 
     /// Prints the operands that an enumerant brings with it, and gives their length.
-    fn parameters(&mut self, kind: Kind, word: u32, after: &[u32]) -> usize {
+    fn parameters(&mut self, kind: Kind, word: u32, after: &[u32], opcode: Op) -> usize {
         match (kind, word, after) {
-            (Kind::ImageOperands | Kind::LiteralSpecConstantOpInteger, ..) => {
+            (Kind::LiteralSpecConstantOpInteger, ..) => {
+                // Indexes into a composite follow its ids.
+                let count = match Op::from_u32(word) {
+                    Some(Op::CompositeExtract) => 1,
+                    Some(Op::CompositeInsert | Op::VectorShuffle) => 2,
+                    _ => after.len(),
+                };
+                self.ids(&after[..count.min(after.len())]);
+                count
+            }
+            _ if kind == Kind::ImageOperands
+                || matches!(opcode, Op::DecorateId | Op::ExecutionModeId) =>
+            {
                 self.ids(after);
                 after.len()
             }
-            (Kind::MemoryAccess, _, [alignment, ..]) if word & enumerants::ALIGNED != 0 => {
-                _ = write!(self.text, " {alignment}");
-                1
+            (Kind::MemoryAccess, ..) => {
+                let aligned = usize::from(word & enumerants::ALIGNED != 0).min(after.len());
+                let scopes = (word & enumerants::WITH_SCOPE).count_ones() as usize;
+                let end = after.len().min(aligned + scopes);
+                after[..aligned].iter().for_each(|alignment| _ = write!(self.text, " {alignment}"));
+                self.ids(&after[aligned..end]);
+                end
             }
             (Kind::Decoration, enumerants::BUILT_IN, [built_in]) => {
                 _ = write!(self.text, " {}", enumerants::name(Kind::BuiltIn, *built_in));

@@ -4,6 +4,8 @@ use rspirv::grammar::OperandKind as Kind;
 use rspirv::spirv::{self, Decoration};
 
 pub const ALIGNED: u32 = spirv::MemoryAccess::ALIGNED.bits();
+pub const WITH_SCOPE: u32 = spirv::MemoryAccess::MAKE_POINTER_AVAILABLE.bits()
+    | spirv::MemoryAccess::MAKE_POINTER_VISIBLE.bits();
 pub const BUILT_IN: u32 = Decoration::BuiltIn as u32;
 pub const STRING_DECORATIONS: [u32; 3] = [
     Decoration::LinkageAttributes as u32,

@@ -3,8 +3,10 @@
 mod binary;
 mod debug;
 mod enumerants;
+mod form;
 mod names;
 mod text;
 
 pub use binary::{disassemble, is_spirv};
+pub use form::pair;
 pub use text::{is_spirv_line, read};

@@ -50,10 +50,18 @@ impl Names {
                 ((wide(low, high) as i64).to_string(), 2)
             }
             (Some(Scalar::Unsigned(64)), &[low, high, ..]) => (wide(low, high).to_string(), 2),
+            // A NaN's payload would be lost in decimal.
+            (Some(Scalar::Float(64)), &[low, high, ..])
+                if f64::from_bits(wide(low, high)).is_nan() =>
+            {
+                (format!("{:#x}", wide(low, high)), 2)
+            }
             (Some(Scalar::Float(64)), &[low, high, ..]) => {
                 (float(f64::from_bits(wide(low, high))), 2)
             }
-            (Some(Scalar::Float(32)), _) => (float(f32::from_bits(words[0])), 1),
+            (Some(Scalar::Float(32)), _) if !f32::from_bits(words[0]).is_nan() => {
+                (float(f32::from_bits(words[0])), 1)
+            }
             (Some(Scalar::Float(_)), _) => (format!("{:#x}", words[0]), 1),
             (Some(Scalar::Signed(_)), _) => ((words[0] as i32).to_string(), 1),
             _ => (words[0].to_string(), 1),

@@ -81,7 +81,7 @@ impl Story {
     /// The equivalence checker's verdict, in words.
     pub fn describe(&self, verdict: &Verdict) -> Sentence {
         let names = self.names();
-        let Difference { path, expected, fault } = match verdict {
+        let Difference { path, expected, fault, .. } = match verdict {
             Verdict::Equivalent => {
                 return say!(
                     names,

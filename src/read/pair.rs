@@ -1,0 +1,84 @@
+//! Reads a structurizer's input and its output, and has them checked.
+
+use super::{Format, Source, bril, llvm, program, spirv};
+use crate::ir::{Diagnostic, Module};
+use crate::verify::pair::form::Side;
+use crate::verify::pair::{self, Checked, Report};
+use serde::{Deserialize, Serialize};
+
+/// What is wrong with one of two files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{}: {problem}", side.name())]
+pub struct Refusal {
+    /// The file.
+    pub side: Side,
+    /// Its span refers to that file's [`Source`].
+    pub problem: Diagnostic,
+}
+
+/// Decides whether AFTER behaves as BEFORE, given as `[before, after]`.
+///
+/// ```
+/// use structurizer::verify::pair::Conclusion;
+///
+/// let before = b"@main(n: int) { print n; }";
+/// let after = b"@main(m: int) { jmp .next; .next: k: int = id m; print k; }";
+/// assert_eq!(structurizer::read::check_pair([before, after])?.conclusion(), Conclusion::Alike);
+/// # Ok::<(), structurizer::read::Refusal>(())
+/// ```
+pub fn check_pair(files: [&[u8]; 2]) -> Result<Report, Refusal> {
+    let [before, after] = Side::BOTH.map(|side| Source::decode(files[side]).map_err(blame(side)));
+    check_sources([&before?, &after?], None)
+}
+
+/// The same for files that are decoded, and if asked, for only BEFORE's function of one name.
+///
+/// They are two LLVM or DXIL modules, two SPIR-V modules or two Bril programs. Or else BEFORE is of
+/// any format, and AFTER is a structured program in our JSON or text form.
+pub fn check_sources(sources: [&Source; 2], only: Option<&str>) -> Result<Report, Refusal> {
+    let before = whole(sources[Side::Before]).map_err(blame(Side::Before))?;
+    let texts = sources.map(|source| &*source.text);
+    if program::is_program(texts[Side::After]) {
+        return check_programs(before, texts[Side::After], only).map_err(blame(Side::After));
+    }
+    let modules = [before, whole(sources[Side::After]).map_err(blame(Side::After))?];
+    let pair = match sources.map(|source| source.format) {
+        [Format::Llvm | Format::Dxil, Format::Llvm | Format::Dxil] => llvm::pair(texts, &modules)?,
+        [Format::Spirv | Format::SpirvText, Format::Spirv | Format::SpirvText] => {
+            spirv::pair(texts, &modules)?
+        }
+        [Format::Bril | Format::BrilJson, Format::Bril | Format::BrilJson] => bril::pair(&modules)?,
+        [before, after] => {
+            let message = format!("{} cannot be held against {}", after.name(), before.name());
+            let help = "give two LLVM, SPIR-V or Bril files, or a graph and then its structured \
+                        program, as `--emit json` or `--emit text` writes one";
+            return Err(blame(Side::After)(Diagnostic::new(message, help)));
+        }
+    };
+    Ok(pair::check(&pair, only))
+}
+
+fn blame(side: Side) -> impl Fn(Diagnostic) -> Refusal {
+    move |problem| Refusal { side, problem }
+}
+
+/// A part that cannot be read might be the one that differs.
+fn whole(source: &Source) -> Result<Module, Diagnostic> {
+    let module = source.parse()?;
+    module.problems.first().cloned().map_or(Ok(module), Err)
+}
+
+fn check_programs(graphs: Module, text: &str, only: Option<&str>) -> Result<Report, Diagnostic> {
+    let (written, mut report) = (program::split(text)?, Report::default());
+    let is_single = written.len() == 1 && (graphs.functions.len() == 1 || only.is_some());
+    for function in graphs.functions.iter().filter(|it| only.is_none_or(|name| name == it.name)) {
+        match written.iter().find(|it| is_single || it.name == function.name) {
+            Some(written) => {
+                let (program, selectors) = written.read(function, text)?;
+                report.functions.push(Checked::of_program(function, &program, &selectors));
+            }
+            None => report.doubts.push(format!("`{}` is in BEFORE only", function.name)),
+        }
+    }
+    Ok(report)
+}

@@ -1,0 +1,44 @@
+//! Puts two SPIR-V modules into the checker's form. Types and constants are told by structure.
+
+mod body;
+mod outline;
+
+use super::text::{Instruction, instructions, words};
+use crate::ir::{Diagnostic, Module};
+use crate::read::pair::Refusal;
+use crate::verify::pair::form::{Pair, Side};
+use outline::Outline;
+
+pub fn pair(texts: [&str; 2], modules: &[Module; 2]) -> Result<Pair, Refusal> {
+    let mut pair = Pair::default();
+    for side in Side::BOTH {
+        add(&mut pair, side, texts[side], &modules[side])
+            .map_err(|problem| Refusal { side, problem })?;
+    }
+    Ok(pair)
+}
+
+fn add(pair: &mut Pair, side: Side, text: &str, module: &Module) -> Result<(), Diagnostic> {
+    let all = Vec::from_iter(instructions(text));
+    let outline = Outline::read(&all, text, pair, side)?;
+    let has_body = |it: &&[Instruction]| it.iter().any(|it| it.opcode == "OpLabel");
+    let bodies = all.chunk_by(|_, next| next.opcode != "OpFunction").filter(has_body);
+    for (body, function) in bodies.zip(&module.functions) {
+        let Some(id) = outline.global(body[0].result) else {
+            let help = "give the whole module, with its types and constants";
+            return Err(Diagnostic::new("these blocks are in no function", help));
+        };
+        let routine = body::routine(function, body, &outline, &mut pair.keys)?;
+        pair.globals[id].name.clone_from(&function.name);
+        pair.globals[id].routine = Some(routine);
+    }
+    Ok(())
+}
+
+/// An instruction's operands. All from its first quote to its last is one.
+fn operands<'a>(instruction: &Instruction<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let text = instruction.operands;
+    let (start, end) =
+        text.find('"').zip(text.rfind('"')).map_or((0, 0), |(start, end)| (start, end + 1));
+    words(&text[..start]).chain((start < end).then(|| &text[start..end])).chain(words(&text[end..]))
+}
