@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { choose, feedback, learn, panes } from "./learning.js";
+import { choose, feedback, hidden, learn, panes } from "./learning.js";
 import { scenario } from "./suite.js";
 
+/** The immediate dominators in the first example. */
+const PARENTS = { rows: "entry", cells: "rows", test: "cells", next: "cells", done: "rows" };
 const block = (app, name) => app.pane("cfg").locator(`[data-block="${name}"]`);
 const marks = (app, kind) => app.page.locator(`[data-mark="${kind}"]`).count();
 
@@ -13,9 +15,8 @@ async function ask(app, kind) {
 
 scenario("a wrong dominator gets the path that avoids it, and the score tells", async (app) => {
   await ask(app, "Dominators");
-  const parents = { rows: "entry", cells: "rows", test: "cells", next: "cells", done: "rows" };
   assert.deepEqual(await panes(app), ["cfg"]);
-  for (const _ of Object.keys(parents)) {
+  for (const _ of Object.keys(PARENTS)) {
     const [, asked] = (await app.narration()).match(/of (\w+)/);
     if (asked === "done") {
       await block(app, "test").click();
@@ -25,7 +26,7 @@ scenario("a wrong dominator gets the path that avoids it, and the score tells", 
       );
       assert.equal(await app.pane("cfg").locator(".edge.related").count(), 2);
     }
-    await block(app, parents[asked]).click();
+    await block(app, PARENTS[asked]).click();
     assert.match(await feedback(app), /^✓/);
     await app.page.locator(".quiz .primary").click();
   }
@@ -105,7 +106,76 @@ scenario("a seed and a difficulty give the same round again, by link too", async
   assert.equal(first.length, 9);
   await page.reload();
   await app.ready();
+  await app.click("Start over");
   assert.deepEqual(await round(), first);
   await app.click("Another graph");
   await page.waitForURL(/medium-43/);
 });
+
+scenario("the score outlasts a reload and the tabs, and stays out of links", async (app, page) => {
+  const score = async () => (await app.text(".score")).replace(/\s+/g, "");
+  await ask(app, "Dominators");
+  await page.waitForURL(/exercise\.dominator/);
+  const link = await app.shared();
+  await app.press("ArrowRight", "ArrowRight");
+  const [, asked] = (await app.narration()).match(/of (\w+)/);
+  await choose(app, asked);
+  await app.stage("Dominators");
+  assert.match(await feedback(app), /^✗/);
+  await app.reload();
+  await app.stage("Loops");
+  await app.stage("Dominators");
+  assert.equal(await score(), "Question2of5–");
+  await choose(app, PARENTS[asked]);
+  await app.press("PageUp");
+  assert.deepEqual([await score(), await app.shared()], ["Question1of5–✗", link]);
+  assert.match(await feedback(app), /answer is ticked/);
+});
+
+scenario("a double click does not go on to show the next answer", async (app, page) => {
+  await ask(app, "Dominators");
+  await app.click("Show the answer");
+  await page.getByRole("button", { name: "Next question" }).dblclick({ delay: 60 });
+  await app.drawn();
+  assert.match(await app.text(".score"), /Question 2/);
+  assert.equal(await feedback(app), "");
+});
+
+scenario("Enter checks what was clicked, in the graph or among the choices", async (app) => {
+  await ask(app, "Loops");
+  await block(app, "done").click();
+  await app.press("Enter");
+  assert.match(await feedback(app), /No path leads from done/);
+  await app.page.locator(".quiz").getByRole("button", { name: "entry" }).click();
+  await app.press("Enter");
+  assert.match(await feedback(app), /^✗.*entry/s);
+  assert.equal(await app.page.locator('[data-choice][aria-pressed="true"]').count(), 2);
+});
+
+scenario("a bad seed stays in its field, with the reason", async (app, page) => {
+  await learn(app, "Easy");
+  const [seed, graph] = [page.getByLabel("Seed"), await app.text(".subject")];
+  for (const bad of ["-1", "1.5", "4294967296", "x"]) {
+    await seed.fill(bad);
+    await app.press("Enter");
+    assert.match(await app.text(".plan [role=alert]"), /whole number/);
+    assert.deepEqual([await seed.inputValue(), await app.text(".subject")], [bad, graph]);
+  }
+});
+
+scenario(
+  "on a phone, the graph stands between the question and the answers",
+  async (app, page) => {
+    assert(await page.getByRole("button", { name: "Start here" }).isVisible());
+    await learn(app, "On this graph");
+    const parts = [".top", ".narration", ".canvas", ".choices"];
+    const boxes = await Promise.all(parts.map((part) => page.locator(part).boundingBox()));
+    const edges = [0, ...boxes.flatMap((box) => [box.y, box.y + box.height]), 844];
+    assert.deepEqual(
+      edges,
+      edges.toSorted((a, b) => a - b),
+    );
+    assert.deepEqual(await hidden(app, ".drawing [data-block] text"), []);
+  },
+  { viewport: { width: 390, height: 844 }, hasTouch: true },
+);

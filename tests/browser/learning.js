@@ -18,3 +18,22 @@ export const feedback = (app) => app.text(".feedback");
 
 export const panes = (app) =>
   app.page.locator("[data-pane]").evaluateAll((all) => all.map((pane) => pane.dataset.pane));
+
+const READ =
+  ".program .row, .drawing [data-block] text, .narration p, .quiz button, .feedback p, .why p, .legend li";
+
+/** The text of whatever is cut off, covered, or in type under 11 pixels. */
+export const hidden = (app, selector = READ) =>
+  app.page.locator(selector).evaluateAll((all) => {
+    const isHidden = (element) => {
+      const box = element.getBoundingClientRect();
+      const scale = element.getScreenCTM?.().a ?? element.currentCSSZoom;
+      if (Number.parseFloat(getComputedStyle(element).fontSize) * scale < 11) return true;
+      const frame = element.closest(".canvas, .program, .narration, .pane-body, .pane, .legend");
+      const sight = frame.getBoundingClientRect();
+      const onTop = document.elementFromPoint(box.right - 2, box.top + box.height / 2);
+      const isInside = box.top >= sight.top - 1 && box.bottom <= sight.bottom + 1;
+      return !isInside || !frame.contains(onTop);
+    };
+    return all.filter(isHidden).map((element) => element.textContent);
+  });

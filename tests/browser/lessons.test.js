@@ -133,3 +133,19 @@ scenario("saving the text in a lesson saves the lesson, with its edited graph", 
   await app.type(`${graph}# mine`);
   assert.equal(await save(), VERSION_1.replace(graph, `${graph}# mine\n`));
 });
+
+scenario(
+  "a lesson that is pasted into Source opens, and a faulty one is marked there",
+  async (app, page) => {
+    await app.type(VERSION_1.replace("structurizer", "structuriser"));
+    assert.match(await app.narration(), /^Line 1, column 1: a lesson's first line must be/);
+    await app.type(VERSION_1);
+    assert.equal(await heading(app), "Defaults");
+    await app.press("Escape");
+    await page.evaluate((text) => navigator.clipboard.writeText(text), VERSION_1);
+    await app.editor.focus();
+    await app.press("Control+v");
+    await page.locator('[data-mode="lesson"]').waitFor();
+  },
+  { permissions: ["clipboard-write"] },
+);

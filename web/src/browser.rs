@@ -4,7 +4,9 @@ use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, Document, Element, Event, HtmlAnchorElement, HtmlElement, Url, Window};
+use web_sys::{
+    Blob, Document, Element, Event, HtmlAnchorElement, HtmlElement, ResizeObserver, Url, Window,
+};
 use yew::prelude::*;
 
 pub fn window() -> Window {
@@ -60,6 +62,27 @@ pub fn save_blob(name: &str, blob: &Blob) {
     link.set_download(name);
     link.click();
     Timeout::new(60_000, move || _ = Url::revoke_object_url(&url)).forget();
+}
+
+/// Reports each new size of an element, the first too, until it is dropped.
+pub struct ResizeListener {
+    observer: ResizeObserver,
+    _report: Closure<dyn Fn()>,
+}
+
+impl ResizeListener {
+    pub fn new(element: &Element, report: impl Fn() + 'static) -> Self {
+        let report = Closure::<dyn Fn()>::new(report);
+        let observer = ResizeObserver::new(report.as_ref().unchecked_ref()).unwrap_throw();
+        observer.observe(element);
+        Self { observer, _report: report }
+    }
+}
+
+impl Drop for ResizeListener {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
 }
 
 /// Calls the latest `handle` for each event of a kind that reaches the window.

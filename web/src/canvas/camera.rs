@@ -138,6 +138,13 @@ impl Camera {
         Self { centre, ..self }.filled_by(bounds)
     }
 
+    /// Zooms out until all of `places` are in sight, as far as that leaves them legible.
+    pub fn framing(self, places: &[Rect], bounds: Rect) -> Self {
+        let Some(all) = places.iter().copied().reduce(Rect::union) else { return self };
+        let scale = (self.fitting(all).scale * 0.89).max(MIN_READABLE).min(self.scale);
+        Self { scale, ..self }.showing(places, bounds)
+    }
+
     /// Part of the way to `goal`, from 0 to 1.
     pub fn towards(self, goal: Self, part: f64) -> Self {
         let mix = |from: f64, to: f64| from + (to - from) * part;
@@ -183,6 +190,14 @@ mod tests {
         let at = [37.0, 410.0];
         let (before, after) = (PANE.under(at), PANE.zoomed(1.7, at, TALL).under(at));
         assert!((before[0] - after[0]).hypot(before[1] - after[1]) < 1e-9);
+    }
+
+    #[test]
+    fn framing_zooms_out_for_what_lies_apart_but_stays_legible() {
+        let near = [block(5000), block(5700)];
+        assert!(PANE.framing(&near, TALL).sight().holds(near[0].union(near[1])));
+        let far = PANE.framing(&[block(5000), block(9000)], TALL);
+        assert!(far.scale >= MIN_READABLE && far.sight().holds(block(5000)));
     }
 
     #[test]

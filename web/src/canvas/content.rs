@@ -21,6 +21,8 @@ pub struct PaneContent {
     pub custom: Option<ByAddress<GraphDiagram>>,
     pub selection: Option<Subject>,
     pub overlay: Option<ByAddress<Overlay>>,
+    /// It is on a projector, where nobody pans.
+    pub is_presented: bool,
 }
 
 impl PaneContent {

@@ -52,7 +52,7 @@ impl CameraControl {
         let entry = if content.pane == Pane::Intervals { entry.moved(-40, 0) } else { entry };
         let places = content.places(content.selection.is_some());
         self.is_manual = false;
-        self.go(self.camera.home(bounds, entry).showing(&places, bounds), 0.0);
+        self.go(showing(self.camera.home(bounds, entry), &places, content), 0.0);
     }
 
     /// Shows everything, or comes back to a readable scale if it does already.
@@ -100,8 +100,7 @@ impl CameraControl {
 
     /// Brings the step's subjects, or the selection, into sight. A far move is a cut.
     pub fn follow(&mut self, content: &PaneContent, follows_selection: bool) {
-        let goal =
-            self.goal().showing(&content.places(follows_selection), content.diagram().bounds());
+        let goal = showing(self.goal(), &content.places(follows_selection), content);
         if goal != self.goal() {
             let is_near = goal.sight().meets(self.camera.sight());
             self.go(goal, if is_near { QUICK } else { 0.0 });
@@ -117,4 +116,10 @@ impl CameraControl {
         ends.sort_by_key(|&end| self.camera.sight().holds(end));
         self.go(self.camera.showing(&ends, content.diagram().bounds()), JOURNEY);
     }
+}
+
+/// On a projector, places that lie apart are worth a smaller scale.
+fn showing(camera: Camera, places: &[Rect], content: &PaneContent) -> Camera {
+    let show = if content.is_presented { Camera::framing } else { Camera::showing };
+    show(camera, places, content.diagram().bounds())
 }

@@ -1,9 +1,10 @@
 //! What the mouse, fingers and keys ask of a view.
 
 use super::camera::Pair;
+use crate::browser::ResizeListener;
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, ResizeObserver};
+use web_sys::Element;
 use yew::prelude::*;
 
 /// The keys of a focused drawing, for the help sheet. Left and Right alone stay with the steps.
@@ -44,19 +45,16 @@ pub enum Gesture {
 
 /// Reports what happens on an element until it is dropped.
 pub struct Listeners {
-    observer: ResizeObserver,
-    _on_resize: Closure<dyn Fn()>,
+    _resize: ResizeListener,
     _events: Vec<EventListener>,
 }
 
 impl Listeners {
     pub fn new(element: &Element, report: &Callback<Gesture>) -> Self {
-        let on_resize = Closure::<dyn Fn()>::new({
+        let resize = ResizeListener::new(element, {
             let (element, report) = (element.clone(), report.clone());
             move || report.emit(Gesture::Resize(size(&element)))
         });
-        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).unwrap_throw();
-        observer.observe(element);
         let listen = |kind| {
             let (target, report) = (element.clone(), report.clone());
             let options = EventListenerOptions::enable_prevent_default();
@@ -66,13 +64,7 @@ impl Listeners {
         };
         let pointer = ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave"];
         let kinds = pointer.into_iter().chain(["dblclick", "wheel", "keydown"]);
-        Self { observer, _on_resize: on_resize, _events: kinds.map(listen).collect() }
-    }
-}
-
-impl Drop for Listeners {
-    fn drop(&mut self) {
-        self.observer.disconnect();
+        Self { _resize: resize, _events: kinds.map(listen).collect() }
     }
 }
 

@@ -63,6 +63,7 @@ fn use_content(pane: Pane, options: Option<Rc<GraphOptions>>) -> Option<PaneCont
             moment: ByAddress(state.moment.clone()?),
             light: ByAddress(state.light.clone()),
             custom: None,
+            is_presented: state.presenting.is_some(),
             selection: state.selection,
             overlay: state.overlay.clone().map(ByAddress),
         })

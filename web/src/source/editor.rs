@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use structurizer::ir::Span;
 use structurizer::read::Source;
+use structurizer::teach::lesson::Lesson;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -165,7 +166,7 @@ struct TextAreaProps {
 
 #[component]
 fn TextArea(TextAreaProps { text, onedit, select_line, ontyping }: &TextAreaProps) -> Html {
-    let node = use_node_ref();
+    let (node, dispatcher) = (use_node_ref(), use_dispatcher());
     // Setting the value resets the caret and the undo history, so it is set only when it differs.
     use_effect_with((node.clone(), text.clone()), |(node, text)| {
         let field = node.cast::<HtmlTextAreaElement>();
@@ -178,9 +179,15 @@ fn TextArea(TextAreaProps { text, onedit, select_line, ontyping }: &TextAreaProp
     let field = |event: &Event| event.target_unchecked_into::<HtmlTextAreaElement>();
     let oninput = onedit.reform(move |event: InputEvent| field(&event).value().into());
     let onpaste = {
-        let onedit = onedit.clone();
+        let (onedit, open) = (onedit.clone(), dispatcher.callback(Action::Paste));
         move |event: Event| {
             let copied = crate::opening::pasted_text(&event);
+            // A lesson brings its own graph, and would mean nothing among this one's lines.
+            if Lesson::is_one(&copied) {
+                event.prevent_default();
+                field(&event).blur().ok();
+                return open.emit(copied);
+            }
             // Spans refer to the text without its line numbers and the like, so that is what is shown.
             let source = Source::of_text(&copied).ok();
             let pasted = source.as_ref().map_or(&*copied, |source| &source.text);

@@ -206,7 +206,7 @@ impl State {
         }
     }
 
-    fn list(&mut self, request: &Request, summary: FileSummary, text: Option<String>) {
+    fn list(&mut self, request: &Request, mut summary: FileSummary, text: Option<String>) {
         let is_new = !matches!(request.cause, RequestCause::Choose | RequestCause::Edit);
         // A file with no text has nothing to show, and a faulty one is not worth a typed text.
         let keeps_screen = summary.format.is_none()
@@ -216,12 +216,15 @@ impl State {
         let is_one_file = request.input.files.len() == 1;
         let linked = request.destination.mode.as_deref();
         let of_a_mode = |text| self.mode_groups.iter().find_map(|group| (group.open)(text, linked));
-        match text.as_deref().filter(|_| is_new && is_one_file).and_then(of_a_mode) {
+        let edited = (request.cause == RequestCause::Edit).then(|| self.text.string.clone());
+        let whole = text.as_deref().filter(|_| is_new).or(edited.as_deref());
+        match whole.filter(|_| is_one_file).and_then(of_a_mode) {
             Some(Ok((file, destination))) => {
                 let is_restored = request.cause == RequestCause::Restore;
                 let cause = if is_restored { RequestCause::Restore } else { RequestCause::Open };
                 return self.open(vec![file], cause, destination);
             }
+            Some(Err(fault)) if edited.is_some() => summary.problems = vec![fault],
             Some(Err(fault)) => {
                 let notice = refusal(&request.input.files[0], &fault, text);
                 self.notice = Some(Notice { file: None, ..notice });

@@ -3,6 +3,7 @@
 use super::boxes::RowsInSight;
 use super::folding::{Folds, UnfoldedRows};
 use super::highlights::RowHighlights;
+use super::spread::{Spread, use_room};
 use super::{ROW, route, row};
 use crate::state::{ByAddress, Direction};
 use crate::widgets::{ListWindow, counted, use_list_window};
@@ -27,6 +28,9 @@ pub struct ProgramViewProps {
     /// Takes the clicks, which otherwise go to `onselect` as the keys do.
     #[prop_or_default]
     pub onpick: Option<Callback<Option<Subject>>>,
+    /// It is on a projector, so it shows all that it can without scrolling.
+    #[prop_or_default]
+    pub is_presented: bool,
 }
 
 #[component]
@@ -44,13 +48,6 @@ pub fn ProgramView(props: &ProgramViewProps) -> Html {
     let visible = use_memo((ByAddress(rows), folds.clone()), |(rows, folds)| {
         UnfoldedRows::new(rows.0.clone(), folds, options.has_instructions)
     });
-    let stops =
-        use_memo((ByAddress(visible.clone()), explanation.clone()), |(visible, explanation)| {
-            route::locate(
-                visible,
-                explanation.as_ref().map_or(&[], |explanation| &explanation.route),
-            )
-        });
     let highlights = use_memo(
         (ByAddress(visible.rows.clone()), explanation.clone(), props.overlay.clone()),
         |(rows, explanation, overlay)| {
@@ -59,10 +56,26 @@ pub fn ProgramView(props: &ProgramViewProps) -> Html {
     );
     let window = use_list_window(visible.len(), ROW);
     use_reveal(props, &visible, highlights.row, &window, &folds, &set_folds);
+    let node = use_node_ref();
+    let spread = use_room(&node, props.is_presented).and_then(|room| {
+        let route = explanation.as_ref().map_or(&[][..], |explanation| &explanation.route);
+        Spread::new(story, &visible.rows, options.has_instructions, room, |index, row| {
+            highlights.stands_out(index, row)
+                || route.contains(&row.subject)
+                || props.selection == Some(row.subject)
+        })
+    });
+    let visible = spread.as_ref().map_or(visible, |spread| spread.visible.clone());
+    let stops =
+        use_memo((ByAddress(visible.clone()), explanation.clone()), |(visible, explanation)| {
+            route::locate(
+                visible,
+                explanation.as_ref().map_or(&[], |explanation| &explanation.route),
+            )
+        });
 
     let toggle =
         set_folds.reform(move |statement: StatementId| &*folds ^ &Folds::from_iter([statement]));
-    let slice = RowsInSight::new(&visible, window.rows());
     let classes = |row: &Row| {
         classes!(
             highlights.is_focus(row).then_some("focus"),
@@ -72,14 +85,20 @@ pub fn ProgramView(props: &ProgramViewProps) -> Html {
                 .then_some("selected"),
         )
     };
-    let rows = slice.positions.clone().map(|position| {
-        view(props, &slice, position, classes(visible.at(position)), &highlights, &toggle)
-    });
-    let rows = html! { <>{ slice.boxes(story, classes) }<div class="rows">{ for rows }</div>{ route::view(&slice, &stops) }</> };
+    let rows = |positions| {
+        let slice = RowsInSight::new(&visible, positions);
+        let rows = slice.positions.clone().map(|position| {
+            view(props, &slice, position, classes(visible.at(position)), &highlights, &toggle)
+        });
+        html! { <>{ slice.boxes(story, classes) }<div class="rows">{ for rows }</div>{ route::view(&slice, &stops) }</> }
+    };
+    let listed = if spread.is_some() { 0..0 } else { window.rows() };
+    let base = RowsInSight::new(&visible, listed.clone()).base;
     html! {
-        <div class="program" onkeydown={keys(props, visible.clone(), toggle.clone())}>
-            { window.view("listing", "Program", rows, Html::default()) }
-            if slice.base > 0 { <span class="depth">{ counted(slice.base as usize, "level") }{ " in" }</span> }
+        <div ref={node} class="program" onkeydown={keys(props, visible.clone(), toggle.clone())}>
+            { window.view("listing", "Program", rows(listed), Html::default()) }
+            if let Some(spread) = &spread { { spread.view(rows) } }
+            if base > 0 { <span class="depth">{ counted(base as usize, "level") }{ " in" }</span> }
         </div>
     }
 }

@@ -50,6 +50,10 @@ impl RowHighlights {
         self.related.contains(&row.subject)
     }
 
+    pub fn stands_out(&self, index: usize, row: &Row) -> bool {
+        self.is_focus(row) || self.is_related(row) || self.row == Some(index)
+    }
+
     pub fn badge(&self, index: usize) -> Option<&String> {
         let found = self.badges.binary_search_by_key(&index, |&(index, _)| index).ok()?;
         Some(&self.badges[found].1)

@@ -11,6 +11,7 @@ mod highlights;
 mod route;
 mod row;
 mod split;
+mod spread;
 mod values;
 
 pub use code::ProgramView;
@@ -43,6 +44,7 @@ pub fn StructurePane() -> Html {
         )
     });
     let (options, is_in_mode) = use_selector(|state| (state.row_options(), state.mode.is_some()));
+    let is_presented = use_selector(|state| state.presenting.is_some());
     // Once lowered, a program with variables shows what the value passes made of them.
     let lowered = analysis.clone().filter(|_| options.is_lowered);
     let in_ssa = use_memo(lowered, |analysis| analysis.as_ref()?.story.in_ssa().map(Rc::new));
@@ -67,7 +69,7 @@ pub fn StructurePane() -> Html {
             </div>
         } else if moment.program.is_some() {
             <ProgramView story={ByAddress(Option::clone(&in_ssa).unwrap_or(analysis.story.clone()))} moment={moment.clone()} {options}
-                {selection} {explanation} overlay={overlay.clone()}
+                {selection} {explanation} {is_presented} overlay={overlay.clone()}
                 onselect={dispatcher.callback(Action::Select)} onpick={dispatcher.callback(Action::Pick)} />
             if let Some(change) = Option::as_ref(&change).filter(|_| overlay.is_none()) { { change::view(&analysis.story, change) } }
         }

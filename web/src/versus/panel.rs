@@ -74,7 +74,8 @@ pub fn Vkd3dPanel() -> Html {
             let (story, moment, explanation) =
                 (ByAddress(story), ByAddress(moment.clone()), (*explanation).clone());
             (
-                html! { <ProgramView {story} {moment} {options} {selection} {explanation} {onselect} /> },
+                html! { <ProgramView {story} {moment} {options} {selection} {explanation} {onselect}
+                is_presented={store.presenting.is_some()} /> },
                 rows,
             )
         }

@@ -1,9 +1,9 @@
 //! A scrolling list of equal rows, of which only those in sight exist.
 
+use crate::browser::ResizeListener;
 use std::cell::Cell;
 use std::ops::Range;
-use wasm_bindgen::prelude::*;
-use web_sys::{Element, ResizeObserver};
+use web_sys::Element;
 use yew::prelude::*;
 
 /// Browsers cap an element's height. A taller list scrolls faster than its scroll bar.
@@ -40,13 +40,8 @@ pub fn use_list_window(count: usize, row_height: u32) -> ListWindow {
         let window = window.clone();
         move |()| {
             let element = window.node.cast::<Element>();
-            let measure = Closure::<dyn Fn()>::new(move || window.measure());
-            let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).unwrap_throw();
-            element.inspect(|element| observer.observe(element));
-            move || {
-                observer.disconnect();
-                drop(measure);
-            }
+            let listener = element.map(|it| ResizeListener::new(&it, move || window.measure()));
+            move || drop(listener)
         }
     });
     window
