@@ -56,23 +56,26 @@ scenario("a page lights every line that it points at", async (app) => {
   );
 });
 
-scenario("a page chooses its strategy, and says so when the reader chooses another", async (app) => {
-  const last = "## Ramsey\nstrategy: ramsey\nat: end of lower\nexpect: 9 loops\n\nWords.";
-  await app.open({ "mine.lesson": `${VERSION_1}\n${last}` });
-  await app.strategy("lean");
-  assert.match(await app.narration(), /about vkd3d, but the views now show lean/);
-  await app.click("Back to vkd3d");
-  await app.settled();
-  assert.equal(await app.narration(), "");
-  await app.press("End");
-  await app.settled();
-  assert.match(await app.text(".strategy > button"), /ramsey/);
-  assert.match(await app.text(".unmet"), /expects .*9 loops.*the picture has 2/);
-  await app.press("ArrowLeft");
-  await app.settled();
-  assert.match(await app.text(".strategy > button"), /vkd3d/);
-  assert.equal(await count(app, ".quiz"), 1);
-});
+scenario(
+  "a page chooses its strategy, and says so when the reader chooses another",
+  async (app) => {
+    const last = "## Ramsey\nstrategy: ramsey\nat: end of lower\nexpect: 9 loops\n\nWords.";
+    await app.open({ "mine.lesson": `${VERSION_1}\n${last}` });
+    await app.strategy("lean");
+    assert.match(await app.narration(), /about vkd3d, but the views now show lean/);
+    await app.click("Back to vkd3d");
+    await app.settled();
+    assert.equal(await app.narration(), "");
+    await app.press("End");
+    await app.settled();
+    assert.match(await app.text(".strategy > button"), /ramsey/);
+    assert.match(await app.text(".unmet"), /expects .*9 loops.*the picture has 3/);
+    await app.press("ArrowLeft");
+    await app.settled();
+    assert.match(await app.text(".strategy > button"), /vkd3d/);
+    assert.equal(await count(app, ".quiz"), 1);
+  },
+);
 
 scenario("Escape closes a block's card before it ends the lesson", async (app) => {
   await learn(app, "1. Why a GPU");

@@ -58,12 +58,8 @@ for (const viewport of [
 }
 
 scenario("a long program is folded around what the step names", async (app, page) => {
-  const chain = Array.from({ length: 30 }, (_, at) => `a${at} -> b${at}, c${at}
-b${at} -> d${at}, e${at}
-d${at} -> e${at}
-e${at} -> c${at}
-c${at} -> ${at < 29 ? `a${at + 1}` : "entry"}`);
-  await app.open({ "long.cfg": `${chain.slice(10).join("\n")}\n${nest(2)}` });
+  const arm = Array.from({ length: 300 }, (_, at) => `a${at} -> a${at + 1}`).join("\n");
+  await app.open({ "long.cfg": `start -> entry, a0\n${arm}\na300 -> entry\n${nest(2)}` });
   await app.stage("Trampolines");
   await app.press("p");
   await page.locator('.spread .fold[aria-expanded="false"]').first().waitFor();

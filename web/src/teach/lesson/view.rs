@@ -78,7 +78,7 @@ fn controls(mode: &LessonMode, store: &Store) -> Html {
     };
     let edit = mode.edit(store).map(|_| {
         let (mode, state) = (mode.clone(), store.clone());
-        store.callback(move |_| mode.edit(&state).unwrap_or(Action::Pass))
+        on_single_click(store.callback(move |_| mode.edit(&state).unwrap_or(Action::Pass)))
     });
     let steps = mode.setting.as_ref().filter(|_| mode.walks()).map(|it| it.steps.clone());
     let count = steps.map(|it| format!("Step {} of {}", mode.step - it.start() + 1, it.count()));
@@ -94,7 +94,7 @@ fn controls(mode: &LessonMode, store: &Store) -> Html {
             if let Some(onclick) = edit {
                 <button class="outlined" {onclick}>{ "Make the edit for me" }</button>
             } else if is_edited {
-                <button class="outlined" title="The words speak of the graph as it was" onclick={store.callback(move |_| loaded.open(page))}>
+                <button class="outlined" title="The words speak of the graph as it was" onclick={on_single_click(store.callback(move |_| loaded.open(page)))}>
                     { "Restore the lesson's graph" }
                 </button>
             }
