@@ -23,8 +23,13 @@ const READ =
   ".program .row, .drawing [data-block] text, .narration p, .quiz button, .feedback p, .why p, .legend li";
 
 /** The text of whatever is cut off, covered, or in type under 11 pixels. */
-export const hidden = (app, selector = READ) =>
-  app.page.locator(selector).evaluateAll((all) => {
+export async function hidden(app, selector = READ) {
+  // The views learn of their new sizes in the next frame.
+  await app.page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
+  await app.drawn();
+  return app.page.locator(selector).evaluateAll((all) => {
     const isHidden = (element) => {
       const box = element.getBoundingClientRect();
       const scale = element.getScreenCTM?.().a ?? element.currentCSSZoom;
@@ -37,3 +42,4 @@ export const hidden = (app, selector = READ) =>
     };
     return all.filter(isHidden).map((element) => element.textContent);
   });
+}

@@ -142,7 +142,7 @@ scenario(
   async (app, page) => {
     await app.type(VERSION_1.replace("structurizer", "structuriser"));
     assert.match(await app.narration(), /^Line 1, column 1: a lesson's first line must be/);
-    await app.type(VERSION_1);
+    await app.editor.fill(VERSION_1);
     assert.equal(await heading(app), "Defaults");
     await app.press("Escape");
     await page.evaluate((text) => navigator.clipboard.writeText(text), VERSION_1);
