@@ -70,6 +70,8 @@ impl Emit {
 pub enum Form {
     /// The structured program, for people
     Text,
+    /// The lowered program as readable code, with source lines as comments
+    Code,
     /// The lines of vkd3d's trace
     Vkd3d,
     /// The graph and the lowered program

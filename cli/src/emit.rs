@@ -11,7 +11,7 @@ use structurizer::strategy::{Names, Structure};
 use structurizer::transform::ssa;
 use structurizer::view::listing::Rows;
 use structurizer::write::bril::{self, Relation};
-use structurizer::write::{Printable, cfg, dot, ir, json, spirv, stats, text, vkd3d, wgsl};
+use structurizer::write::{Printable, cfg, code, dot, ir, json, spirv, stats, text, vkd3d, wgsl};
 
 pub fn run(options: &Emit) -> Result<(), Failure> {
     let path = match only_file(&options.files) {
@@ -53,7 +53,7 @@ fn run_on_many(options: &Emit) -> Result<(), Failure> {
 fn brackets(form: Form) -> [&'static str; 3] {
     match form {
         Form::Json => [json::START, ",", json::END],
-        Form::Text | Form::Ir => ["", "\n", ""],
+        Form::Text | Form::Code | Form::Ir => ["", "\n", ""],
         _ => [""; 3],
     }
 }
@@ -91,7 +91,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
     }
     let names = Names { function, structure };
     // A shader is refused instead, and only for the limit of its own language.
-    if matches!(options.form, Form::Text | Form::Json | Form::Stats | Form::Ir)
+    if matches!(options.form, Form::Text | Form::Code | Form::Json | Form::Stats | Form::Ir)
         && let Some(warning) = structure.program.depth_warning()
     {
         console::say(&format!("warning: `{}` {warning}", Printable(&function.name)));
@@ -108,6 +108,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
             text::write(out, names, &rows)
         }
         Form::Vkd3d => vkd3d::write(out, &Story::record(function.clone(), options.options())),
+        Form::Code => code::write(out, names),
         Form::Json => json::write(out, names),
         Form::Ir => ir::write(out, names),
         Form::Stats => stats::write(out, names),

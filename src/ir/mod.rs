@@ -6,6 +6,7 @@ mod aggregates;
 mod builder;
 mod declarations;
 mod diagnostic;
+pub(crate) mod expression;
 mod function;
 mod graph;
 mod id;

@@ -9,6 +9,7 @@ mod dot;
 mod foreign;
 mod llvm;
 mod log;
+pub(crate) mod meaning;
 mod pair;
 mod pasted;
 mod preprocessing;

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {
     let Names { function, structure } = names;
     let found = undominated(function, &structure.program);
-    text::heading(out, function)?;
+    text::heading(out, function, "")?;
     if let Some(sentence) = names.in_memory() {
         line(out, format!("// {}", sentence.to_string().trim()))?;
     }

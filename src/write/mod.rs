@@ -2,6 +2,7 @@
 
 pub mod bril;
 pub mod cfg;
+pub mod code;
 pub mod diagnostic;
 pub mod dot;
 pub mod handout;

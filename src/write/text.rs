@@ -8,14 +8,23 @@ use crate::view::listing::{Line, MAX_INDENT, Row};
 use std::io::{self, Write};
 
 pub fn write(out: &mut impl Write, names: Names, rows: &[Row]) -> io::Result<()> {
-    heading(out, names.function)?;
+    heading(out, names.function, "")?;
     rows.iter().try_for_each(|row| line(out, names, row))?;
     writeln!(out, "}}")
 }
 
-pub(super) fn heading(out: &mut impl Write, function: &Function) -> io::Result<()> {
+pub(super) fn heading(
+    out: &mut impl Write,
+    function: &Function,
+    parameters: &str,
+) -> io::Result<()> {
     let phase = function.phase.map(|phase| format!("  // {} phase", phase.name()));
-    writeln!(out, "function {} {{{}", Printable(&function.name), phase.unwrap_or_default())
+    writeln!(
+        out,
+        "function {}{parameters} {{{}",
+        Printable(&function.name),
+        phase.unwrap_or_default()
+    )
 }
 
 pub(super) fn indent(out: &mut impl Write, row: &Row) -> io::Result<()> {

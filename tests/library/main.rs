@@ -1,6 +1,7 @@
 //! The library, tested through its public interface.
 
 mod aggregates;
+mod code;
 mod debug;
 mod graphs;
 mod layers;

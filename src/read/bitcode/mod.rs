@@ -16,6 +16,7 @@ mod types;
 mod values;
 
 pub use container::is_wrapped_or_bare;
+pub use operations::name as operation_name;
 
 use super::MAX_INPUT;
 use super::llvm::is_name_byte;

@@ -109,10 +109,7 @@ impl<'a> Blocks<'a> {
     }
 
     fn instruction(&mut self, text: &'a str, span: Span) -> Result<(), Diagnostic> {
-        let (result, operation) = match text.split_once('=') {
-            Some((result, operation)) => (result.split(':').next().map(str::trim), operation),
-            None => (None, text),
-        };
+        let (result, operation) = split_result(text);
         let mut words = operation.split_ascii_whitespace();
         let opcode = words.next().unwrap_or_default();
         let labels = words.clone().filter_map(|word| word.strip_prefix('.'));
@@ -174,5 +171,13 @@ impl<'a> Blocks<'a> {
             }
         };
         Ok(())
+    }
+}
+
+/// `x` and ` add a b` of `x: int = add a b`.
+pub fn split_result(text: &str) -> (Option<&str>, &str) {
+    match text.split_once('=') {
+        Some((result, operation)) => (result.split(':').next().map(str::trim), operation),
+        None => (None, text),
     }
 }

@@ -3,6 +3,8 @@
 mod blocks;
 mod form;
 pub mod json;
+mod meaning;
 pub mod text;
 
 pub use form::pair;
+pub use meaning::Bril;

@@ -3,12 +3,14 @@
 mod body;
 mod debug;
 mod form;
+mod meaning;
 mod metadata;
 mod phases;
 mod statements;
 mod syntax;
 
 pub use form::pair;
+pub use meaning::Llvm;
 pub use syntax::is_name_byte;
 
 use super::text::{Input, first_word, is_number, lines};

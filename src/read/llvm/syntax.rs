@@ -106,7 +106,7 @@ pub fn find_outside(text: &str, is_wanted: impl Fn(u8) -> bool) -> Option<usize>
 }
 
 /// The items of a list, up to the bracket that closes it.
-pub fn items(text: &str) -> impl Iterator<Item = &str> {
+pub fn items(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = Some(text);
     let items = std::iter::from_fn(move || {
         let text = rest?;

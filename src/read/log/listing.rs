@@ -171,7 +171,7 @@ fn find(nodes: &[Node], number: u32) -> Option<usize> {
 }
 
 /// The opcode, and the operands after its modifiers, as in `ld_indexable(a, b) [precise] sr1, sr2`.
-fn split_opcode(line: &str) -> (&str, &str) {
+pub fn split_opcode(line: &str) -> (&str, &str) {
     let mut depth = 0;
     let end = line.find(|c| {
         depth += i32::from(c == '(') - i32::from(c == ')');
@@ -184,7 +184,7 @@ fn split_opcode(line: &str) -> (&str, &str) {
 }
 
 /// How many of the first operands are written. One that is no value, such as `null`, counts too.
-fn destination_count(opcode: &str, all: &str) -> usize {
+pub fn destination_count(opcode: &str, all: &str) -> usize {
     let suffixes = ["_sat", "_indexable", "_aoffimmi"];
     match suffixes.iter().fold(opcode, |opcode, suffix| opcode.trim_end_matches(suffix)) {
         // Versions differ in whether these also give a remainder or a high half.
@@ -198,7 +198,7 @@ fn destination_count(opcode: &str, all: &str) -> usize {
 }
 
 /// Splits at the commas outside brackets.
-fn operands(text: &str) -> impl Iterator<Item = &str> {
+pub fn operands(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     let is_separator = move |c| {
         depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
@@ -208,7 +208,7 @@ fn operands(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `sr5` of `sr5 <s:bool>`.
-fn untyped(operand: &str) -> &str {
+pub fn untyped(operand: &str) -> &str {
     operand.rfind('<').map_or(operand, |start| operand[..start].trim_ascii_end())
 }
 

@@ -6,10 +6,13 @@
 mod dump;
 mod function;
 mod listing;
+mod meaning;
 mod prefix;
 mod threads;
 mod topic;
 mod wrapping;
+
+pub use meaning::Vsir;
 
 use super::text::{Input, lines};
 use crate::ir::{Diagnostic, Function, LogEnd, Module, Phase};

@@ -1,9 +1,11 @@
 //! A program as flat rows of code, for the page, the drawings and the text output alike.
 
+mod code;
 mod excerpt;
 mod rows;
 mod spelling;
 
+pub use code::{Code, CodeLine, CodeRows, Piece, SlotId, Symbol, Syntax, Token as CodeToken};
 pub use excerpt::Change;
 pub use rows::{Line, Mark, Row, RowOptions, Rows};
 pub use spelling::{Style, Token};

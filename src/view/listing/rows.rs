@@ -38,6 +38,10 @@ pub enum Line {
     },
     /// The trampoline after a loop, before it is lowered.
     Trampoline(Label),
+    /// A statement of readable [`Code`](super::Code), or the rest of a line of it that was broken.
+    Code,
+    /// A line of the original source, above the code that it became.
+    Source,
     /// Rows that an excerpt leaves out.
     Gap,
 }
@@ -299,11 +303,20 @@ impl<'a> Rows<'a> {
         values::edges_with_copies(function, block).for_each(|edge| push(Line::Copies(edge)));
     }
 
-    /// Puts a row under the open one, or closes that.
-    fn push(&mut self, mut row: Row) {
+    fn push(&mut self, row: Row) {
         if let Some(divider) = self.pending_else.take().filter(|_| row.line != Line::End) {
-            self.push(divider);
+            self.nest(divider);
         }
+        self.nest(row);
+    }
+
+    pub(super) fn finish(self) -> Vec<Row> {
+        self.rows
+    }
+
+    /// Puts a row under the open one, or closes that.
+    pub(super) fn nest(&mut self, mut row: Row) -> Row {
+        (row.parent, row.depth, row.closer) = (None, 0, None);
         let index = self.rows.len() as u32;
         if let Some(opener) = self.open.map(|open| &mut self.rows[open as usize]) {
             if row.line.closes() {
@@ -319,5 +332,6 @@ impl<'a> Rows<'a> {
         }
         self.open = if row.line.opens() { Some(index) } else { row.parent };
         self.rows.push(row);
+        row
     }
 }

@@ -101,7 +101,7 @@ impl<'a> Names<'a> {
             Line::Trampoline(id) => {
                 vec![comment(format!("pass on jumps that cross {}", self.label_name(id)))]
             }
-            Line::Gap => vec![comment("…".into())],
+            Line::Gap | Line::Code | Line::Source => vec![comment("…".into())],
         }
     }
 
