@@ -98,3 +98,11 @@ fn a_big_switch_is_checked_within_the_budget() {
         Verdict::Equivalent
     );
 }
+
+#[test]
+fn every_strategy_passes_on_graphs_from_random_bytes() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for length in 0..80 {
+        super::sound::check(&Vec::from_iter((0..2 * length).map(|_| rng.u8(..))));
+    }
+}

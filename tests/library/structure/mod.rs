@@ -7,6 +7,7 @@ mod program;
 mod ramsey;
 mod reference;
 mod repairs;
+mod sound;
 mod splitting;
 mod steps;
 mod textbook;
