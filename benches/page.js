@@ -1,14 +1,12 @@
 // The built page in headless Chromium: layout beside its peers, opening, frames and loading.
-// `SEED` picks the graphs; without it they are new on each run.
-import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { App, dist, launch, root, serve } from "../tests/browser/harness.js";
+import { App, dist, launch, serve } from "../tests/browser/harness.js";
 import { PEERS, timePeer } from "./peers.js";
 import { timeFirstStep, timeFrames, timeLayouts, timeOpening } from "./probes.js";
+import { graph, ms, row, seed, table } from "./support.js";
 
-const seed = Number(process.env.SEED ?? Date.now() % 100_000);
 /** iongraph is no package, so its figures are quoted: see docs/speed.md. */
 const IONGRAPH = new Map([
   [100, 3.6],
@@ -16,33 +14,9 @@ const IONGRAPH = new Map([
 ]);
 const [site, browser] = [await serve(), await launch()];
 
-/** @param {string} family @param {number} blocks @param {number} variant */
-function graph(family, blocks, variant = 0) {
-  const cargo = ["run", "--quiet", "--package", "structurizer", "--example", "graph", "--"];
-  const request = [family, String(blocks), String(seed + variant)];
-  return execFileSync("cargo", [...cargo, ...request], {
-    cwd: root,
-    maxBuffer: 2 ** 28,
-  }).toString();
-}
-
 /** @param {number[]} times @param {number} share */
 const quantile = (times, share) =>
   times.toSorted((a, b) => a - b)[Math.round((times.length - 1) * share)];
-
-/** @param {number} time */
-const ms = (time) =>
-  `${time.toLocaleString("en", { maximumFractionDigits: time < 100 ? 1 : 0 })} ms`;
-
-/** @param {(string | number)[]} cells */
-const row = (cells) => console.log(`| ${cells.map((it) => it.toLocaleString("en")).join(" | ")} |`);
-
-/** @param {string} title @param {string[]} headings */
-function table(title, headings) {
-  console.log(`\n${title}\n`);
-  row(headings);
-  row(headings.map((_, column) => (column ? "---:" : "---")));
-}
 
 /** @template T @param {(page: import("playwright-core").Page) => Promise<T>} measure */
 async function onFreshPage(measure) {

@@ -84,6 +84,8 @@ pub enum Form {
     Spirv,
     /// The same in WGSL
     Wgsl,
+    /// One function's control flow as WebAssembly text, with its labelled jumps
+    Wat,
     /// One function's bare graph in the graph notation, its blocks numbered
     Cfg,
     /// The graph as read, for Graphviz
@@ -104,7 +106,10 @@ pub enum Form {
 
 impl Form {
     pub fn takes_one_function(self) -> bool {
-        matches!(self, Self::Cfg | Self::Spirv | Self::Wgsl | Self::Tikz | Self::Handout)
+        matches!(
+            self,
+            Self::Cfg | Self::Spirv | Self::Wgsl | Self::Wat | Self::Tikz | Self::Handout
+        )
     }
 }
 

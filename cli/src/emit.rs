@@ -11,7 +11,9 @@ use structurizer::strategy::{Names, Structure};
 use structurizer::transform::ssa;
 use structurizer::view::listing::Rows;
 use structurizer::write::bril::{self, Relation};
-use structurizer::write::{Printable, cfg, code, dot, ir, json, spirv, stats, text, vkd3d, wgsl};
+use structurizer::write::{
+    Printable, cfg, code, dot, ir, json, spirv, stats, text, vkd3d, wat, wgsl,
+};
 
 pub fn run(options: &Emit) -> Result<(), Failure> {
     let path = match only_file(&options.files) {
@@ -123,6 +125,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
         Form::Spirv => {
             out.write_all(&spirv::to_bytes(function, &structure.program).map_err(io::Error::other)?)
         }
+        Form::Wat => out.write_all(wat::to_string(function, &structure.labelled).as_bytes()),
         Form::Wgsl => {
             let text = wgsl::to_string(function, &structure.program).map_err(io::Error::other)?;
             out.write_all(text.as_bytes())

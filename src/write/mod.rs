@@ -16,6 +16,7 @@ pub mod svg;
 pub mod text;
 pub mod tikz;
 pub mod vkd3d;
+pub mod wat;
 pub mod wgsl;
 
 use std::fmt;

@@ -111,6 +111,7 @@ scenario("the program is saved as text, as TikZ and as shaders", async (app) => 
   assert.doesNotMatch(await text("Program as text"), /break 0/);
   assert.match(await text("Structure as TikZ"), /\\begin\{tikzpicture\}[\s\S]*\{entry\}/);
   assert.match(await text("WGSL"), /@compute/);
+  assert.match(await text("WebAssembly"), /\(func \(export "main"\)/);
   assert.equal((await save(app, "SPIR-V")).bytes.readUInt32LE(0), 0x07230203);
 });
 

@@ -2,7 +2,14 @@
 // and then the value to the literal.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { type Counts, Input, type Outcome, type Problem, type Step } from "structurizer";
+import {
+  type Counts,
+  Input,
+  type Outcome,
+  type Problem,
+  type Step,
+  strategies,
+} from "structurizer";
 
 const row = (depth: number, text: string, block?: string) => ({
   depth,
@@ -22,6 +29,7 @@ const counts: Counts = {
   naturalLoops: 1,
   syntheticLoops: 0,
   trampolines: 0,
+  copies: 0,
   overhead: 0,
   depth: 2,
   repairs: 0,
@@ -33,8 +41,14 @@ const expected: Omit<Outcome, "lowered"> = {
   name: "main",
   notes: [],
   blocks: [
-    { name: "a", successors: ["b", "a"], dominator: undefined, invented: false },
-    { name: "b", successors: [], dominator: "a", invented: false },
+    {
+      name: "a",
+      successors: ["b", "a"],
+      dominator: undefined,
+      invented: false,
+      original: undefined,
+    },
+    { name: "b", successors: [], dominator: "a", invented: false, original: undefined },
   ],
   order: ["a", "b"],
   intervals: [{ begin: 0, end: 1, synthetic: false }],
@@ -60,5 +74,17 @@ assert.throws(
   () => new Input("a -> b\nnonsense here"),
   (error: Error & Problem) => error.line === 2 && error.help !== "",
 );
+
+const tangle = new Input("top -> a, b\na -> b\nb -> a, end\n");
+for (const strategy of strategies()) {
+  const split = tangle.structurize(undefined, strategy, "split").outcome();
+  assert.equal(split.counts.copies, 1);
+  assert.equal(
+    split.blocks.filter(({ original }) => original === "a" || original === "b").length,
+    1,
+  );
+  assert.match(tangle.wat("main", strategy), /^\(module/);
+}
+assert.throws(() => tangle.wat("main", "lean", "copy"), /no repair named copy/);
 
 console.log("done");

@@ -26,7 +26,7 @@ impl Problem {
 #[derive(Serialize)]
 pub struct Outcome<'a> {
     name: &'a str,
-    notes: &'a [String],
+    notes: Vec<String>,
     blocks: Vec<Block<'a>>,
     order: Vec<Cow<'a, str>>,
     intervals: Vec<Interval>,
@@ -41,6 +41,7 @@ struct Block<'a> {
     successors: Vec<Cow<'a, str>>,
     dominator: Option<Cow<'a, str>>,
     invented: bool,
+    original: Option<Cow<'a, str>>,
 }
 
 #[derive(Serialize)]
@@ -64,6 +65,7 @@ struct Counts {
     natural_loops: usize,
     synthetic_loops: usize,
     trampolines: usize,
+    copies: usize,
     overhead: usize,
     depth: usize,
     repairs: usize,
@@ -77,9 +79,10 @@ impl<'a> Outcome<'a> {
             end: interval.end,
             synthetic: structure.loop_of(label).is_none(),
         });
+        let fallback = structure.prepared.splitting_note();
         Self {
             name: &story.function.name,
-            notes: &story.function.notes,
+            notes: story.function.notes.iter().cloned().chain(fallback).collect(),
             blocks: structure.prepared.graph.blocks().map(|id| block(story, id)).collect(),
             order: named(story.names(), story.chart.order.blocks()),
             intervals: intervals.collect(),
@@ -101,6 +104,7 @@ fn block(story: &Story, id: BlockId) -> Block<'_> {
         successors: named(names, prepared.graph.targets(id)),
         dominator: story.dominators.parent(id).map(|parent| names.block(parent)),
         invented: prepared.is_invented(id),
+        original: prepared.is_copy(id).then(|| names.block(prepared.uncopied(id))),
     }
 }
 
@@ -129,6 +133,7 @@ fn counts(story: &Story) -> Counts {
         natural_loops: counts.natural_loops,
         synthetic_loops: counts.synthetic_loops,
         trampolines: counts.trampolines,
+        copies: counts.copies,
         overhead: counts.overhead(),
         depth: counts.depth,
         repairs: story.structure.prepared.repairs.count(),

@@ -3,11 +3,12 @@
 mod data;
 
 use serde::Serialize;
-use structurizer::ir::{Diagnostic, LineIndex, Module};
+use structurizer::ir::{Diagnostic, Function, LineIndex, Module};
 use structurizer::read::{Format, Source};
 use structurizer::story::Story;
-use structurizer::strategy::Strategy;
+use structurizer::strategy::{Irreducible, Options, Strategy, Structure};
 use structurizer::verify::check;
+use structurizer::write::wat;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -61,22 +62,56 @@ impl Input {
         to_js(&self.problems)
     }
 
-    /// Structurizes a function, by default the first, with a strategy, by default `vkd3d`.
+    /// Structurizes a function, by default the first, and records each step.
     pub fn structurize(
         &self,
         name: Option<String>,
         strategy: Option<String>,
+        irreducible: Option<String>,
     ) -> Result<Run, JsError> {
-        let missing = |kind, name: Option<String>| {
-            JsError::new(&format!("there is no {kind} named {}", name.unwrap_or_default()))
-        };
-        let mut functions = self.module.functions.iter();
-        let function =
-            functions.find(|function| name.as_ref().is_none_or(|name| *name == function.name));
-        let known = strategy.as_deref().map_or(Some(Strategy::default()), Strategy::named);
-        let function = function.ok_or_else(|| missing("function", name))?.clone();
-        Ok(Run(Story::record(function, known.ok_or_else(|| missing("strategy", strategy))?)))
+        let function = self.function(name)?.clone();
+        Ok(Run(Story::record(function, options(strategy, irreducible)?)))
     }
+
+    /// A function's control flow as WebAssembly text. It records no steps.
+    pub fn wat(
+        &self,
+        name: Option<String>,
+        strategy: Option<String>,
+        irreducible: Option<String>,
+    ) -> Result<String, JsError> {
+        let function = self.function(name)?;
+        let structure = Structure::of(function, options(strategy, irreducible)?);
+        Ok(wat::to_string(function, &structure.labelled))
+    }
+
+    fn function(&self, name: Option<String>) -> Result<&Function, JsError> {
+        let functions = &self.module.functions;
+        let named = |name: &str| functions.iter().find(|function| function.name == name);
+        choose("function", name, named, &functions[0])
+    }
+}
+
+/// The names of the strategies. The first is the default.
+#[wasm_bindgen]
+pub fn strategies() -> Vec<String> {
+    Strategy::ALL.map(|strategy| strategy.name().into()).into()
+}
+
+fn options(strategy: Option<String>, irreducible: Option<String>) -> Result<Options, JsError> {
+    let strategy = choose("strategy", strategy, Strategy::named, Strategy::default())?;
+    let irreducible = choose("repair", irreducible, Irreducible::named, Irreducible::default())?;
+    Ok(Options { irreducible, ..strategy.into() })
+}
+
+fn choose<T>(
+    kind: &str,
+    name: Option<String>,
+    named: impl Fn(&str) -> Option<T>,
+    default: T,
+) -> Result<T, JsError> {
+    let Some(name) = name else { return Ok(default) };
+    named(&name).ok_or_else(|| JsError::new(&format!("there is no {kind} named {name}")))
 }
 
 /// One function, structurized, with every step that led there.

@@ -8,7 +8,7 @@ export interface Problem {
 
 export interface Outcome {
   name: string;
-  /** What the reader ignored or had to choose. */
+  /** What the reader ignored or had to choose, and whether node splitting fell back. */
   notes: string[];
   /** The graph after switch ladders and repairs, entry first. */
   blocks: Block[];
@@ -31,6 +31,8 @@ export interface Block {
   dominator: string | undefined;
   /** A ladder or a repair added the block. */
   invented: boolean;
+  /** The block that node splitting made this one a copy of. */
+  original: string | undefined;
 }
 
 /** The positions of `order` from `begin` up to, but without, `end`. */
@@ -53,6 +55,8 @@ export interface Counts {
   naturalLoops: number;
   syntheticLoops: number;
   trampolines: number;
+  /** The blocks that node splitting added. */
+  copies: number;
   /** Synthetic loops, selector stores and selector tests together. */
   overhead: number;
   depth: number;

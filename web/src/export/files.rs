@@ -7,7 +7,7 @@ use std::io::Write;
 use structurizer::ir::Diagnostic;
 use structurizer::trace::Stage;
 use structurizer::view::draw::{Exporter, View};
-use structurizer::write::{dot, handout, spirv, svg, text, tikz, wgsl};
+use structurizer::write::{dot, handout, spirv, svg, text, tikz, wat, wgsl};
 use wasm_bindgen::UnwrapThrowExt;
 use yew::Callback;
 
@@ -21,6 +21,7 @@ pub enum Export {
     Text,
     Spirv,
     Wgsl,
+    Wat,
 }
 
 /// Offers the file to the user. A PNG is made later, and may still call `refuse`.
@@ -51,6 +52,9 @@ pub fn save(
         Export::Dot => dot::write(out, function, state.graph.has_instructions),
         Export::Spirv => out.write_all(&spirv::to_bytes(function, program)?),
         Export::Wgsl => out.write_all(wgsl::to_string(function, program)?.as_bytes()),
+        Export::Wat => {
+            out.write_all(wat::to_string(function, &story.structure.labelled).as_bytes())
+        }
         Export::Text => {
             let rows = story.moment(story.last_step()).rows(story, rows);
             text::write(out, story.names(), &rows)
@@ -76,5 +80,6 @@ fn file_name(state: &State, export: Export) -> String {
         Export::Text => ".txt".into(),
         Export::Spirv => ".spv".into(),
         Export::Wgsl => ".wgsl".into(),
+        Export::Wat => ".wat".into(),
     }
 }

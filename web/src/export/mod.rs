@@ -48,6 +48,7 @@ fn ExportItems() -> Html {
         ("Program as text", "The result, marked or lowered as on screen", Export::Text),
         ("SPIR-V", "Its control flow as a compute shader", Export::Spirv),
         ("WGSL", "The same, for WebGPU", Export::Wgsl),
+        ("WebAssembly", "Its control flow as text, with labelled jumps", Export::Wat),
     ];
     html! {
         <>
