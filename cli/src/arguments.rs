@@ -21,6 +21,8 @@ pub enum Command {
     Lint(crate::lint::Options),
     /// Decide whether AFTER behaves as BEFORE; exit with 3 if not, and 4 if that cannot be told
     Check(crate::check::Options),
+    /// Test a structurizer on seeded programs, and shrink its first failure; exit as check does
+    Judge(crate::judge::Options),
     /// Hold a vkd3d log against our own results; exit with 3 if they differ
     Compare(crate::compare::Options),
     /// Reduce a graph while something stays true of it, to one that can be published

@@ -12,10 +12,12 @@ mod failure;
 mod folders;
 mod headers;
 mod input;
+mod judge;
 mod lint;
 mod page;
 mod pictures;
 mod remarks;
+mod runner;
 mod shrink;
 
 use arguments::Arguments;
@@ -36,6 +38,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     match command {
         arguments::Command::Lint(options) => lint::run(&options),
         arguments::Command::Check(options) => check::run(&options),
+        arguments::Command::Judge(options) => judge::run(&options),
         arguments::Command::Compare(options) => compare::run(&options),
         arguments::Command::Shrink(options) => shrink::run(*options),
         arguments::Command::View(options) => page::view::run(&options),

@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod findings;
+pub mod judge;
 pub mod run;
 pub mod shrink;
 pub mod waves;

@@ -1,6 +1,9 @@
 //! Seeded graphs of any size, for exercises, tests and benchmarks.
 
+mod computation;
 mod nested;
+
+pub use computation::Computation;
 
 use crate::ir::{BlockId, Exit, Graph, Id};
 use fastrand::Rng;

@@ -106,7 +106,9 @@ impl<'a> Source<'a> {
             return Ok(Self { format: Format::Dxil, text: bitcode::disassemble(bytes)?.into() });
         }
         foreign::by_magic_number(bytes).map_or(Ok(()), Err)?;
-        let text = pasted::restore(text::decode(bytes));
+        let text = text::decode(bytes);
+        // A structured program's numbered blocks would pass for line numbers.
+        let text = if program::is_program(&text) { text } else { pasted::restore(text) };
         match detect::text_format(&text) {
             // Other programs may write anything at all into a log.
             format if is_binary && format != Format::Log => Err(foreign::binary(bytes)),

@@ -39,7 +39,7 @@ pub fn write_verdict(
         if witness.is_shortest { "" } else { ", which may not be the shortest" }
     )?;
     write_path(out, &checked.functions, witness)?;
-    writeln!(out, "  Here {}", Printable(&witness.difference))?;
+    writeln!(out, "  There, {}", Printable(&witness.difference))?;
     for side in Side::BOTH {
         if let Some(span) = witness.places[side] {
             writeln!(out, "    {:6}  {}", side.name(), reporters[side].file_and_line(span))?;

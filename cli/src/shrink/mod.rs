@@ -1,14 +1,13 @@
 //! `structurize shrink`: reduces a graph while a property holds, or while a command fails on it.
 
-mod process;
 mod trial;
 
 use crate::arguments::{Emit, Form};
 use crate::failure::Failure;
 use crate::input::Input;
+use crate::runner::Interrupt;
 use crate::{console, emit, remarks};
 use clap::{ArgGroup, ValueEnum};
-use process::Interrupt;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};

@@ -56,6 +56,11 @@ impl Logged {
         lines.map(|(_, line, span)| (with_marks_of(stage, line).to_owned(), *span)).unzip()
     }
 
+    /// With all its marks.
+    pub fn last_program(&self) -> Vec<&str> {
+        self.lines.iter().filter(|line| line.0 == OPTIMISE).map(|line| &*line.1).collect()
+    }
+
     /// Whether the log stops before it is seen to be past a stage.
     pub fn may_stop_in(&self, stage: Stage) -> bool {
         self.is_open && self.lines.last().is_none_or(|last| rank(last.0) <= rank(stage))

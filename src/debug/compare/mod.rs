@@ -4,12 +4,14 @@ mod excerpt;
 mod logged;
 mod narrate;
 mod ours;
+mod program;
 
 pub use excerpt::ExcerptLine;
 
 use crate::ir::{Function, LogEnd, Span};
 use crate::strategy::vkd3d::{BUILD, INTERVALS, OPTIMISE, ORDER};
 use crate::trace::{Stage, StageKind, Subject};
+use crate::verify::pair;
 use logged::Logged;
 use ours::Ours;
 use serde::{Deserialize, Serialize};
@@ -31,6 +33,8 @@ pub struct Comparison {
     /// One for each of [`STAGES`].
     pub outcomes: Vec<Outcome>,
     pub refusal: Option<Refusal>,
+    /// Whether the log's last program is right for its graph, if it is whole and is not ours.
+    pub program: Option<pair::Outcome>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -88,7 +92,13 @@ pub fn compare(function: &Function) -> Option<Comparison> {
         }
         _ => None,
     };
-    Some(Comparison { outcomes, refusal })
+    let is_other = outcomes.iter().rev().take(3).any(|it| matches!(it, Outcome::Differs(_)));
+    let program = (is_other && !logged.is_torn(OPTIMISE)).then(|| {
+        let blocks = ours.story.chart.order.blocks().len();
+        let least = if logged.may_stop_in(OPTIMISE) { blocks } else { 0 };
+        program::check(function, &logged.last_program(), |word| ours.block(word), least)
+    });
+    Some(Comparison { outcomes, refusal, program: program.flatten() })
 }
 
 fn hold(stage: Stage, logged: &Logged, ours: &Ours) -> Outcome {

@@ -6,6 +6,7 @@ use crate::story::Story;
 use crate::trace::Stage;
 use crate::trace::sentence::count;
 use crate::transform::prepare::Repairs;
+use crate::verify::pair;
 
 /// What the log has of each of [`STAGES`].
 const RESULTS: [&str; STAGES.len()] = [
@@ -47,6 +48,7 @@ impl Comparison {
                 None => "The log agrees in the stages that it has.".into(),
             },
         };
+        let extent = extent + &self.program.as_ref().map(rightness).unwrap_or_default();
         let Some(refusal) = &self.refusal else { return extent };
         let verdict = if refusal.is_right { "rightly" } else { "wrongly" };
         let (reason, finding) = (refusal.reason.trim_end_matches('.'), &refusal.finding);
@@ -65,6 +67,18 @@ impl Comparison {
                 refusal.reason.trim_end_matches('.')
             ),
             (None, None) => self.summary(),
+        }
+    }
+}
+
+fn rightness(outcome: &pair::Outcome) -> String {
+    match outcome {
+        pair::Outcome::Alike(_) => " Its program is still right for its graph.".into(),
+        pair::Outcome::Different(witness) => {
+            format!(" Its program is wrong for its graph: {}", witness.difference)
+        }
+        pair::Outcome::Undecided(reason) => {
+            format!(" Whether its program is right is undecided: {reason}.")
         }
     }
 }

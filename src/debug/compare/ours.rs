@@ -38,7 +38,7 @@ impl<'a> Ours<'a> {
         Self { graph, dominators: Dominators::find(graph), story, numbers, blocks }
     }
 
-    fn block(&self, word: &str) -> Option<BlockId> {
+    pub fn block(&self, word: &str) -> Option<BlockId> {
         self.blocks.get(&word.parse().ok()?).copied()
     }
 

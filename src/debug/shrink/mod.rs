@@ -27,6 +27,16 @@ pub type Judge<'a, E> = dyn FnMut(&Graph, &Shrunk) -> Result<bool, E> + 'a;
 
 /// `judge` must accept `graph`. It is asked about no graph twice.
 pub fn shrink<E>(graph: &Graph, judge: &mut Judge<E>) -> Result<Shrunk, E> {
+    shrink_with_origins(graph, &mut |candidate, best| judge(&candidate.graph, best))
+}
+
+type JudgeOfParts<'a, E> = dyn FnMut(&Shrunk, &Shrunk) -> Result<bool, E> + 'a;
+
+/// The same, for a judge that must know which blocks a candidate has kept.
+pub(crate) fn shrink_with_origins<E>(
+    graph: &Graph,
+    judge: &mut JudgeOfParts<E>,
+) -> Result<Shrunk, E> {
     let best = Shrunk { graph: graph.clone(), origins: graph.blocks().collect() };
     let mut search = Search { best, judge, refused: HashSet::default(), is_backward: true };
     search.offer(search.best.reachable())?;
@@ -45,7 +55,7 @@ pub fn shrink<E>(graph: &Graph, judge: &mut Judge<E>) -> Result<Shrunk, E> {
 
 struct Search<'a, 'b, E> {
     best: Shrunk,
-    judge: &'a mut Judge<'b, E>,
+    judge: &'a mut JudgeOfParts<'b, E>,
     /// The hashes of the graphs that the judge refused.
     refused: HashSet<u64>,
     is_backward: bool,
@@ -101,7 +111,7 @@ impl<E> Search<'_, '_, E> {
         if candidate.graph == self.best.graph || self.refused.contains(&hash) {
             return Ok(false);
         }
-        let is_accepted = (self.judge)(&candidate.graph, &self.best)?;
+        let is_accepted = (self.judge)(&candidate, &self.best)?;
         if is_accepted {
             self.best = candidate;
         } else {

@@ -1,6 +1,6 @@
 //! What AFTER has added to BEFORE, given that the two are alike.
 
-use super::form::{Action, Operand, Register, Routine, Side, WorkKind};
+use super::form::{Action, Jump, Operand, Register, Routine, Side, Switch, Work, WorkKind};
 use crate::analysis::DepthFirst;
 use crate::ir::{BlockId, Id, IdVec, Lists};
 use foldhash::HashMap;
@@ -145,6 +145,7 @@ impl Steering {
         let backwards = Lists::grouped(count, moves.clone().map(|(from, to)| (to, from)));
         let forwards = Lists::grouped(count, moves);
         let stores = || flows.iter().filter(|flow| matches!(flow.from, Operand::Number(_)));
+        worked_on.extend(compared_integers(routine, &forwards));
         let is_data = closure(&backwards, worked_on);
         let steers = closure(&backwards, tested.iter().map(|it| it.1).collect());
         let is_stored = |flow: &&Flow| steers[flow.to] && !is_data[flow.to];
@@ -167,6 +168,26 @@ impl Steering {
         }
         Self { counts, roles }
     }
+}
+
+/// The integers that are compared and may come from work. They are the program's own, not flags.
+fn compared_integers(routine: &Routine, forwards: &Lists<Register, Register>) -> Vec<Register> {
+    let (mut computed, mut compared) = (Vec::from_iter(routine.inputs.keys().copied()), Vec::new());
+    for body in routine.blocks.values() {
+        for instruction in &body.instructions {
+            match instruction.action {
+                Action::Work(Work { kind: WorkKind::Plain, result, .. }) => computed.extend(result),
+                Action::Test { of, bits: 2.., .. } => compared.extend(of.register()),
+                _ => {}
+            }
+        }
+        if let Jump::Switch(Switch { on, bits: 2.., .. }) = body.jump {
+            compared.extend(on.register());
+        }
+    }
+    let is_computed = closure(forwards, computed);
+    compared.retain(|&register| is_computed[register]);
+    compared
 }
 
 /// The phis, and the variables that are assigned in more than one block.

@@ -65,6 +65,9 @@ fn witness(function: &Function, difference: &Difference, selectors: &[String]) -
     );
     let reason = (!values.is_empty()).then(|| values.join(", "));
     let with = reason.as_ref().map(|values| format!(", with {values}")).unwrap_or_default();
+    let after =
+        difference.path.last().map(|&last| format!("after `{}` ", function.block_name(last)));
+    let after = after.unwrap_or_default();
     let visit = |block| Visit { block, reason: None };
     let mut legs = Vec::from_iter(
         difference.path.iter().map(|&block| [vec![visit(block)], vec![visit(block)]]),
@@ -79,7 +82,7 @@ fn witness(function: &Function, difference: &Difference, selectors: &[String]) -
     Witness {
         legs,
         difference: format!(
-            "the graph next {}, but the program {instead}{with}.",
+            "{after}the graph {}, but the program {instead}{with}.",
             goes(difference.expected)
         ),
         places: [difference.path.last().map(|&last| function.blocks[last].span), None],

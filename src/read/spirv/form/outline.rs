@@ -127,9 +127,10 @@ impl<'a> Outline<'a> {
     pub fn is_remark(&self, instruction: &Instruction) -> bool {
         let set = || self.definitions.get(operands(instruction).nth(1)?)?.string();
         match instruction.opcode {
-            "OpExtInst" | "OpExtInstWithForwardRefsKHR" => {
-                set().is_some_and(|name| name.contains("DebugInfo"))
-            }
+            "OpExtInst" | "OpExtInstWithForwardRefsKHR" => set().is_some_and(|name| {
+                name.contains("DebugInfo")
+                    || name.starts_with("NonSemantic.") && !name.starts_with("NonSemantic.Debug")
+            }),
             "OpCapability" | "OpExtension" | "OpName" | "OpMemberName" | "OpLine" | "OpNoLine"
             | "OpNop" | "OpModuleProcessed" | "OpDecorationGroup" | "OpGroupDecorate"
             | "OpEntryPoint" => true,

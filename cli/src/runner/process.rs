@@ -5,7 +5,7 @@ use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use wait_timeout::ChildExt;
 
 /// How often a wait looks for a signal.
@@ -49,17 +49,16 @@ impl Group {
         command.spawn().map(Self)
     }
 
-    /// Gives no status if time runs out.
+    /// Gives no status if it is given up first.
     pub fn wait(
         mut self,
-        limit: Duration,
+        gives_up: impl Fn() -> bool,
         interrupt: &Interrupt,
     ) -> io::Result<Option<ExitStatus>> {
-        let start = Instant::now();
         loop {
             let status = self.0.wait_timeout(POLL)?;
             interrupt.check()?;
-            if status.is_some() || start.elapsed() >= limit {
+            if status.is_some() || gives_up() {
                 return Ok(status);
             }
         }
