@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use structurizer::debug::findings::{Finding, Kind, Severity};
+use structurizer::debug::findings::{Finding, Kind, Tally};
 use structurizer::write::diagnostic::Reporter;
 use structurizer::{Function, Strategy};
 
@@ -42,8 +42,7 @@ struct Report {
     text: String,
     json: Vec<Value>,
     functions: usize,
-    /// How many findings have each severity.
-    counts: [usize; Severity::ALL.len()],
+    tally: Tally,
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
@@ -56,19 +55,18 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         return Err(folders::no_file());
     }
     // The file with the gravest findings comes first.
-    reports.sort_by_key(|report| std::cmp::Reverse(report.counts));
-    let total = |severity: Severity| reports.iter().map(|it| it.counts[severity as usize]).sum();
-    let totals: [usize; 3] = Severity::ALL.map(total);
+    reports.sort_by_key(|report| std::cmp::Reverse(report.tally));
+    let total: Tally = reports.iter().map(|report| report.tally).sum();
     let functions = reports.iter().map(|report| report.functions).sum();
     let written = write(&reports, functions, options.json);
     if !options.json {
-        console::say(&summary(totals, functions, reports.len()));
+        console::say(&summary(total, functions, reports.len()));
     }
     // The verdict stands even if nobody reads the list to its end.
-    match totals {
-        [0, 0, _] if is_refused => Err(Failure::Refused),
-        [0, 0, _] => Ok(written?),
-        _ => Err(Failure::Differs),
+    match (total.has_fault(), is_refused) {
+        (true, _) => Err(Failure::Differs),
+        (false, true) => Err(Failure::Refused),
+        (false, false) => Ok(written?),
     }
 }
 
@@ -83,9 +81,9 @@ fn report(input: &Input, chosen: &Chosen, options: &Options) -> Report {
     let kinds = if options.only.is_empty() { &Kind::ALL[..] } else { &options.only };
     let (linter, reporter) = (chosen.linter(options.strategy).only(kinds), chosen.reporter());
     let remarks = remarks::gather(&chosen.functions, &linter);
-    let mut report = Report { functions: chosen.functions.len(), ..Report::default() };
+    let tally = Tally::of(remarks.iter().map(|remark| &remark.finding));
+    let mut report = Report { functions: chosen.functions.len(), tally, ..Report::default() };
     for remark in &remarks {
-        report.counts[remark.finding.severity as usize] += 1;
         if options.json {
             let entry = |function| to_json(&input.name, function, &remark.finding, &reporter);
             report.json.extend(remark.functions.iter().copied().map(entry));
@@ -106,6 +104,10 @@ fn to_json(file: &str, function: &Function, finding: &Finding, reporter: &Report
         "message": finding.sentence.to_string(),
         "line": place.map(|(line, _)| line),
         "column": place.map(|(_, column)| column),
+        "source": finding.line.map(|line| json!({
+            "file": function.sources[line.file].path,
+            "line": line.number,
+        })),
         "block": finding.block.map(|block| function.block_name(block)),
         "witness": Vec::from_iter(finding.witness.iter().map(|&block| function.block_name(block))),
         "fix": finding.fix.as_ref().map(ToString::to_string),
@@ -125,10 +127,9 @@ fn write(reports: &[Report], functions: usize, is_json: bool) -> io::Result<()> 
 }
 
 /// "3 errors, 1 note in 40 functions of 12 files".
-fn summary(totals: [usize; 3], functions: usize, files: usize) -> String {
+fn summary(total: Tally, functions: usize, files: usize) -> String {
     let counted = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-    let found = totals.into_iter().zip(Severity::ALL).filter(|&(total, _)| total > 0);
-    let found = Vec::from_iter(found.map(|(total, severity)| counted(total, severity.name())));
+    let found = Vec::from_iter(total.found().map(|(it, count)| counted(count, it.name())));
     let found = if found.is_empty() { "no findings".into() } else { found.join(", ") };
     format!("{found} in {} of {}", counted(functions, "function"), counted(files, "file"))
 }

@@ -51,7 +51,9 @@ impl Remark<'_> {
     pub fn lines(&self, among: usize, reporter: &Reporter) -> String {
         let (Self { finding, functions }, first) = (self, self.functions[0]);
         let is_of_all = finding.span.is_none() && functions.len() == among;
-        let whose = if is_of_all { String::new() } else { format!("in {}: ", listed(functions)) };
+        let line = finding.line.map(|line| format!(", on {}", first.describe_line(line)));
+        let whose = format!("in {}{}: ", listed(functions), line.unwrap_or_default());
+        let whose = if is_of_all { "" } else { &whose };
         let message = format!("{whose}{} [{}]", finding.sentence, finding.kind.name());
         let mut lines = reporter.remark(finding.severity.name(), finding.span, &message);
         // A sentence names a single edge itself.

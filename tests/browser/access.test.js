@@ -148,7 +148,7 @@ for (const [device, width, height, colorScheme] of [
         await page.locator(".menu-item > span", { hasText: item }).first().click();
         await inspect(item);
       }
-      await app.click("Both");
+      await app.strategy("Both");
       await inspect("Both");
     },
     { viewport: { width, height }, colorScheme },

@@ -48,6 +48,7 @@ test("a drag pans, the wheel zooms around the pointer, and Fit undoes both", asy
 
 test("an edge lights under the pointer, and a click travels along it", async (app, page) => {
   await app.open({ "long.cfg": corridor(200) });
+  await tool(app, "Unfold everything").click();
   assert(!(await isInSight(app, "done")));
   const entry = await place(app, "entry");
   await page.mouse.move(entry.x + entry.width + 7, middle(entry)[1]);
@@ -81,6 +82,7 @@ test("keys choose an edge, travel along it, pan and zoom", async (app) => {
 
 test("only what is in sight is drawn, and from afar only in outline", async (app, page) => {
   await app.open({ "long.cfg": corridor(3000) });
+  await tool(app, "Unfold everything").click();
   const count = (await drawn(app)).length;
   assert(count > 5 && count < 60, `${count}`);
   await graph(app).hover();
@@ -95,6 +97,7 @@ test("the minimap appears for a big graph, and a click on it goes there", async 
   const map = graph(app).locator(".minimap");
   assert.equal(await map.count(), 0);
   await app.open({ "long.cfg": corridor(1000) });
+  await tool(app, "Unfold everything").click();
   const { x, y, width, height } = await map.boundingBox();
   await page.mouse.click(x + width / 2, y + height * 0.75);
   assert((await drawn(app)).every((name) => /^[hb]7\d\d$/.test(name)));
@@ -119,7 +122,7 @@ test("loops and arms fold into one block, and unfold", async (app) => {
   const all = await names();
   await block(app, "h1").dblclick();
   assert.deepEqual(await names(), ["done", "entry", "h0", "h1", "l0"]);
-  assert.equal(await block(app, "h1").textContent(), "h1 +4");
+  assert.equal(await block(app, "h1").textContent(), "h1 +4 ↻2");
   await tool(app, "Unfold the selection").click();
   assert.deepEqual(await names(), all);
 

@@ -107,24 +107,22 @@ scenario("a lane can be turned, and lanes sent to a block that none runs", async
 
 scenario("an ambiguous wave operation is pointed out unasked", async (app, page) => {
   for (const [name, operation, reason] of [
-    ["waterfall.cs.hlsl", /WaveActiveSum in block if10/, /moves out/],
-    ["waterfall.dxil", /waveActiveOp in block 10/, /dx\.break/],
-    ["waterfall.log", /wave_op_add_active/, /outside loop 0/],
+    ["waterfall.cs.hlsl", /block if10.*WaveActiveSum/s, /moves out/],
+    ["waterfall.dxil", /block 10.*waveActiveOp/s, /dx\.break/],
   ]) {
-    await app.open({ [name]: data(name) });
-    assert.match(await app.text(".alert"), operation);
+    await app.bring({ [name]: data(name) });
+    assert.match(await app.text("[data-finding=wave]"), operation);
     await app.click("Show the lanes");
     assert.match(await app.text(".ambiguity"), reason);
     await app.press("Escape");
   }
-  await app.click("Dismiss");
-  assert.equal(await page.locator(".alert").count(), 0);
+  assert.equal(await page.locator("[data-finding=wave]").count(), 1, "Inspect is back");
 });
 
 scenario("a patched log is noticed, and leads to the step where it differs", async (app, page) => {
   await app.strategy("lean");
-  await app.open({ "search.log": patched() });
-  assert.match(await app.text(".alert"), /differs.*Order/);
+  await app.bring({ "search.log": patched() });
+  assert.match(await app.text("[data-finding=log]"), /differs.*block order/s);
   await app.click("Compare");
   await page.locator(".sides").waitFor();
   assert.deepEqual(await page.locator(".sides mark").allTextContents(), ["3 2", "2 3"]);
@@ -202,7 +200,7 @@ for (const colorScheme of ["light", "dark"]) {
     `axe finds nothing in the modes, in the ${colorScheme} theme`,
     async (app, page) => {
       const log = data("waterfall.log").toString().replace("breakc 1", "breakc 0");
-      await app.open({ "waterfall.log": log });
+      await app.bring({ "waterfall.log": log });
       await page.getByRole("button", { name: "Compare", exact: true }).waitFor();
       for (const title of ["", "Run", "Waves", "Compare", "Shrink"]) {
         if (title) await enter(app, title);

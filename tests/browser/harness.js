@@ -87,7 +87,10 @@ export class App {
 
   /** Waits for the first picture. */
   async ready() {
-    await this.page.locator(".stages button").first().waitFor({ state: "attached" });
+    await this.page
+      .locator(".stages button, .inspecting .status .found")
+      .first()
+      .waitFor({ state: "attached" });
     await this.settled();
   }
 
@@ -105,8 +108,16 @@ export class App {
     await this.drawn();
   }
 
-  /** @param {Record<string, string | Buffer>} files */
+  /** Opens files in the stepped views. @param {Record<string, string | Buffer>} files */
   async open(files) {
+    await this.bring(files);
+    const steps = this.page.locator(".inspecting .top").getByText("Steps", { exact: true });
+    if (await steps.count()) await steps.dispatchEvent("click");
+    await this.drawn();
+  }
+
+  /** Opens files, in the arrangement that the page picks. @param {Record<string, string | Buffer>} files */
+  async bring(files) {
     const list = Object.entries(files).map(([name, content]) => ({
       name,
       mimeType: "application/octet-stream",

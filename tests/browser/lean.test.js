@@ -25,7 +25,7 @@ scenario("lean has steps of its own, and marks its launchers and trampolines", a
 
 scenario("side by side, a trampoline says why lean does not need it", async (app, page) => {
   await app.type(GUARDED);
-  await app.click("Both");
+  await app.strategy("Both");
   assert.deepEqual((await counts(page, "vkd3d")).slice(0, 4), [1, 1, 2, 4]);
   assert.deepEqual((await counts(page, "lean")).slice(0, 4), [0, 0, 0, 0]);
   await page.getByRole("button", { name: "lean needs none" }).click();
@@ -37,7 +37,7 @@ scenario(
   async (app, page) => {
     const selected = (pane) => pane.locator(".row.selected").getAttribute("data-block");
     const [vkd3d, lean] = [page.locator(".panel"), app.pane("structure")];
-    await app.click("Both");
+    await app.strategy("Both");
     await app.type(SEARCH);
     await page.getByRole("button", { name: "lean needs one too" }).click();
     assert.match(await app.narration(), /Under lean, that edge needs a trampoline too/);
@@ -56,8 +56,9 @@ scenario(
 
 scenario("nesting past a language's limit gets a warning", async (app) => {
   await app.type(nest(40));
-  assert.match(await app.text(".status"), /nests \d+ deep, past the limits of 62 for WGSL/);
+  assert.match(await app.text(".status"), /1 warning/);
+  await app.click("Inspect");
+  assert.match(await app.text("[data-finding=depth]"), /nests \d+ deep, past the limits of 62/);
   await app.strategy("lean");
-  await app.settled();
-  assert.doesNotMatch(await app.text(".status"), /nests/);
+  assert.match(await app.text(".status"), /No findings/);
 });

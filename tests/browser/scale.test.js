@@ -87,7 +87,7 @@ scenario("a log of 100 MB opens, and its last function shows its place", async (
   await page.getByLabel("Filter by name").fill(`shader${copies}`);
   await page.locator("button.entry").first().click();
   await app.settled();
-  await app.press("b");
+  await app.press("i", "b");
   assert.match(await page.locator(".line.selected").first().innerText(), /label l1/);
   const line = Number.parseInt(await app.text(".numbers .selected"), 10);
   assert(line > (copies - 1) * (log.toString().split("\n").length - 1));

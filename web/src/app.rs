@@ -1,6 +1,7 @@
 //! The root of the page: it owns the state, and runs the work that the state asks for.
 
-use crate::debug::Alerts;
+use crate::debug::LogWatcher;
+use crate::functions::Surveyor;
 use crate::keep::HistorySync;
 use crate::opening::FileReceiver;
 use crate::shell::{Band, Dialogs, Keys, NoticeBar, Panes, Status, TopBar, UnsavedBar};
@@ -17,8 +18,8 @@ pub fn App() -> Html {
     let dispatcher = use_memo((), |()| Dispatcher::new(State::new(MODE_GROUPS)));
     html! {
         <ContextProvider<Dispatcher> context={(*dispatcher).clone()}>
-            <Layout />
-            <Dialogs />
+            <Surveyor><Layout /><Dialogs /></Surveyor>
+            <LogWatcher />
             <Keys />
             <HistorySync />
             <Effects />
@@ -28,17 +29,17 @@ pub fn App() -> Html {
 
 #[component]
 fn Layout() -> Html {
-    let embedded = use_selector(|state| state.views.embedded);
+    let (embedded, inspecting) =
+        use_selector(|state| (state.views.embedded, state.views.inspecting));
     let presenting = use_selector(|state| state.presenting.map(|_| "presenting"));
     let mode = use_selector(|state| state.mode.as_ref().map(|mode| mode.name()));
     html! {
         <>
-            <div class={classes!("app", embedded.then_some("embedded"), presenting)} data-mode={mode}>
+            <div class={classes!("app", embedded.then_some("embedded"), inspecting.then_some("inspecting"), presenting)} data-mode={mode}>
                 if !embedded { <TopBar /> }
-                <Band />
+                if !inspecting { <Band /> }
                 <NoticeBar />
                 <UnsavedBar />
-                <Alerts />
                 <Panes />
                 if presenting.is_some() { <Presenter /> } else { <Status /> }
             </div>

@@ -12,7 +12,7 @@
 //! | in and out | [`opening`], [`keep`], [`export`] |
 //! | views | [`components`], [`source`], [`canvas`], [`structure`], [`functions`] |
 //! | modes | [`versus`], [`teach`], [`debug`] |
-//! | the whole | [`shell`], [`app`] |
+//! | the whole | [`inspect`], [`shell`], [`app`] |
 
 mod app;
 mod browser;
@@ -24,6 +24,7 @@ mod examples;
 mod export;
 mod functions;
 mod input;
+mod inspect;
 mod keep;
 mod opening;
 mod shell;

@@ -1,6 +1,6 @@
 //! One entry of the list.
 
-use crate::ir::{BlockId, Function, Span};
+use crate::ir::{BlockId, Function, SourceLine, Span};
 use crate::trace::{Sentence, Subject};
 use serde::{Deserialize, Serialize};
 
@@ -92,6 +92,8 @@ pub struct Finding {
     pub span: Option<Span>,
     /// Its block of the input, likewise.
     pub block: Option<BlockId>,
+    /// Its line of the original source, if debug information tells.
+    pub line: Option<SourceLine>,
     /// What the views show of it. The one to select comes first.
     pub subjects: Vec<Subject>,
     /// A path through the input's graph that shows the fault, or nothing.
@@ -105,14 +107,24 @@ pub struct Finding {
 impl Finding {
     pub(crate) fn new(kind: Kind, severity: Severity, sentence: Sentence) -> Self {
         let (subjects, witness) = (Vec::new(), Vec::new());
-        let (span, block, fix, step) = (None, None, None, None);
-        Self { kind, severity, sentence, span, block, subjects, witness, fix, step }
+        let (span, block, line, fix, step) = (None, None, None, None, None);
+        Self { kind, severity, sentence, span, block, line, subjects, witness, fix, step }
     }
 
     /// Places it at a block of the input.
     pub(crate) fn at(mut self, function: &Function, block: BlockId) -> Self {
         self.subjects.push(Subject::Block(block));
         Self { span: Some(function.blocks[block].span), block: Some(block), ..self }
+    }
+
+    /// The blocks that a drawing must show for it to be understood.
+    pub fn blocks(&self) -> impl Iterator<Item = BlockId> {
+        let of_subjects = self.subjects.iter().flat_map(|subject| match *subject {
+            Subject::Block(block) => vec![block],
+            Subject::Edge(edge) => vec![edge.from, edge.to],
+            _ => Vec::new(),
+        });
+        of_subjects.chain(self.witness.iter().copied())
     }
 
     /// Whether it should fail a build.

@@ -10,10 +10,12 @@ mod lanes;
 mod log;
 mod miscompiles;
 mod refusals;
+mod tally;
 
 pub use finding::{Finding, Kind, Severity};
+pub use tally::Tally;
 
-use crate::ir::Function;
+use crate::ir::{BlockId, Function, SourceLine, Span};
 use crate::read::Format;
 use crate::story::Story;
 use crate::strategy::Strategy;
@@ -95,9 +97,18 @@ impl Linter {
                 Kind::Reader => found.extend(function.notes.iter().map(|note| reader_note(note))),
             }
         }
+        for finding in &mut found {
+            finding.line = finding.block.and_then(|block| line_at(function, block, finding.span));
+        }
         found.sort_by_key(|finding| finding.severity);
         found
     }
+}
+
+/// The source line of a block's instruction at `span`, or else of the block.
+fn line_at(function: &Function, block: BlockId, span: Option<Span>) -> Option<SourceLine> {
+    let instruction = function.instructions[block].iter().find(|it| Some(it.span) == span);
+    instruction.and_then(|it| it.line).or_else(|| function.source_line(block))
 }
 
 /// vkd3d structurizes DXIL alone, and of that no library.

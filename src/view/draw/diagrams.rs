@@ -7,11 +7,12 @@ use crate::ir::{BlockId, Edge, Graph, IdVec};
 use crate::story::{Moment, Story};
 use crate::trace::{Stage, Subject};
 use crate::view::layout::{
-    Folding, GraphLayout, Index, IntervalsLayout, Point, Rect, Region, TreeLayout, needed_by,
+    Folding, Folds, GraphLayout, Index, IntervalsLayout, Point, Rect, Region, Size, TreeLayout,
+    needed_by,
 };
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 const TREE_BLOCK_HEIGHT: i32 = 22;
 /// Around a diagram's contents, for labels and badges.
@@ -66,45 +67,113 @@ pub(super) fn intervals_layout(story: &Story, widths: &IdVec<BlockId, i32>) -> I
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GraphOptions {
     pub has_instructions: bool,
-    /// The blocks whose loop, or else whose arm, is shown as one block.
-    pub folds: BTreeSet<BlockId>,
+    pub folds: Folds,
 }
 
-/// The layout of the graph as read or as prepared. Its blocks are called nodes, as some are folds.
+/// The nodes of the graph as read or as prepared, before they are laid out. Some are folds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GraphDiagram {
-    pub is_prepared: bool,
-    pub layout: GraphLayout,
+pub struct GraphPlan {
+    is_prepared: bool,
     has_instructions: bool,
     folding: Option<Folding>,
+    /// What each fold holds, in a few words, by its first block.
+    summaries: BTreeMap<BlockId, String>,
+}
+
+impl GraphPlan {
+    pub fn new(story: &Story, is_prepared: bool, options: &GraphOptions) -> Self {
+        let (whole, folds) = (whole_graph(story, is_prepared), &options.folds);
+        let folding =
+            (!folds.is_empty()).then(|| Folding::new(whole, &folds.heads(story, whole.len())));
+        let heads =
+            folding.iter().flat_map(|it| it.heads.values()).filter(|(_, hidden)| *hidden > 0);
+        let summaries = heads
+            .filter_map(|&(head, _)| Some((head, summary(story, folds.members(story, head))?)));
+        let summaries = summaries.collect();
+        Self { is_prepared, has_instructions: options.has_instructions, folding, summaries }
+    }
+
+    /// The graph of the nodes.
+    pub fn graph<'a>(&'a self, story: &'a Story) -> &'a Graph {
+        self.folding.as_ref().map_or(whole_graph(story, self.is_prepared), |it| &it.graph)
+    }
+
+    /// The room that each node takes.
+    pub fn sizes(&self, story: &Story) -> IdVec<BlockId, Size> {
+        let captions = self.graph(story).blocks().map(|node| self.caption(story, node));
+        captions.map(|(title, lines)| lettering::block_size(&title, &lines)).collect()
+    }
+
+    /// Takes the layout of its [graph](Self::graph) at its [sizes](Self::sizes).
+    pub fn with(self, layout: GraphLayout) -> GraphDiagram {
+        GraphDiagram { plan: self, layout }
+    }
+
+    fn head(&self, node: BlockId) -> (BlockId, u32) {
+        self.folding.as_ref().map_or((node, 0), |folding| folding.heads[node])
+    }
+
+    fn caption<'a>(&'a self, story: &'a Story, node: BlockId) -> (String, Vec<Cow<'a, str>>) {
+        let (block, hidden) = self.head(node);
+        let name = lettering::short_name(&story.names().block(block)).into_owned();
+        match (hidden, self.has_instructions) {
+            (0, true) => (
+                name,
+                lettering::instructions(&story.function, story.structure.prepared.uncopied(block)),
+            ),
+            (0, false) => (name, Vec::new()),
+            _ => {
+                let summary = self.summaries.get(&block).map(|summary| format!(" {summary}"));
+                (format!("{name} +{hidden}{}", summary.unwrap_or_default()), Vec::new())
+            }
+        }
+    }
+}
+
+/// The sign of a loop if some blocks hold any, with their number if there are several.
+fn summary(story: &Story, blocks: &[BlockId]) -> Option<String> {
+    let loops = &story.structure.loops;
+    let end = story.chart.order.position(*blocks.last()?);
+    let is_whole =
+        |id: &_| loops.latches(*id).iter().all(|&it| story.chart.order.position(it) <= end);
+    match blocks.iter().filter_map(|&block| loops.headed_by(block)).filter(is_whole).count() {
+        0 => None,
+        1 => Some(lettering::NATURAL.into()),
+        count => Some(format!("{}{count}", lettering::NATURAL)),
+    }
+}
+
+/// A [`GraphPlan`] with its layout.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GraphDiagram {
+    plan: GraphPlan,
+    pub layout: GraphLayout,
 }
 
 impl GraphDiagram {
     pub fn new(story: &Story, is_prepared: bool, options: &GraphOptions) -> Self {
-        let whole = whole_graph(story, is_prepared);
-        let folding = (!options.folds.is_empty()).then(|| Folding::new(whole, &options.folds));
-        let graph = folding.as_ref().map_or(whole, |folding| &folding.graph);
-        let size = |node| {
-            let (title, lines) = caption(story, head(&folding, node), options.has_instructions);
-            lettering::block_size(&title, &lines)
-        };
-        let layout = GraphLayout::new(graph, &graph.blocks().map(size).collect());
-        Self { is_prepared, layout, has_instructions: options.has_instructions, folding }
+        let plan = GraphPlan::new(story, is_prepared, options);
+        let layout = GraphLayout::new(plan.graph(story), &plan.sizes(story));
+        plan.with(layout)
+    }
+
+    pub fn is_prepared(&self) -> bool {
+        self.plan.is_prepared
     }
 
     /// The graph, without any folds.
     pub fn graph<'a>(&self, story: &'a Story) -> &'a Graph {
-        whole_graph(story, self.is_prepared)
+        whole_graph(story, self.plan.is_prepared)
     }
 
     /// A node's first block, and the number of others that it hides.
     pub fn head(&self, node: BlockId) -> (BlockId, u32) {
-        head(&self.folding, node)
+        self.plan.head(node)
     }
 
     /// The node that shows a block, unless this graph has no such block.
     pub fn node(&self, block: BlockId) -> Option<BlockId> {
-        match &self.folding {
+        match &self.plan.folding {
             Some(folding) => folding.nodes.get(block).copied(),
             None => self.layout.blocks.get(block).map(|_| block),
         }
@@ -112,16 +181,16 @@ impl GraphDiagram {
 
     /// The edge that an edge between nodes stands for.
     pub fn original(&self, shown: Edge) -> Edge {
-        self.folding.as_ref().map_or(shown, |folding| folding.original(shown))
+        self.plan.folding.as_ref().map_or(shown, |folding| folding.original(shown))
     }
 
     pub(super) fn has_folds(&self) -> bool {
-        self.folding.is_some()
+        self.plan.folding.is_some()
     }
 
     /// A node's title, and the lines below it.
-    pub fn caption<'a>(&self, story: &'a Story, node: BlockId) -> (String, Vec<Cow<'a, str>>) {
-        caption(story, self.head(node), self.has_instructions)
+    pub fn caption<'a>(&'a self, story: &'a Story, node: BlockId) -> (String, Vec<Cow<'a, str>>) {
+        self.plan.caption(story, node)
     }
 
     fn line(&self, edge: Edge) -> Option<&[Point]> {
@@ -132,26 +201,6 @@ impl GraphDiagram {
 
 fn whole_graph(story: &Story, is_prepared: bool) -> &Graph {
     if is_prepared { &story.structure.prepared.graph } else { &story.function.graph }
-}
-
-fn head(folding: &Option<Folding>, node: BlockId) -> (BlockId, u32) {
-    folding.as_ref().map_or((node, 0), |folding| folding.heads[node])
-}
-
-fn caption(
-    story: &Story,
-    (block, hidden): (BlockId, u32),
-    has_instructions: bool,
-) -> (String, Vec<Cow<'_, str>>) {
-    let name = lettering::short_name(&story.names().block(block)).into_owned();
-    match (hidden, has_instructions) {
-        (0, true) => (
-            name,
-            lettering::instructions(&story.function, story.structure.prepared.uncopied(block)),
-        ),
-        (0, false) => (name, Vec::new()),
-        _ => (format!("{name} +{hidden}"), Vec::new()),
-    }
 }
 
 /// The geometry of one view.

@@ -89,7 +89,8 @@ impl Painter<'_> {
             let behind = rect.moved(3, 3);
             figure.shapes.push(pen.rect("plate", behind, 6));
         }
-        let returns = self.diagram.graph(self.scene.story).exit(block) == Exit::Return;
+        let returns =
+            hidden == 0 && self.diagram.graph(self.scene.story).exit(block) == Exit::Return;
         figure.shapes.push(pen.rect("plate", rect, if returns { NAME_HEIGHT / 2 } else { 6 }));
         let (title, lines) = self.diagram.caption(self.scene.story, node);
         let middle = Point::new(rect.centre().x, rect.top + NAME_HEIGHT / 2);

@@ -1,9 +1,7 @@
-//! A smaller graph in which some loops and arms are single blocks.
+//! A smaller graph in which some groups of blocks are single blocks.
 
-use crate::analysis::{Dominators, Loops};
 use crate::ir::{BlockId, Edge, Exit, Graph, IdVec};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Folding {
@@ -18,23 +16,8 @@ pub struct Folding {
 }
 
 impl Folding {
-    /// Folds the loop that each of `heads` heads, or else all that it dominates.
-    pub fn new(graph: &Graph, heads: &BTreeSet<BlockId>) -> Self {
-        let (loops, dominators) = (Loops::find(graph), Dominators::find(graph));
-        let mut shown_by: IdVec<BlockId, BlockId> = graph.blocks().collect();
-        for &head in dominators.preorder().iter().filter(|head| heads.contains(head)) {
-            if shown_by[head] == head {
-                let natural = loops.headed_by(head).map(|id| loops.blocks(id));
-                let members = natural.unwrap_or(dominators.dominated(head));
-                members.iter().for_each(|&block| shown_by[block] = head);
-            }
-        }
-        // In an irreducible loop a block may have been folded before the loop around it was.
-        for &block in dominators.preorder() {
-            while shown_by[block] != shown_by[shown_by[block]] {
-                shown_by[block] = shown_by[shown_by[block]];
-            }
-        }
+    /// Shows each block as a part of another, which is shown as itself. The entry must be.
+    pub fn new(graph: &Graph, shown_by: &IdVec<BlockId, BlockId>) -> Self {
         let (mut heads, mut nodes) = (IdVec::default(), shown_by.clone());
         for block in graph.blocks().filter(|&block| shown_by[block] == block) {
             nodes[block] = heads.push((block, 0));

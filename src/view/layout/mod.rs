@@ -1,6 +1,7 @@
 //! Geometry for each view, in whole pixels, with y growing downwards.
 
 mod folding;
+mod folds;
 mod geometry;
 mod graph;
 mod index;
@@ -8,6 +9,7 @@ mod intervals;
 mod tree;
 
 pub use folding::Folding;
+pub use folds::Folds;
 pub use geometry::{Point, Rect, Size};
 pub use graph::{GraphLayout, Region, Route};
 pub use index::{Index, Sight};

@@ -1,6 +1,7 @@
 //! Lays out the dominator tree: row by row, with subtrees pushed together until they touch.
 //!
 //! Two contours merge in time proportional to the shorter, so the whole takes near-linear time.
+//! A tree that would be too wide to read that way becomes an indented outline.
 
 use super::{Index, Point, Rect, Size};
 use crate::analysis::Dominators;
@@ -14,6 +15,12 @@ const FORK_DROP: i32 = 16;
 /// A child with more blocks than this stands below its siblings' subtrees rather than beside them.
 /// Beside a long trunk, they would be pushed far out by all that hangs from it lower down.
 const LONG_TRUNK: usize = 48;
+/// A tree that is wider than this, in blocks of its mean width, is drawn as an outline.
+const WIDEST: i32 = 14;
+const INDENT: i32 = 20;
+/// From a block's left side to the line down to its children.
+const STEM: i32 = 9;
+const ROW_GAP: i32 = 6;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TreeLayout {
@@ -22,47 +29,85 @@ pub struct TreeLayout {
     pub block_index: Index<BlockId>,
     /// Each block but the root, by the line from its parent.
     pub line_index: Index<BlockId>,
+    is_outline: bool,
 }
 
 impl TreeLayout {
     pub fn new(dominators: &Dominators, widths: &IdVec<BlockId, i32>, height: i32) -> Self {
-        let (offsets, mut rows) = arrange(dominators, widths);
-        let mut drops = Vec::new();
-        for &block in dominators.preorder() {
-            rows[block] += dominators.parent(block).map_or(0, |parent| rows[parent] + 1);
-            drops.resize(drops.len().max(rows[block] + 1), CHAIN_DROP);
-            if dominators.children(block).len() > 1 {
-                drops[rows[block]] = FORK_DROP;
-            }
-        }
-        let (mut tops, mut next_top) = (drops, 0);
-        tops.iter_mut().for_each(|top| next_top += height + std::mem::replace(top, next_top));
-        let mut blocks = IdVec::<BlockId, Option<Rect>>::filled(None, widths.len());
-        let (mut boxes, mut lines) = (Vec::new(), Vec::new());
-        for &block in dominators.preorder() {
-            let above = dominators.parent(block).and_then(|parent| blocks[parent]);
-            let x = above.map_or(0, |above| above.centre().x + offsets[block]);
-            let rect = Rect::new(
-                x - widths[block] / 2,
-                tops[rows[block]],
-                Size::new(widths[block], height),
-            );
-            blocks[block] = Some(rect);
-            boxes.push((block, rect));
-            lines.extend(above.map(|above| (block, Rect::through(&line(above, rect)))));
-        }
-        let block_index = Index::new(boxes.into_iter());
-        Self { blocks, block_index, line_index: Index::new(lines.into_iter()) }
+        let spread = spread(dominators, widths, height);
+        let placed = || spread.values().iter().flatten().copied();
+        let total: i64 = placed().map(|rect| i64::from(rect.width() + GAP)).sum();
+        let mean = (total / dominators.preorder().len() as i64) as i32;
+        let is_outline = Rect::around(placed()).width() > WIDEST * mean;
+        let blocks = if is_outline { outline(dominators, widths, height) } else { spread };
+        let boxes = dominators.preorder().iter().filter_map(|&it| Some((it, blocks[it]?)));
+        let lines = boxes.clone().filter_map(|(block, rect)| {
+            let above = blocks[dominators.parent(block)?]?;
+            Some((block, Rect::through(&line(above, rect, is_outline))))
+        });
+        let (block_index, line_index) = (Index::new(boxes), Index::new(lines));
+        Self { blocks, block_index, line_index, is_outline }
     }
 
     /// The corners of the line from a block's parent down to it. The root has none.
     pub fn line(&self, dominators: &Dominators, block: BlockId) -> Vec<Point> {
         let above = dominators.parent(block).and_then(|parent| self.blocks[parent]);
-        above.zip(self.blocks[block]).map_or(Vec::new(), |(parent, child)| line(parent, child))
+        let ends = above.zip(self.blocks[block]);
+        ends.map_or(Vec::new(), |(parent, child)| line(parent, child, self.is_outline))
     }
 }
 
-fn line(parent: Rect, child: Rect) -> Vec<Point> {
+type Places = IdVec<BlockId, Option<Rect>>;
+
+/// Each block stands over its children.
+fn spread(dominators: &Dominators, widths: &IdVec<BlockId, i32>, height: i32) -> Places {
+    let (offsets, mut rows) = arrange(dominators, widths);
+    let mut drops = Vec::new();
+    for &block in dominators.preorder() {
+        rows[block] += dominators.parent(block).map_or(0, |parent| rows[parent] + 1);
+        drops.resize(drops.len().max(rows[block] + 1), CHAIN_DROP);
+        if dominators.children(block).len() > 1 {
+            drops[rows[block]] = FORK_DROP;
+        }
+    }
+    let (mut tops, mut next_top) = (drops, 0);
+    tops.iter_mut().for_each(|top| next_top += height + std::mem::replace(top, next_top));
+    let mut blocks = Places::filled(None, widths.len());
+    for &block in dominators.preorder() {
+        let above = dominators.parent(block).and_then(|parent| blocks[parent]);
+        let x = above.map_or(0, |above| above.centre().x + offsets[block]);
+        let size = Size::new(widths[block], height);
+        blocks[block] = Some(Rect::new(x - widths[block] / 2, tops[rows[block]], size));
+    }
+    blocks
+}
+
+/// Each block has a row, and stands to the right of its parent. But a child that holds most of
+/// what follows comes last and straight below, so the indentation grows only logarithmically.
+fn outline(dominators: &Dominators, widths: &IdVec<BlockId, i32>, height: i32) -> Places {
+    let size = |block| dominators.dominated(block).len();
+    let (mut blocks, mut todo, mut top) =
+        (Places::filled(None, widths.len()), vec![(BlockId::ENTRY, 0)], 0);
+    while let Some((block, left)) = todo.pop() {
+        blocks[block] = Some(Rect::new(left, top, Size::new(widths[block], height)));
+        top += height + ROW_GAP;
+        let children = dominators.children(block);
+        let trunk = children.iter().find(|&&child| 2 * size(child) >= size(block));
+        todo.extend(trunk.map(|&trunk| (trunk, left)));
+        let beside = children.iter().rev().filter(|&child| Some(child) != trunk);
+        todo.extend(beside.map(|&child| (child, left + INDENT)));
+    }
+    blocks
+}
+
+fn line(parent: Rect, child: Rect, is_outline: bool) -> Vec<Point> {
+    if is_outline {
+        let (from, y) = (Point::new(parent.left + STEM, parent.bottom), child.centre().y);
+        return match child.left == parent.left {
+            true => vec![from, Point::new(from.x, child.top)],
+            false => vec![from, Point::new(from.x, y), Point::new(child.left, y)],
+        };
+    }
     let from = Point::new(parent.centre().x, parent.bottom);
     let to = Point::new(child.centre().x, child.top);
     let y = from.y + FORK_DROP / 2;

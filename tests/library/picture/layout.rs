@@ -7,7 +7,10 @@ use structurizer::analysis::{Dominators, Loops};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Edge, Graph, IdVec};
 use structurizer::strategy::{Strategy, structurize};
-use structurizer::view::layout::{Folding, GraphLayout, Index, Point, Rect, Size, TreeLayout};
+use structurizer::view::layout::{
+    Folding, Folds, GraphLayout, Index, Point, Rect, Size, TreeLayout,
+};
+use structurizer::{Function, Story};
 
 /// Blocks of many widths and heights, as names and instructions make them.
 fn sizes(graph: &Graph) -> IdVec<BlockId, Size> {
@@ -175,8 +178,17 @@ fn the_dominator_tree_keeps_blocks_apart_and_below_their_parents() {
 fn folding_keeps_every_block_and_every_edge_between_folds() {
     for_many(200, 70, |graph| {
         let mut rng = fastrand::Rng::with_seed(graph.len() as u64);
-        let heads = graph.blocks().skip(1).filter(|_| rng.u32(0..6) == 0).collect();
-        let folding = Folding::new(graph, &heads);
+        let story = Story::record(Function::numbered("main", graph.clone()), Strategy::Vkd3d);
+        let mut folds = Folds::overview(&story, []);
+        for block in graph.blocks() {
+            match rng.u32(0..20) {
+                0..3 => folds.fold(&story, block),
+                3 => folds.unfold(&story, block),
+                4 => folds.reveal(&story, block),
+                _ => {}
+            }
+        }
+        let folding = Folding::new(graph, &folds.heads(&story, graph.len()));
         let shown: u32 = folding.heads.values().iter().map(|(_, hidden)| hidden + 1).sum();
         assert_eq!(shown as usize, graph.len());
         let is_between = |edge: &Edge| edge.from != edge.to || folding.heads[edge.to].1 == 0;
@@ -187,6 +199,52 @@ fn folding_keeps_every_block_and_every_edge_between_folds() {
         }
         assert_apart(lay_out(&folding.graph).blocks.values());
     });
+}
+
+#[test]
+fn a_fold_is_a_loop_an_arm_an_if_region_or_a_straight_run() {
+    let text = "a -> b\nb -> c\nc -> d, f\nd -> e\ne -> g\nf -> g\ng -> h\nh -> i\ni -> h, j";
+    let story = Story::record(parse(text), Strategy::Vkd3d);
+    for (head, expected) in [("a", "ab"), ("c", "cdef"), ("d", "de"), ("h", "hi"), ("j", "")] {
+        let name = |&block: &_| story.function.block_name(block);
+        let head = story.function.graph.blocks().find(|block| name(block) == head).unwrap();
+        let mut folds = Folds::default();
+        folds.fold(&story, head);
+        let members = BTreeSet::from_iter(folds.members(&story, head).iter().map(name));
+        assert_eq!(String::from_iter(members), expected);
+    }
+}
+
+#[test]
+fn a_large_function_folds_to_forty_nodes_around_what_is_kept() {
+    for family in [Family::Shader, Family::Goto, Family::Nest, Family::Switch, Family::Diamonds] {
+        for strategy in Strategy::ALL {
+            let story =
+                Story::record(Function::numbered("main", family.generate(300, 1)), strategy);
+            let (graph, order) = (&story.structure.prepared.graph, story.chart.order.blocks());
+            let nodes =
+                |folds: &Folds| Folding::new(graph, &folds.heads(&story, graph.len())).graph.len();
+            let kept = [order[100], order[101], order[250]];
+            let overview = Folds::overview(&story, kept);
+            assert_eq!(nodes(&overview) - story.unreachable().count(), 40, "{family:?}");
+            assert!(kept.iter().all(|&block| !overview.holds(&story, block)));
+
+            let near = Folds::neighbourhood(&story, kept[0]);
+            assert!(
+                nodes(&near) - story.unreachable().count() < 30 && !near.holds(&story, kept[0])
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wide_dominator_tree_is_a_narrow_outline() {
+    for family in [Family::Switch, Family::Shader, Family::Goto] {
+        let graph = family.generate(2000, 1);
+        let layout =
+            TreeLayout::new(&Dominators::find(&graph), &IdVec::filled(40, graph.len()), 22);
+        assert!(layout.block_index.bounds().unwrap().width() <= 700, "{family:?}");
+    }
 }
 
 #[test]

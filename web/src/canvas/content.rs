@@ -5,8 +5,8 @@ use crate::worker::Analysis;
 use structurizer::ir::{BlockId, Edge};
 use structurizer::story::{Moment, Story};
 use structurizer::trace::{StageKind, Subject};
-use structurizer::view::draw::{Diagram, GraphDiagram, Light, Overlay, Scene};
-use structurizer::view::layout::Rect;
+use structurizer::view::draw::{Diagram, Diagrams, GraphDiagram, Light, Overlay, Scene};
+use structurizer::view::layout::{Folds, Rect};
 
 /// The most subjects that a view tries to have in sight at once.
 const FOLLOWED: usize = 12;
@@ -15,6 +15,7 @@ const FOLLOWED: usize = 12;
 pub struct PaneContent {
     pub pane: Pane,
     pub analysis: ByAddress<Analysis>,
+    pub diagrams: ByAddress<Diagrams>,
     pub moment: ByAddress<Moment>,
     pub light: ByAddress<Light>,
     /// The graph with folds or instructions.
@@ -35,7 +36,7 @@ impl PaneContent {
     }
 
     pub fn diagram(&self) -> Diagram<'_> {
-        let diagrams = &self.analysis.diagrams;
+        let diagrams = &self.diagrams;
         match self.pane {
             Pane::Dominators => Diagram::Tree(&diagrams.tree),
             Pane::Intervals => Diagram::Intervals(&diagrams.intervals),
@@ -82,15 +83,14 @@ impl PaneContent {
     /// The block at which a subject can be folded or unfolded.
     pub fn fold_at(&self, subject: Subject) -> Option<BlockId> {
         let Diagram::Graph(diagram) = self.diagram() else { return None };
-        let Story { structure, dominators, .. } = self.story();
+        let structure = &self.story().structure;
         let block = match subject {
             Subject::Block(block) => block,
             Subject::Label(id) => structure.loops[structure.loop_of(id)?].header,
             _ => return None,
         };
         let (head, hidden) = diagram.head(diagram.node(block)?);
-        let natural = structure.loops.headed_by(block).map(|id| structure.loops.blocks(id));
-        (hidden > 0 || natural.unwrap_or(dominators.dominated(block)).len() > 1).then_some(head)
+        (hidden > 0 || Folds::can_fold(self.story(), block)).then_some(head)
     }
 
     /// The selected block's first edge, or the one after the selected edge.

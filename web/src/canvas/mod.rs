@@ -6,6 +6,7 @@ mod content;
 mod control;
 mod figures;
 mod gestures;
+mod layout;
 mod minimap;
 mod pointers;
 mod tools;
@@ -14,10 +15,10 @@ mod view;
 pub use gestures::KEYS;
 
 use crate::components::frame;
-use crate::state::{Action, ByAddress, Pane, use_dispatcher, use_selector};
+use crate::state::{Action, ByAddress, FoldCommand, Pane, use_dispatcher, use_selector};
 use content::PaneContent;
 use std::rc::Rc;
-use structurizer::view::draw::{GraphDiagram, GraphOptions};
+use structurizer::view::draw::GraphOptions;
 use view::Canvas;
 use yew::prelude::*;
 
@@ -32,22 +33,26 @@ pub fn DrawnPane(&DrawnPaneProps { pane }: &DrawnPaneProps) -> Html {
     let (function, options) = use_selector(move |state| {
         ((state.opened, state.choice), (pane == Pane::Graph).then(|| state.graph.clone()))
     });
+    let refusal = use_selector(|state| state.analysis.as_ref()?.diagrams.clone().err());
+    let scope = use_selector(|state| state.fold_scope);
     let content = use_content(pane, options.clone());
     let Some(content) = content else {
-        return frame(pane, Html::default(), Html::default());
+        let refusal =
+            refusal.map(|it| html! { <p class="placeholder">{ format!("Not drawn: {it}.") }</p> });
+        return frame(pane, Html::default(), refusal.unwrap_or_default());
     };
     let hint = content.is_early().then_some(match pane {
         Pane::Dominators => "The tree grows as dominators are found.",
         _ => "Blocks are placed once the loops are known.",
     });
     let tools = options
-        .map(|options| tools::graph_tools(&dispatcher, &options, &content))
+        .map(|options| tools::graph_tools(&dispatcher, &options, scope, &content))
         .unwrap_or_default();
     let body = html! {
         <>
             <Canvas {content} {function}
                 on_select={dispatcher.callback(Action::Select)} on_pick={dispatcher.callback(Action::Pick)}
-                on_fold={dispatcher.callback(Action::Fold)} />
+                on_fold={dispatcher.callback(|block| Action::Fold(FoldCommand::Toggle(block)))} />
             if let Some(hint) = hint { <p class="canvas-hint">{ hint }</p> }
         </>
     };
@@ -60,6 +65,7 @@ fn use_content(pane: Pane, options: Option<Rc<GraphOptions>>) -> Option<PaneCont
         Some(PaneContent {
             pane,
             analysis: ByAddress(state.analysis.clone()?),
+            diagrams: ByAddress(state.analysis.as_ref()?.diagrams.clone().ok()?),
             moment: ByAddress(state.moment.clone()?),
             light: ByAddress(state.light.clone()),
             custom: None,
@@ -68,15 +74,10 @@ fn use_content(pane: Pane, options: Option<Rc<GraphOptions>>) -> Option<PaneCont
             overlay: state.overlay.clone().map(ByAddress),
         })
     });
-    // The worker lays out the plain graph. Folds and instructions are laid out here, on demand.
     let options = options.filter(|options| **options != GraphOptions::default());
-    let wanted =
-        plain.as_ref().zip(options).map(|(PaneContent { analysis, moment, .. }, options)| {
-            (analysis.diagrams.graph(moment).is_prepared, analysis.clone(), options)
-        });
-    let custom = use_memo(wanted, |wanted| {
-        let (is_prepared, analysis, options) = wanted.as_ref()?;
-        Some(ByAddress(Rc::new(GraphDiagram::new(&analysis.story, *is_prepared, options))))
+    let wanted = plain.as_ref().zip(options).map(|(it, options)| {
+        (it.analysis.clone(), it.diagrams.graph(&it.moment).is_prepared(), options)
     });
-    Some(PaneContent { custom: (*custom).clone(), ..plain? })
+    let custom = layout::use_layout(wanted);
+    Some(PaneContent { custom, ..plain? })
 }

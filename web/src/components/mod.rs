@@ -5,6 +5,7 @@ mod frame;
 mod glossary;
 mod legend;
 mod narration;
+mod severity;
 mod transport;
 
 pub use fault::{fault, located};
@@ -12,4 +13,5 @@ pub use frame::{frame, panel};
 pub use glossary::{Glossary, with_terms};
 pub use legend::{LegendEntry, legend};
 pub use narration::{Stepper, mention, phrase, sentence};
+pub use severity::{severity_glyph, tally};
 pub use transport::{Move, TransportControls};

@@ -1,13 +1,12 @@
-//! The Debug menu's modes, and the alerts that lead to them.
+//! The Debug menu's modes.
 
-mod alerts;
 mod compare;
 mod parts;
 mod run;
 mod shrink;
 mod waves;
 
-pub use alerts::Alerts;
+pub use compare::LogWatcher;
 
 use crate::browser;
 use crate::state::{Action, Dispatcher, Mode, ModeGroup, State, use_dispatcher};
@@ -41,7 +40,7 @@ pub fn DebugMenu() -> Html {
 }
 
 /// The focus follows into the mode, so that Space and Enter no longer press the button left behind.
-fn entrance(dispatcher: &Dispatcher, name: &'static str) -> Callback<MouseEvent> {
+pub fn entrance(dispatcher: &Dispatcher, name: &'static str) -> Callback<MouseEvent> {
     dispatcher.callback(move |_| {
         let focus = || {
             _ = browser::document()

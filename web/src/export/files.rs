@@ -7,6 +7,7 @@ use std::io::Write;
 use structurizer::ir::Diagnostic;
 use structurizer::trace::Stage;
 use structurizer::view::draw::{Exporter, View};
+use structurizer::view::layout::GraphLayout;
 use structurizer::write::{dot, handout, spirv, svg, text, tikz, wat, wgsl};
 use wasm_bindgen::UnwrapThrowExt;
 use yew::Callback;
@@ -31,6 +32,9 @@ pub fn save(
     refuse: &Callback<Diagnostic>,
 ) -> Result<(), Diagnostic> {
     let (Some(story), Some(moment)) = (state.story(), &state.moment) else { return Ok(()) };
+    if matches!(export, Export::Svg(_) | Export::Png(_) | Export::Tikz(_) | Export::Handout(_)) {
+        GraphLayout::check(&story.function.graph)?;
+    }
     let rows = state.row_options();
     let exporter = || Exporter::new(story, &state.graph, rows);
     let draw = |view| exporter().whole(view, moment, &state.light);

@@ -3,5 +3,5 @@
 mod survey;
 mod table;
 
-pub use survey::use_survey;
+pub use survey::{Surveyor, use_survey};
 pub use table::Functions;

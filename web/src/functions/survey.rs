@@ -1,6 +1,7 @@
 //! Gathers the list in a worker of its own, the first time that it is wanted.
 
 use crate::input::Input;
+use crate::state::{ByAddress, Dialog, use_selector};
 use crate::worker::{JobEvent, Survey, SurveyRow, use_worker};
 use std::rc::Rc;
 use structurizer::strategy::Strategy;
@@ -29,9 +30,33 @@ impl Reducible for SurveyResults {
     }
 }
 
-/// Closing the list cancels a survey that is under way, and keeps one that is done.
+#[derive(Properties, PartialEq)]
+pub struct SurveyorProps {
+    pub children: Html,
+}
+
+/// Surveys the input while its list is open, or Inspect has other functions to speak of.
+#[component]
+pub fn Surveyor(SurveyorProps { children }: &SurveyorProps) -> Html {
+    let (input, strategy, is_wanted) = use_selector(|state| {
+        let has_others = state.input.files.len() > 1 || state.summary.functions > 1;
+        let is_listed = state.dialog == Some(Dialog::Functions);
+        (state.input.clone(), state.strategy, is_listed || state.views.inspecting && has_others)
+    });
+    let context =
+        ByAddress(Rc::new(SurveyResults::clone(&use_results(&input, strategy, is_wanted))));
+    html! { <ContextProvider<ByAddress<SurveyResults>> {context}>{ children.clone() }</ContextProvider<ByAddress<SurveyResults>>> }
+}
+
+/// What is known so far of the input's functions.
 #[hook]
-pub fn use_survey(
+pub fn use_survey() -> ByAddress<SurveyResults> {
+    use_context().expect("the app provides the survey")
+}
+
+/// A survey that is no longer wanted is cancelled, unless it is done.
+#[hook]
+fn use_results(
     input: &Input,
     strategy: Strategy,
     is_wanted: bool,
@@ -44,6 +69,9 @@ pub fn use_survey(
             let wanted = Some((input.revision, *strategy));
             if !is_wanted {
                 worker.cancel();
+                if asked.borrow_mut().take_if(|asked| Some(*asked) != wanted).is_some() {
+                    surveyed.dispatch(None);
+                }
             } else if asked.replace(wanted) != wanted || !surveyed.is_done {
                 surveyed.dispatch(None);
                 worker.run(

@@ -1,44 +1,45 @@
 //! The list as a table.
 
-use super::survey::SurveyResults;
+use super::survey::{SurveyResults, use_survey};
 use crate::browser;
+use crate::components::tally;
 use crate::state::{Action, Store, use_store};
 use crate::widgets::{counted, grouped, query_field, use_list_window};
 use crate::worker::{MEASURES, SurveyRow};
 use std::cmp::Reverse;
 use std::rc::Rc;
+use structurizer::debug::findings::Tally;
 use yew::prelude::*;
 
 const ROW: u32 = 30;
 
-#[derive(Properties)]
-pub struct FunctionsProps {
-    pub survey: UseReducerHandle<SurveyResults>,
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Column {
+    /// The input's order.
+    Function,
+    #[default]
+    Findings,
+    Measure(usize),
 }
 
-impl PartialEq for FunctionsProps {
-    fn eq(&self, _: &Self) -> bool {
-        false
-    }
-}
-
-/// A measure to sort by, or else the input's order.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Sort {
-    measure: Option<usize>,
+    column: Column,
     is_reversed: bool,
 }
 
 #[component]
-pub fn Functions(FunctionsProps { survey }: &FunctionsProps) -> Html {
-    let (store, node) = (use_store(), use_node_ref());
+pub fn Functions() -> Html {
+    let (store, node, survey) = (use_store(), use_node_ref(), use_survey());
     let (query, sort) = (use_state(String::new), use_state(Sort::default));
     let rows = use_memo((survey.entries.len(), (*query).clone(), *sort), |(_, query, sort)| {
         arrange(&store, &survey.entries, query, *sort)
     });
     let window = use_list_window(rows.len(), ROW);
     use_effect_with(survey.is_done, {
-        let current = rows.iter().position(|entry| entry.choice == store.choice);
+        // Findings stand at the top, and must stay in sight.
+        let is_clean = rows.first().is_some_and(|entry| entry.fault.is_none());
+        let current = rows.iter().position(|entry| is_clean && entry.choice == store.choice);
         let window = window.clone();
         move |_| current.into_iter().for_each(|row| window.reveal(row..row + 1))
     });
@@ -52,7 +53,7 @@ pub fn Functions(FunctionsProps { survey }: &FunctionsProps) -> Html {
                 { headings(&sort) }
                 { window.view("entries", "Functions", shown, Html::default()) }
             </div>
-            <p class="muted" role="status">{ summary(survey, store.input.files.len()) }</p>
+            <p class="muted" role="status">{ summary(&survey, store.input.files.len()) }</p>
         </div>
     }
 }
@@ -70,8 +71,12 @@ fn arrange(
             .any(|name| name.to_lowercase().contains(&query))
     };
     let mut rows: Vec<_> = entries.iter().filter(matches).cloned().collect();
-    if let Some(measure) = sort.measure {
-        rows.sort_by_key(|entry| Reverse(entry.measures.as_ref().ok().map(|all| all[measure])));
+    match sort.column {
+        Column::Function => {}
+        Column::Findings => rows.sort_by_key(|entry| Reverse(entry.tally.faults())),
+        Column::Measure(measure) => {
+            rows.sort_by_key(|entry| Reverse(entry.measures.as_ref().ok().map(|all| all[measure])));
+        }
     }
     if sort.is_reversed {
         rows.reverse();
@@ -86,11 +91,13 @@ fn file_name<'a>(store: &'a Store, entry: &SurveyRow) -> &'a str {
 }
 
 fn headings(sort: &UseStateHandle<Sort>) -> Html {
-    let titles = MEASURES.into_iter().enumerate().map(|(measure, title)| (Some(measure), title));
-    let buttons = [(None, "Function")].into_iter().chain(titles).map(|(measure, title)| {
-        let (is_chosen, sort) = (sort.measure == measure, sort.clone());
+    let titles =
+        MEASURES.into_iter().enumerate().map(|(measure, title)| (Column::Measure(measure), title));
+    let first = [(Column::Function, "Function"), (Column::Findings, "Findings")];
+    let buttons = first.into_iter().chain(titles).map(|(column, title)| {
+        let (is_chosen, sort) = (sort.column == column, sort.clone());
         let arrow = if sort.is_reversed { " ↑" } else { " ↓" };
-        let next = Sort { measure, is_reversed: is_chosen && !sort.is_reversed };
+        let next = Sort { column, is_reversed: is_chosen && !sort.is_reversed };
         html! {
             <button aria-pressed={is_chosen.to_string()} onclick={move |_| sort.set(next)}>
                 { title }if is_chosen { { arrow } }
@@ -115,20 +122,32 @@ fn row(store: &Store, entry: &SurveyRow) -> Html {
             onclick={store.callback(move |_| Action::Choose(choice))}>
             <span title={format!("{} {file}", entry.name)}>{ &entry.name }{ " " }<span class="muted">{ file }</span></span>
             { match &entry.measures {
-                Ok(measures) => measures.iter().zip(MEASURES).map(cell).collect(),
+                Ok(measures) => html! { <>{ findings(entry) }{ for measures.iter().zip(MEASURES).map(cell) }</> },
                 Err(fault) => html! { <span class="fault" title={fault.clone()}>{ fault }</span> },
             } }
         </button>
     }
 }
 
+/// How many errors and warnings there are, and the first of them.
+fn findings(entry: &SurveyRow) -> Html {
+    let words = entry.fault.as_ref().map(|fault| fault.sentence.to_string().replace('`', ""));
+    html! {
+        <span class="found" data-finding={entry.fault.as_ref().map(|fault| fault.kind.name())} title={words.clone()}>
+            { tally(entry.tally.faults()) }{ " " }{ words }
+        </span>
+    }
+}
+
 fn summary(survey: &SurveyResults, files: usize) -> Html {
     let unread = survey.entries.iter().filter(|entry| entry.measures.is_err()).count();
+    let faults = survey.entries.iter().map(|entry| entry.tally.faults()).sum::<Tally>();
     let done = survey.entries.last().map_or(0, |entry| entry.choice.file);
     html! {
         <>
             { counted(survey.entries.len() - unread, "function") }{ " in " }{ counted(files, "file") }
             if unread > 0 { { format!(", {} of them not read", grouped(unread)) } }
+            if faults.has_fault() { { ": " }{ tally(faults) } } else if survey.is_done { { ", with no error or warning" } }
             if let Some(reason) = &survey.failure { { format!(". The list is cut short: {reason}") } }
             if !survey.is_done {
                 { " so far " }

@@ -23,7 +23,8 @@ pub fn link_to(state: &State) -> Link {
         .with("strategy", (state.strategy != Strategy::default()).then(|| state.strategy.name()))
         .with("step", Some(state.place().to_string()))
         .with("select", state.selection.map(subject_name))
-        .with("views", (panes.len() < Pane::ALL.len()).then(|| panes.join("-")))
+        .with("inspect", flag(views.inspecting))
+        .with("views", (views.inspecting || panes.len() < Pane::ALL.len()).then(|| panes.join("-")))
         .with("lowered", flag(views.lowered))
         .with("instructions", flag(views.instructions))
         .with("mode", state.mode.as_ref().and_then(|mode| mode.link()))
@@ -41,6 +42,10 @@ pub fn destination(link: &Link) -> Destination {
     let keys = link.get("views").unwrap_or_default();
     let panes = Pane::ALL.into_iter().filter(|pane| keys.split('-').any(|key| key == pane.key()));
     let mut views = Views::showing(panes);
+    match (link.get("inspect"), link.get("views")) {
+        (Some(_), Some(_)) => views = views.in_inspect(),
+        (inspect, _) => views.inspecting = inspect.is_some(),
+    }
     views.lowered = link.get("lowered").is_some();
     views.instructions = link.get("instructions").is_some();
     views.embedded = link.get("embed").is_some();

@@ -58,6 +58,7 @@ async fn beyond_address(
     };
     let Some(name) = served else { return Ok(None) };
     Origin::Served(name.clone()).record();
+    let destination = Destination { may_inspect: link.is_none(), ..destination };
     Ok(Some((served::file(name).await?, destination)))
 }
 

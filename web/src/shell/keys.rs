@@ -2,7 +2,9 @@
 
 use crate::browser::{self, use_window_event};
 use crate::opening;
-use crate::state::{Action, Dialog, Direction, Pane, Store, VisitTarget, use_dispatcher};
+use crate::state::{
+    Action, Dialog, Direction, FoldCommand, Pane, Store, VisitTarget, use_dispatcher,
+};
 use Direction::{Back, Forward};
 use structurizer::view::listing::Mark;
 use yew::prelude::*;
@@ -56,6 +58,12 @@ pub const BINDINGS: &[Binding] = &[
     }),
     bind(&["1", "2", "3", "4", "5"], "Show or hide a pane", |store, key| {
         store.dispatch(Action::TogglePane(Pane::ALL[key]))
+    }),
+    bind(&["i"], "Inspect, or the stepped views", |store, _| {
+        store.dispatch(Action::Inspect(!store.views.inspecting))
+    }),
+    bind(&["n"], "Focus the graph on the selection's neighbourhood, or not", |store, _| {
+        store.dispatch(Action::Fold(FoldCommand::ToggleNeighbourhood))
     }),
     bind(&["/"], "Find a block", |store, _| store.dispatch(Action::Show(Some(Dialog::Search)))),
     bind(&["f"], "List the functions", |store, _| {

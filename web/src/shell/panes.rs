@@ -2,17 +2,30 @@
 
 use super::why::Why;
 use crate::canvas::DrawnPane;
+use crate::inspect::{Explained, Findings, Outline};
 use crate::source::SourcePane;
 use crate::state::{Pane, use_mode, use_selector};
 use crate::structure::StructurePane;
 use web_sys::Element;
 use yew::prelude::*;
 
-const COLUMNS: [&[Pane]; 4] =
-    [&[Pane::Source], &[Pane::Graph], &[Pane::Dominators, Pane::Intervals], &[Pane::Structure]];
+/// The first column is Inspect's own.
+const COLUMNS: [&[Pane]; 5] = [
+    &[],
+    &[Pane::Source],
+    &[Pane::Graph],
+    &[Pane::Dominators, Pane::Intervals],
+    &[Pane::Structure],
+];
+const FINDINGS: usize = 0;
+const SOURCE: usize = 1;
 /// The column that a mode's panel takes.
-const PANEL: usize = 2;
-const SHARES: [f64; 4] = [2000.0, 2900.0, 2300.0, 2800.0];
+const PANEL: usize = 3;
+type Shares = [f64; COLUMNS.len()];
+const STEPS_SHARES: Shares = [0.0, 2000.0, 2900.0, 2300.0, 2800.0];
+const INSPECT_SHARES: Shares = [2300.0, 3600.0, 2500.0, 2000.0, 5200.0];
+/// With no instructions there is little code, and the graph is what there is to see.
+const BARE_SHARES: Shares = [2300.0, 3600.0, 4800.0, 2000.0, 2900.0];
 /// What an arrow key moves a divider by.
 const KEY_SHARE: f64 = 200.0;
 const MIN_SHARE: f64 = 800.0;
@@ -30,13 +43,28 @@ fn pane(pane: Pane) -> Html {
 pub fn Panes() -> Html {
     let (views, is_stale, is_busy) =
         use_selector(|state| (state.views, state.outdated, state.request.is_some()));
-    let (mode, node, shares) = (use_mode(), use_node_ref(), use_state(|| SHARES));
+    let (mode, node, has_finding) =
+        (use_mode(), use_node_ref(), use_selector(|state| state.chosen_finding().is_some()));
+    let is_bare = use_selector(|state| {
+        state.story().is_some_and(|it| it.function.instructions.items().is_empty())
+    });
+    let (of_steps, of_inspect, of_bare) =
+        (use_state(|| STEPS_SHARES), use_state(|| INSPECT_SHARES), use_state(|| BARE_SHARES));
+    let shares = match (views.inspecting, is_bare) {
+        (false, _) => of_steps,
+        (true, false) => of_inspect,
+        (true, true) => of_bare,
+    };
+    let has_findings = views.inspecting && views.enlarged.is_none();
+    let has_own = |column| column == FINDINGS && has_findings;
     let shows = |pane: &&Pane| views.shows(**pane);
     let mode = mode.filter(|_| views.enlarged.is_none());
     let panel = mode.and_then(|(mode, store)| mode.panel(&store));
     let panel_in = |column| panel.as_ref().filter(|_| column == PANEL);
     let shown: Vec<_> = (0..COLUMNS.len())
-        .filter(|&it| panel_in(it).is_some() || COLUMNS[it].iter().any(|pane| shows(&pane)))
+        .filter(|&it| {
+            has_own(it) || panel_in(it).is_some() || COLUMNS[it].iter().any(|pane| shows(&pane))
+        })
         .collect();
     let total: f64 = shown.iter().map(|&column| shares[column]).sum();
     let columns = shown.iter().enumerate().map(|(index, &column)| {
@@ -50,7 +78,8 @@ pub fn Panes() -> Html {
                     } else {
                         { for panes.map(|&shown| html! { <key={shown.key()}>{ pane(shown) }</> }) }
                     }
-                    if column == 0 { <Why /> }
+                    if has_own(column) { <Findings /><Outline /><Explained />if !has_finding { <Why /> } }
+                    if column == SOURCE && !has_findings { <Why /> }
                 </div>
             </>
         }
@@ -59,14 +88,14 @@ pub fn Panes() -> Html {
         <main ref={&node} class={classes!("panes", is_stale.then_some("stale"))}
             aria-busy={is_busy.to_string()}>
             <>{ for columns }</>
-            if !views.shows(Pane::Source) { <Why /> }
+            if !has_findings && !views.shows(Pane::Source) { <Why /> }
         </main>
     }
 }
 
 fn divider(
     panes: &NodeRef,
-    shares: &UseStateHandle<[f64; 4]>,
+    shares: &UseStateHandle<Shares>,
     [left, right]: [usize; 2],
     total: f64,
 ) -> Html {

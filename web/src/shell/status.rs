@@ -1,9 +1,12 @@
-//! The line at the bottom: legend, sizes, the work under way and the checker's verdict.
+//! The line at the bottom: legend, sizes, findings, and the work under way or the checker's verdict.
 
-use crate::components::{legend, sentence};
+use crate::components::{legend, sentence, tally};
+use crate::inspect::checked;
 use crate::keep::url_of;
 use crate::state::{Action, ByAddress, Dispatcher, WorkPhase, use_dispatcher, use_selector};
 use crate::widgets::{self, Icon, counted};
+use crate::worker::Analysis;
+use structurizer::debug::findings::Tally;
 use structurizer::story::Story;
 use structurizer::verify::Verdict;
 use yew::prelude::*;
@@ -14,7 +17,10 @@ pub fn Status() -> Html {
         state.analysis.clone().filter(|_| !state.is_concealed()).map(ByAddress)
     });
     let full_page = use_selector(|state| state.views.embedded.then(|| url_of(state, false)));
-    let size = use_memo(analysis, |analysis| analysis.as_ref().map(|it| size(&it.story)));
+    let dispatcher = use_dispatcher();
+    let size = use_memo(analysis, |analysis| {
+        analysis.as_ref().map(|it| html! { <>{ size(&it.story) }{ findings(&dispatcher, it) }</> })
+    });
     html! {
         <footer class="status">
             { legend() }
@@ -35,11 +41,15 @@ fn size(story: &Story) -> Html {
         counted(counts.natural_loops, "loop"),
         counted(counts.trampolines, "trampoline"),
     ];
+    html! { <span class="size">{ parts.join(" · ") }</span> }
+}
+
+fn findings(dispatcher: &Dispatcher, analysis: &Analysis) -> Html {
+    let found = Tally::of(&analysis.findings);
     html! {
-        <>
-            if let Some(warning) = story.structure.program.depth_warning() { <span class="too-deep">{ "⚠ The program " }{ warning }</span> }
-            <span class="size">{ parts.join(" · ") }</span>
-        </>
+        <button class="found" title={checked(&analysis.checks)} onclick={dispatcher.callback(|_| Action::Inspect(true))}>
+            if analysis.findings.is_empty() { { "No findings" } } else { { tally(found) } }
+        </button>
     }
 }
 
@@ -58,7 +68,7 @@ fn WorkStatus() -> Html {
         (Some(phase), ..) => work(&dispatcher, phase),
         (_, Some(_), _) if has_fault => "Showing the last graph that could be read".into(),
         _ if has_fault || is_empty => Html::default(),
-        (_, Some(analysis), Some(checked)) if !is_outdated => verdict(&analysis.story, &checked),
+        (_, Some(analysis), Some(checked)) if !is_outdated => verdict(&analysis, &checked),
         _ => html! {
             <span class="halted">
                 { if is_outdated { "Not analysed" } else { "Not checked" } }
@@ -79,12 +89,13 @@ fn work(dispatcher: &Dispatcher, phase: WorkPhase) -> Html {
     widgets::progress(label, Some(done), dispatcher.callback(|_| Action::Cancel))
 }
 
-fn verdict(story: &Story, verdict: &Verdict) -> Html {
-    let words = story.describe(verdict);
+fn verdict(analysis: &Analysis, verdict: &Verdict) -> Html {
+    let words = analysis.story.describe(verdict);
+    let is_clean = !Tally::of(&analysis.findings).has_fault();
     match verdict {
         Verdict::Equivalent => html! {
-            <span class="verdict equivalent" title={words.to_string()}>
-                { Icon::CHECK.view() }{ "Equivalent to the graph, for one lane" }
+            <span class={classes!("verdict", "equivalent", is_clean.then_some("clean"))} title={words.to_string()}>
+                if is_clean { { Icon::CHECK.view() } }<span>{ "Equivalent control flow for one lane" }<span class="caveat">{ "; values not checked" }</span></span>
             </span>
         },
         Verdict::NotChecked => html! {

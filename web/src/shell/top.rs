@@ -8,7 +8,7 @@ use crate::keep::{KeptList, storage};
 use crate::opening::OpenMenu;
 use crate::state::{Action, Dialog, Pace, Pane, use_dispatcher, use_selector, use_store};
 use crate::teach::LearnMenu;
-use crate::versus::BothButton;
+use crate::versus::BothItem;
 use crate::widgets::{Icon, Menu, counted, grouped, menu_item, segments};
 use crate::worker::title;
 use structurizer::strategy::Strategy;
@@ -17,6 +17,7 @@ use yew::prelude::*;
 #[component]
 pub fn TopBar() -> Html {
     let (dispatcher, strategy) = (use_dispatcher(), use_selector(|state| state.strategy));
+    let inspecting = use_selector(|state| state.views.inspecting);
     let show = |dialog| dispatcher.callback(move |_| Action::Show(Some(dialog)));
     let choice = |other: Strategy| {
         menu_item(
@@ -31,8 +32,8 @@ pub fn TopBar() -> Html {
             <ExamplesMenu />
             <OpenMenu />
             <FunctionPicker />
-            <Menu label={format!("Strategy: {}", strategy.name())} class="strategy">{ for Strategy::ALL.map(choice) }</Menu>
-            <BothButton />
+            <Menu label={format!("Strategy: {}", strategy.name())} class="strategy">{ for Strategy::ALL.map(choice) }<BothItem /></Menu>
+            { segments("Arrangement", &["Inspect", "Steps"], usize::from(!inspecting), dispatcher.callback(|index| Action::Inspect(index == 0))) }
             <span class="spacer" />
             <LearnMenu />
             <DebugMenu />

@@ -23,6 +23,7 @@ impl State {
     pub(super) fn enter(&mut self, mode: Rc<dyn Mode>) {
         self.leave();
         (self.mode, self.playing) = (Some(mode.clone()), false);
+        self.settle_arrangement();
         self.apply(mode.entered(self));
     }
 

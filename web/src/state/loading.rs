@@ -3,6 +3,7 @@
 //! Something newly opened replaces what is on screen only once it has been read, so that a refused
 //! or cancelled file loses nothing.
 
+use super::inspecting::is_real;
 use super::{Dialog, StagePosition, State, Views};
 use crate::input::{Choice, File, IndexedText, Input, Macros, base_name, is_header};
 use crate::worker::{Analyse, Analysis, AnalysisReply, FileSummary, JobEvent};
@@ -24,8 +25,17 @@ pub struct Destination {
     pub mode: Option<String>,
     /// The text was typed earlier, so it is not what its file holds.
     pub is_typed: bool,
+    /// The user has brought it, so a real shader opens in Inspect.
+    pub may_inspect: bool,
     pub macros: Rc<Macros>,
     pub headers: Rc<[File]>,
+}
+
+impl Destination {
+    /// For what the user has dropped, pasted or named.
+    pub fn brought() -> Self {
+        Self { may_inspect: true, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,6 +130,7 @@ impl State {
             known_problems: None,
         };
         let place = match self.place() {
+            _ if self.views.inspecting => StagePosition::End,
             StagePosition::At(stage, _) => StagePosition::At(stage, 0),
             StagePosition::End => StagePosition::End,
         };
@@ -158,7 +169,7 @@ impl State {
         let is_missing = |file: &File| missing.contains(&base_name(&file.name));
         let is_for_it = |file: &File| is_missing(file) || is_header(&file.name);
         if !(files.iter().any(is_missing) && files.iter().all(is_for_it)) {
-            return self.open(files, RequestCause::Open, Destination::default());
+            return self.open(files, RequestCause::Open, Destination::brought());
         }
         let names: HashSet<_> = files.iter().map(|file| &file.name).collect();
         let earlier = self.input.headers.iter().filter(|old| !names.contains(&old.name));
@@ -253,7 +264,12 @@ impl State {
         if is_new {
             self.opened += 1;
             self.restored = request.cause == RequestCause::Restore;
+            let format = summary.format.filter(|_| summary.fault().is_none());
+            let is_real =
+                format.is_some_and(|it| is_real(it, request.cause == RequestCause::Paste));
+            (self.views.inspecting, self.resumes_inspecting) = (false, false);
             self.views = request.destination.views.unwrap_or(self.views);
+            self.views.inspecting |= is_real && request.destination.may_inspect;
             self.dialog = (!is_one_file).then_some(Dialog::Functions);
         }
         self.strategy = request.job.strategy;
@@ -267,7 +283,10 @@ impl State {
         let step = destination.place.step(&analysis.story);
         self.selection = destination.selection;
         self.analysis = Some(analysis.into());
-        Rc::make_mut(&mut self.graph).folds.clear();
+        self.fold_to_overview();
+        if !self.views.inspecting && destination.place != StagePosition::End {
+            self.leave_overview();
+        }
         (self.phase, self.outdated) = (WorkPhase::Checking, false);
         self.seek(step);
         self.resume_mode(destination.mode.as_deref());

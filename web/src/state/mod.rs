@@ -1,6 +1,8 @@
 //! All that the page shows, and every way in which it changes. Nothing here touches the DOM.
 
+mod folding;
 mod hooks;
+mod inspecting;
 mod lighting;
 mod loading;
 mod mode;
@@ -15,6 +17,7 @@ mod store;
 pub mod tests;
 mod views;
 
+pub use folding::{FoldCommand, FoldScope};
 pub use loading::{Destination, Notice, WorkPhase};
 pub use mode::{KeyHelp, Mode, ModeGroup, ModeMessage, Opening, Reducer};
 pub use outgoing::{Outgoing, use_outgoing};
@@ -29,7 +32,7 @@ use crate::input::{Choice, File, IndexedText, Input, Macros, TextFile};
 use crate::worker::{Analysis, AnalysisReply, FileSummary, JobEvent};
 use loading::{Request, RequestCause};
 use std::rc::Rc;
-use structurizer::ir::{BlockId, Diagnostic};
+use structurizer::ir::Diagnostic;
 use structurizer::story::{Explanation, Moment, Story};
 use structurizer::strategy::Strategy;
 use structurizer::trace::{Stage, Subject};
@@ -87,7 +90,12 @@ pub struct State {
 
     pub views: Views,
     pub presenting: Option<Presenting>,
+    /// A mode or a talk has borrowed the stepped views from Inspect.
+    resumes_inspecting: bool,
+    /// If `moment` was made for Inspect, the finding that it lights.
+    inspected: Option<Option<usize>>,
     pub graph: Rc<GraphOptions>,
+    pub fold_scope: FoldScope,
     pub dialog: Option<Dialog>,
     requests: u32,
     mode_groups: &'static [ModeGroup],
@@ -166,16 +174,16 @@ pub enum Action {
     StartPresenting,
     Present(PresenterCommand),
 
+    /// Goes to Inspect, or back to the stepped views.
+    Inspect(bool),
+    ChooseFinding(usize),
     Arrange(Views),
     TogglePane(Pane),
     Enlarge(Option<Pane>),
     Lower(bool),
     ToggleInstructions,
     ToggleGraphInstructions,
-    /// Folds the loop or arm that a block heads, or unfolds it.
-    Fold(BlockId),
-    FoldLoops,
-    UnfoldAll,
+    Fold(FoldCommand),
     Show(Option<Dialog>),
 }
 
@@ -185,6 +193,17 @@ impl State {
     }
 
     pub fn apply(&mut self, action: Action) {
+        let selection = self.selection;
+        if !(action.is_stepping() && self.begin_stepping(&action)) {
+            self.perform(action);
+        }
+        self.settle_arrangement();
+        if self.selection != selection {
+            self.unfold_selection();
+        }
+    }
+
+    fn perform(&mut self, action: Action) {
         match action {
             Action::Pass => {}
             Action::Sequence(actions) => actions.into_iter().for_each(|action| self.apply(action)),
@@ -197,7 +216,7 @@ impl State {
                 self.open(
                     vec![File::text("pasted", &text)],
                     RequestCause::Paste,
-                    Destination::default(),
+                    Destination::brought(),
                 );
             }
             Action::OpenRefused => self.open_refused(),
@@ -242,6 +261,8 @@ impl State {
             Action::StartPresenting => self.start_presenting(),
             Action::Present(command) => self.present(command),
 
+            Action::Inspect(is_wanted) => self.inspect(is_wanted),
+            Action::ChooseFinding(index) => self.choose_finding(index),
             Action::Arrange(views) => self.views = views,
             Action::TogglePane(pane) => self.views = self.views.toggled(pane),
             Action::Enlarge(pane) => self.views.enlarged = pane,
@@ -250,15 +271,7 @@ impl State {
             Action::ToggleGraphInstructions => {
                 Rc::make_mut(&mut self.graph).has_instructions ^= true;
             }
-            Action::Fold(head) => {
-                let folds = &mut Rc::make_mut(&mut self.graph).folds;
-                *folds = &*folds ^ &[head].into();
-            }
-            Action::FoldLoops => {
-                let loops = self.analysis.iter().flat_map(|it| it.story.structure.loops.iter());
-                Rc::make_mut(&mut self.graph).folds.extend(loops.map(|(_, it)| it.header));
-            }
-            Action::UnfoldAll => Rc::make_mut(&mut self.graph).folds.clear(),
+            Action::Fold(command) => self.fold(command),
             Action::Show(dialog) => self.dialog = dialog,
         }
     }

@@ -4,7 +4,8 @@ use super::{Destination, State, use_store};
 use crate::input::{IndexedText, Input, TextFile};
 use crate::worker::Analysis;
 use std::rc::Rc;
-use structurizer::read::Source;
+use structurizer::debug::findings::Linter;
+use structurizer::read::{Format, Source};
 use structurizer::story::Story;
 use structurizer::strategy::Strategy;
 use yew::prelude::*;
@@ -34,7 +35,11 @@ impl State {
         let input = Input { files: [file.into()].into(), ..Input::default() };
         let mut state = Self { input, text, strategy, ..Self::default() };
         if let Some(function) = module.into_iter().flat_map(|module| module.functions).next() {
-            state.show(&Destination::default(), Analysis::of(Story::record(function, strategy)));
+            let linter = Linter::new(Format::Cfg, &state.text.string, strategy);
+            state.show(
+                &Destination::default(),
+                Analysis::of(Story::record(function, strategy), &linter),
+            );
             state.update_light();
         }
         state

@@ -42,9 +42,10 @@ impl State {
         self.views.lowered && self.has_reached_lowering()
     }
 
-    /// Whether the structure lists instructions. Source code starts with them, and the rest without.
+    /// Whether the structure lists instructions. It starts with them for source code and in Inspect.
     fn has_instructions(&self) -> bool {
-        self.views.instructions != self.story().is_some_and(|story| story.function.is_source)
+        let is_source = self.story().is_some_and(|story| story.function.is_source);
+        self.views.instructions != (is_source || self.views.inspecting)
     }
 
     pub fn row_options(&self) -> RowOptions {
@@ -63,7 +64,7 @@ impl State {
 
     pub(super) fn seek(&mut self, step: usize) {
         if let Some(moment) = self.story().map(|story| story.moment(step)) {
-            (self.step, self.moment) = (moment.step, Some(moment.into()));
+            (self.step, self.moment, self.inspected) = (moment.step, Some(moment.into()), None);
             self.select(self.selection);
         }
     }

@@ -1,6 +1,7 @@
 use super::*;
 use Direction::{Back, Forward};
 use std::cell::Cell;
+use structurizer::debug::findings::Linter;
 use structurizer::read::{Format, Source};
 use structurizer::strategy::Strategy;
 use structurizer::view::listing::Mark;
@@ -18,7 +19,8 @@ pub fn answer(state: &mut State, text: &str) {
     };
     state.hear(JobEvent::Reply(AnalysisReply::Listed(summary, Some(text.into()))));
     for function in module.into_iter().flat_map(|module| module.functions) {
-        let analysis = Analysis::of(Story::record(function, Strategy::default()));
+        let linter = Linter::new(Format::Cfg, text, Strategy::default());
+        let analysis = Analysis::of(Story::record(function, Strategy::default()), &linter);
         state.hear(JobEvent::Reply(AnalysisReply::Analysed(analysis.into())));
     }
     state.hear(JobEvent::Done);

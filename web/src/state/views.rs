@@ -35,9 +35,17 @@ impl Pane {
     }
 }
 
+type Hidden = [bool; Pane::ALL.len()];
+
+/// What Inspect hides at first: all but the graph and the structure.
+const HIDDEN_IN_INSPECT: Hidden = [true, false, true, true, false];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Views {
-    hidden: [bool; Pane::ALL.len()],
+    /// The arrangement is Inspect, and not Steps. Each has its own choice of panes.
+    pub inspecting: bool,
+    hidden: Hidden,
+    hidden_in_inspect: Option<Hidden>,
     /// The one pane that covers the others for now.
     pub enlarged: Option<Pane>,
     /// The structure shows the selector's stores and tests.
@@ -58,10 +66,31 @@ impl Views {
         }
     }
 
-    /// The same views of the structure, in only these panes.
+    /// The same panes, but as those of Inspect.
+    #[must_use]
+    pub fn in_inspect(self) -> Self {
+        Self { inspecting: true, hidden: Hidden::default(), ..self }.hiding(self.hidden)
+    }
+
+    fn hidden(&self) -> Hidden {
+        if self.inspecting {
+            self.hidden_in_inspect.unwrap_or(HIDDEN_IN_INSPECT)
+        } else {
+            self.hidden
+        }
+    }
+
+    fn hiding(self, hidden: Hidden) -> Self {
+        match self.inspecting {
+            true => Self { hidden_in_inspect: Some(hidden), enlarged: None, ..self },
+            false => Self { hidden, enlarged: None, ..self },
+        }
+    }
+
+    /// The same views of the structure, in only these panes of Steps.
     #[must_use]
     pub fn with_panes(self, panes: &[Pane]) -> Self {
-        Self { hidden: Self::showing(panes.iter().copied()).hidden, enlarged: None, ..self }
+        Self { inspecting: false, ..self }.hiding(Self::showing(panes.iter().copied()).hidden)
     }
 
     /// Only these panes, each in its first form.
@@ -71,7 +100,7 @@ impl Views {
     }
 
     pub fn shows(&self, pane: Pane) -> bool {
-        self.enlarged.map_or(!self.hidden[pane as usize], |enlarged| enlarged == pane)
+        self.enlarged.map_or(!self.hidden()[pane as usize], |enlarged| enlarged == pane)
     }
 
     pub fn shown(&self) -> impl Iterator<Item = Pane> + Clone {
@@ -82,6 +111,6 @@ impl Views {
     #[must_use]
     pub fn toggled(self, toggled: Pane) -> Self {
         let hidden = Pane::ALL.map(|pane| self.shows(pane) == (pane == toggled));
-        if hidden.contains(&false) { Self { hidden, enlarged: None, ..self } } else { self }
+        if hidden.contains(&false) { self.hiding(hidden) } else { self }
     }
 }

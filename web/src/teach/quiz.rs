@@ -50,7 +50,7 @@ impl Quiz {
             _ => &[Pane::Graph],
         };
         views::set(state, panes, task.step);
-        state.apply(Action::UnfoldAll);
+        state.apply(Action::Fold(crate::state::FoldCommand::Nothing));
         Some(Self { task, picked: Vec::new(), verdict: None, has_erred: false, outcome: None })
     }
 

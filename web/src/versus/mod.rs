@@ -3,9 +3,8 @@
 mod counts;
 mod panel;
 
-use crate::state::{
-    Action, Mode, ModeGroup, Pane, Reducer, State, Store, Views, use_dispatcher, use_selector,
-};
+use crate::state::{Action, Mode, ModeGroup, Pane, Reducer, State, Store, Views, use_dispatcher};
+use crate::widgets::menu_item;
 use crate::worker::handler;
 use panel::{RecordVkd3d, Vkd3dPanel};
 use std::rc::Rc;
@@ -42,15 +41,9 @@ enum VersusMessage {
 }
 
 #[component]
-pub fn BothButton() -> Html {
-    let is_on = use_selector(|state| state.mode::<Versus>().is_some());
-    let onclick = use_dispatcher()
-        .callback(move |_| if is_on { Action::Leave } else { Action::EnterLinked(NAME.into()) });
-    html! {
-        <button class="toggle" title="Show both strategies side by side" aria-pressed={is_on.to_string()} {onclick}>
-            { "Both" }
-        </button>
-    }
+pub fn BothItem() -> Html {
+    let onclick = use_dispatcher().callback(|_| Action::EnterLinked(NAME.into()));
+    menu_item("Both", "vkd3d's program and lean's, side by side", onclick)
 }
 
 impl Versus {

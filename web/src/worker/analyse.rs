@@ -4,12 +4,14 @@ use super::{Files, Job};
 use crate::input::{Choice, is_header};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use structurizer::debug::findings::{Finding, Kind, Linter};
 use structurizer::ir::{Diagnostic, Function};
 use structurizer::read::{Dependencies, Format};
 use structurizer::story::Story;
 use structurizer::strategy::Strategy;
 use structurizer::verify::{Verdict, check};
 use structurizer::view::draw::Diagrams;
+use structurizer::view::layout::{Folds, GraphLayout};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Analyse {
@@ -65,12 +67,23 @@ fn may_hide_code(Dependencies { hiding, missing, .. }: &Dependencies) -> bool {
 #[derive(Serialize, Deserialize)]
 pub struct Analysis {
     pub story: Rc<Story>,
-    pub diagrams: Diagrams,
+    /// Or why the function is not drawn.
+    pub diagrams: Result<Rc<Diagrams>, Diagnostic>,
+    pub findings: Vec<Finding>,
+    /// The kinds of finding that were looked for.
+    pub checks: Vec<Kind>,
+    /// How its graph is folded when it opens.
+    pub overview: Folds,
 }
 
 impl Analysis {
-    pub fn of(story: Story) -> Self {
-        Self { diagrams: Diagrams::new(&story), story: story.into() }
+    pub fn of(story: Story, linter: &Linter) -> Self {
+        let (findings, checks) = (linter.check_story(&story), linter.kinds().into());
+        let faults = findings.iter().filter(|finding| finding.is_fault());
+        let overview = Folds::overview(&story, faults.flat_map(Finding::blocks));
+        let diagrams =
+            GraphLayout::check(&story.function.graph).map(|()| Diagrams::new(&story).into());
+        Self { story: story.into(), diagrams, findings, checks, overview }
     }
 }
 
@@ -82,12 +95,13 @@ impl Job for Analyse {
         let choice = self.choice.unwrap_or_else(|| first_readable(files));
         let text =
             files.read(choice.file).ok().filter(|_| self.wants_text).map(|read| read.text.clone());
+        let linter = files.read(choice.file).ok().map(|read| read.linter(self.strategy));
         let (summary, function) = list(files, choice, self.known_problems);
         reply(&AnalysisReply::Listed(summary, text));
-        let Some(function) = function else { return };
+        let Some((function, linter)) = function.zip(linter) else { return };
         let story = Story::record(function.clone(), self.strategy);
         reply(&AnalysisReply::Structurized);
-        let analysis = Analysis::of(story);
+        let analysis = Analysis::of(story, &linter);
         let story = analysis.story.clone();
         reply(&AnalysisReply::Analysed(analysis.into()));
         reply(&AnalysisReply::Checked(check(&function.graph, &story.structure.program)));

@@ -3,6 +3,8 @@
 use crate::input::{Choice, Content, HeaderIndex, Input, Macros};
 use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
+use structurizer::Strategy;
+use structurizer::debug::findings::Linter;
 use structurizer::ir::{Diagnostic, Function, Module};
 use structurizer::read::{Dependencies, Format, Header, Parsed, Source, check_size};
 use wasm_bindgen::{JsCast, JsValue};
@@ -48,6 +50,12 @@ pub struct ReadFile {
     pub text: String,
     pub module: Result<Module, Diagnostic>,
     pub dependencies: Dependencies,
+}
+
+impl ReadFile {
+    pub fn linter(&self, strategy: Strategy) -> Linter {
+        Linter::new(self.format, &self.text, strategy)
+    }
 }
 
 impl Files {

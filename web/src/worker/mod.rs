@@ -4,19 +4,21 @@
 mod analyse;
 mod client;
 mod files;
+mod layout;
 mod server;
 mod survey;
 
 pub use analyse::{Analyse, Analysis, AnalysisReply, FileSummary};
 pub use client::{JobEvent, WorkerScript, use_job, use_worker};
 pub use files::Files;
+pub use layout::LayOut;
 pub use server::{Handler, handler, serve};
 pub use survey::{MEASURES, Survey, SurveyRow, title};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub const JOBS: &[Handler] = &[handler::<Analyse>(), handler::<Survey>()];
+pub const JOBS: &[Handler] = &[handler::<Analyse>(), handler::<Survey>(), handler::<LayOut>()];
 
 pub trait Job: Serialize + DeserializeOwned + 'static {
     /// Tells this kind of job from the others.

@@ -3,8 +3,9 @@
 use super::{Files, Job};
 use crate::input::Choice;
 use serde::{Deserialize, Serialize};
+use structurizer::debug::findings::{Finding, Tally};
 use structurizer::ir::Function;
-use structurizer::strategy::{Strategy, Structure};
+use structurizer::{Story, Strategy};
 
 /// How long entries gather before they are sent, in milliseconds.
 const BATCH_MS: f64 = 120.0;
@@ -19,6 +20,9 @@ pub struct SurveyRow {
     pub name: String,
     /// One for each of [`MEASURES`], or why the file was not read.
     pub measures: Result<[usize; MEASURES.len()], String>,
+    pub tally: Tally,
+    /// The gravest of its errors and warnings.
+    pub fault: Option<Finding>,
 }
 
 pub const MEASURES: [&str; 5] = ["Blocks", "Loops", "Trampolines", "Depth", "Repairs"];
@@ -30,8 +34,7 @@ pub fn title(function: &Function) -> String {
     function.name.clone() + &phase.unwrap_or_default()
 }
 
-fn measure(function: &Function, strategy: Strategy) -> [usize; MEASURES.len()] {
-    let structure = Structure::of(function, strategy);
+fn measure(Story { function, structure, .. }: &Story) -> [usize; MEASURES.len()] {
     let (counts, repairs) = (structure.counts(), structure.prepared.repairs.count());
     [function.graph.len(), counts.natural_loops, counts.trampolines, counts.depth, repairs]
 }
@@ -42,11 +45,13 @@ impl Job for Survey {
 
     fn run(self, files: &mut Files, reply: &dyn Fn(&Vec<SurveyRow>)) {
         let (mut batch, mut sent_at) = (Vec::new(), js_sys::Date::now());
-        let mut add = |file, function, name: &str, measures| {
+        let mut add = |file, function, name: &str, measures, findings: Vec<Finding>| {
             batch.push(SurveyRow {
                 choice: Choice { file, function },
                 name: name.into(),
                 measures,
+                tally: Tally::of(&findings),
+                fault: findings.into_iter().find(Finding::is_fault),
             });
             if js_sys::Date::now() - sent_at > BATCH_MS {
                 reply(&std::mem::take(&mut batch));
@@ -54,13 +59,21 @@ impl Job for Survey {
             }
         };
         for file in 0..files.count() {
-            match files.read(file).and_then(|read| read.module.as_ref()) {
-                Ok(module) => {
+            match files.read(file).and_then(|read| Ok((read.module.as_ref()?, read.linter(self.0))))
+            {
+                Ok((module, linter)) => {
                     for (index, function) in module.functions.iter().enumerate() {
-                        add(file, index, &title(function), Ok(measure(function, self.0)));
+                        let story = Story::record(function.clone(), self.0);
+                        add(
+                            file,
+                            index,
+                            &title(function),
+                            Ok(measure(&story)),
+                            linter.check_story(&story),
+                        );
                     }
                 }
-                Err(fault) => add(file, 0, "", Err(fault.message.clone())),
+                Err(fault) => add(file, 0, "", Err(fault.message.clone()), Vec::new()),
             }
         }
         reply(&batch);

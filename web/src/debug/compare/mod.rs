@@ -3,7 +3,7 @@
 mod report;
 mod view;
 
-pub use report::{CompareAll, LogComparer};
+pub use report::{CompareAll, LogWatcher};
 
 use crate::state::{Action, LogReport, Mode, Reducer, State, Store};
 use structurizer::debug::compare::Difference;

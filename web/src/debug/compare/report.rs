@@ -1,7 +1,7 @@
 //! Compares every function of an open log, in a worker that lasts only as long as that takes.
 
 use super::Compare;
-use crate::state::{Action, LogReport, Reducer, use_store};
+use crate::state::{Action, LogReport, Reducer, use_selector, use_store};
 use crate::worker::{Files, Job, JobEvent, use_job};
 use serde::{Deserialize, Serialize};
 use structurizer::debug::compare::{Comparison, compare};
@@ -21,9 +21,16 @@ impl Job for CompareAll {
     }
 }
 
-/// Makes the report while one [is wanted](Report::is_wanted).
+/// Makes the report once Compare is on and [wants one](LogReport::is_wanted).
 #[component]
-pub fn LogComparer() -> Html {
+pub fn LogWatcher() -> Html {
+    let is_wanted =
+        use_selector(|state| state.mode::<Compare>().is_some() && LogReport::is_wanted(state));
+    html! { if is_wanted { <LogComparer /> } }
+}
+
+#[component]
+fn LogComparer() -> Html {
     let store = use_store();
     let key = LogReport::key(&store);
     let hear = store.callback(move |event| {
