@@ -26,7 +26,6 @@ use crate::ir::{Diagnostic, Function, Module};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::sync::Arc;
 
 pub use pair::{Refusal, check_pair, check_sources};
 pub use preprocessing::{Define, Dependencies, Header, Include, Parsed};
@@ -174,10 +173,6 @@ impl<'a> Source<'a> {
                 let message = format!("this file of {format} holds no function with a body");
                 Diagnostic::new(message, "open a file that defines one")
             }));
-        }
-        if self.format == Format::Code {
-            let defined: Arc<[_]> = module.functions.iter().map(|it| it.name.clone()).collect();
-            module.functions.iter_mut().for_each(|function| function.defined = defined.clone());
         }
         tell_apart(&mut module.functions);
         Ok(module)

@@ -66,31 +66,35 @@ impl Preprocessor<'_, '_> {
     }
 
     pub fn branch(&mut self, word: Token, rest: &[Token]) -> Result<(), Diagnostic> {
-        let mut conditional = self.close_conditional(word)?;
+        let Some(mut conditional) = self.close_conditional(word) else { return Ok(()) };
         let unset = &mut conditional.unset;
         conditional.is_reading = !conditional.is_decided
             && match self.text(word) {
                 "else" => true,
                 "if" | "elif" => self.condition(word, rest, unset)?,
-                test => self.is_defined(self.name(word, rest)?, unset) != test.ends_with("ndef"),
+                test => {
+                    let wanted = !test.ends_with("ndef");
+                    self.name(word, rest).is_some_and(|name| self.is_defined(name, unset) == wanted)
+                }
             };
         conditional.is_decided |= conditional.is_reading;
         self.file.conditionals.push(conditional);
         Ok(())
     }
 
-    pub fn close_conditional(&mut self, word: Token) -> Result<Conditional, Diagnostic> {
-        self.file.conditionals.pop().ok_or_else(|| {
+    pub fn close_conditional(&mut self, word: Token) -> Option<Conditional> {
+        if self.file.conditionals.is_empty() {
             let message = format!("this `#{}` has no `#if`", self.text(word));
-            self.error(word, message, "remove it, or add the `#if`")
-        })
+            self.refuse(word, self.error(word, message, "remove it, or add the `#if`"));
+        }
+        self.file.conditionals.pop()
     }
 
-    pub fn check_closed(&self) -> Result<(), Diagnostic> {
-        self.file.conditionals.last().map_or(Ok(()), |&Conditional { opener, .. }| {
+    pub fn check_closed(&mut self) {
+        if let Some(&Conditional { opener, .. }) = self.file.conditionals.last() {
             let message = format!("this `#{}` is never closed", self.text(opener));
-            Err(self.error(opener, message, "add its `#endif`"))
-        })
+            self.refuse(opener, self.error(opener, message, "add its `#endif`"));
+        }
     }
 
     fn condition(
@@ -116,12 +120,13 @@ impl Preprocessor<'_, '_> {
                 _ => tokens.push(token),
             }
         }
-        let value = evaluate(&tokens, &self.macros.letters, &|_| Some(0)).ok_or_else(|| {
-            let span = word.span.to(line.last().unwrap_or(&word).span);
+        let value = evaluate(&tokens, &self.macros.letters, &|_| Some(0));
+        if value.is_none() {
+            let whole = Token { span: word.span.to(line.last().unwrap_or(&word).span), ..word };
             let help = "use whole numbers, macros and `defined`";
-            self.error(Token { span, ..word }, "this condition cannot be worked out", help)
-        })?;
-        Ok(value != 0)
+            self.refuse(word, self.error(whole, "this condition cannot be worked out", help));
+        }
+        Ok(value.is_some_and(|value| value != 0))
     }
 
     /// Puts `0` or `1` in place of each `defined NAME` and `__has_include(HEADER)`.
@@ -135,7 +140,9 @@ impl Preprocessor<'_, '_> {
             let parentheses = usize::from(line.first().is_some_and(|t| t.kind == Kind::OpenParen));
             let inside = &line[parentheses..];
             let (answer, length) = match self.text(token) {
-                "defined" => (self.is_defined(self.name(token, inside)?, unset), 1),
+                "defined" => {
+                    (self.name(token, inside).is_some_and(|name| self.is_defined(name, unset)), 1)
+                }
                 "__has_include" if parentheses > 0 => {
                     let operand = inside.split(|t| t.kind == Kind::CloseParen).next();
                     let operand = operand.unwrap_or_default();

@@ -105,10 +105,16 @@ impl Preprocessor<'_, '_> {
                 is_in_directive = false;
             }
             match token.kind {
-                Kind::End => return self.check_closed().map(|()| token),
+                Kind::End => {
+                    self.check_closed();
+                    return Ok(token);
+                }
                 Kind::OpenComment => {
                     token.span.end = token.span.start + 2;
-                    return Err(self.error(token, "this comment is never closed", "add its `*/`"));
+                    self.refuse(
+                        token,
+                        self.error(token, "this comment is never closed", "add its `*/`"),
+                    );
                 }
                 _ if is_in_directive => line.push(token),
                 Kind::Hash if token.starts_line => is_in_directive = true,
@@ -126,22 +132,35 @@ impl Preprocessor<'_, '_> {
         self.macros.letters.error(token, message, help)
     }
 
+    /// Leaves an invalid token in the code, which loses only the function that it stands in.
+    pub fn refuse(&mut self, token: Token, problem: Diagnostic) {
+        let letters = &mut self.macros.letters;
+        let expansion = letters.expansion(token);
+        letters.misuses.entry(expansion).or_insert(problem);
+        self.unexpanded.push(Token { kind: Kind::Invalid, expansion: Some(expansion), ..token });
+    }
+
+    /// It fails only past a limit.
     fn directive(&mut self, line: &[Token]) -> Result<(), Diagnostic> {
         let Some((&word, rest)) = line.split_first() else { return Ok(()) };
         self.watch_guard(word, rest);
         match self.text(word) {
             "if" | "ifdef" | "ifndef" => self.open_conditional(word, rest)?,
             "elif" | "elifdef" | "elifndef" | "else" => self.branch(word, rest)?,
-            "endif" => _ = self.close_conditional(word)?,
+            "endif" => _ = self.close_conditional(word),
             "define" | "undef" | "include" if !self.is_reading() => self.leave_out(),
             _ if !self.is_reading() => {}
             "define" => {
                 self.flush()?;
-                self.macros.define(self.name(word, rest)?, &rest[1..])?;
+                let Some(name) = self.name(word, rest) else { return Ok(()) };
+                if let Err(problem) = self.macros.define(name, &rest[1..]) {
+                    self.refuse(word, problem);
+                }
             }
             "undef" => {
                 self.flush()?;
-                let name = self.text(self.name(word, rest)?).to_owned();
+                let Some(name) = self.name(word, rest) else { return Ok(()) };
+                let name = self.text(name).to_owned();
                 self.macros.undefine(&name);
                 self.hiding.settle(&name);
             }
@@ -153,7 +172,7 @@ impl Preprocessor<'_, '_> {
             _ if word.kind == Kind::Number => self.renumber(line)?,
             other => {
                 let message = format!("the preprocessor has no directive {}", quote(other));
-                return Err(self.error(word, message, "start a comment with `//`"));
+                self.refuse(word, self.error(word, message, "start a comment with `//`"));
             }
         }
         Ok(())
@@ -205,15 +224,13 @@ impl Preprocessor<'_, '_> {
     }
 
     /// The name that must follow `word`.
-    pub fn name(&self, word: Token, rest: &[Token]) -> Result<Token, Diagnostic> {
+    pub fn name(&mut self, word: Token, rest: &[Token]) -> Option<Token> {
         let name = rest.first().filter(|name| matches!(name.kind, Kind::Name | Kind::Keyword));
-        name.copied().ok_or_else(|| {
-            self.error(
-                word,
-                format!("a name is missing after {}", quote(self.text(word))),
-                "add it",
-            )
-        })
+        if name.is_none() {
+            let message = format!("a name is missing after {}", quote(self.text(word)));
+            self.refuse(word, self.error(word, message, "add it"));
+        }
+        name.copied()
     }
 
     /// From a macro's name on, tokens wait until their statement is whole, so that it finds its

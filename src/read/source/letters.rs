@@ -16,7 +16,7 @@ pub struct Letters<'a> {
     uses: IdVec<Expansion, Span>,
     /// The file, and then each reading of a header, in the order of their texts.
     parts: Vec<Part>,
-    /// The uses of macros whose arguments are wrong.
+    /// What is wrong with a directive or with the use of a macro. An invalid token stands for each.
     pub misuses: BTreeMap<Expansion, Diagnostic>,
 }
 

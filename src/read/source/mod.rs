@@ -125,16 +125,18 @@ fn functions(
         item_start: 0,
         last_function: None,
         hulls: Vec::new(),
+        defined: Vec::new(),
         is_in_function: false,
         body: statements::Body::default(),
         opens: Vec::new(),
         line: Line { number: 1, offset: 0, stems: Vec::new() },
     };
     reader.file();
-    reader.list_misused_macros();
+    reader.list_preprocessor_errors();
     let (mut module, types) = (reader.module, Arc::new(reader.types));
+    let defined: Arc<[_]> = reader.defined.into();
     for function in &mut module.functions {
-        function.is_source = true;
+        (function.is_source, function.defined) = (true, defined.clone());
         if !function.aggregates.copies.is_empty() {
             function.aggregates.types = types.clone();
         }
@@ -170,6 +172,8 @@ struct Reader<'a> {
     last_function: Option<std::ops::Range<usize>>,
     /// Each hull shader's index among the functions, and the name of its patch-constant function.
     hulls: Vec<(usize, &'a str)>,
+    /// The names of all functions that have a body, those of headers and refused ones too.
+    defined: Vec<String>,
 
     is_in_function: bool,
     body: statements::Body<'a>,

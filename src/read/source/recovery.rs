@@ -95,8 +95,8 @@ impl Reader<'_> {
         Some(self.tokens.error(end - 1, message, help).in_function(name))
     }
 
-    /// Lists each wrong use of a macro that has not refused a function already.
-    pub fn list_misused_macros(&mut self) {
+    /// Lists each wrong directive or use of a macro that has not refused a function already.
+    pub fn list_preprocessor_errors(&mut self) {
         let listed: HashSet<_> =
             self.module.problems.iter().filter_map(|problem| Some(problem.span?.start)).collect();
         let is_new =
@@ -132,6 +132,10 @@ impl Reader<'_> {
         let is_inside =
             |&at: &usize| tokens.kind(at) != Kind::End && self.head_before(at, outer + 1).is_none();
         for at in (outer + 1..).take_while(is_inside) {
+            // A comment or an `#if` that is never closed may have swallowed the brace.
+            if let Some(cause) = tokens.misuse(at).filter(|_| tokens.kind(at + 1) == Kind::End) {
+                return cause;
+            }
             if tokens[at].starts_line {
                 indent = tokens.column(at);
                 if indent == 0 && tokens.kind(at) == Kind::CloseBrace {

@@ -216,15 +216,19 @@ impl<'a> Tokens<'a> {
         self.error(opener, format!("this `{}` is never closed", self.text(opener)), help)
     }
 
+    /// The preprocessor's error that the token at `at` stands for, if it does.
+    pub fn misuse(&self, at: usize) -> Option<Diagnostic> {
+        let expansion = self[at].expansion.filter(|_| self.kind(at) == Kind::Invalid)?;
+        self.letters.misuses.get(&expansion).cloned()
+    }
+
     /// Says that `what` should come before the token at `at`, unless that is itself at fault.
     pub fn missing(&self, at: usize, what: &str) -> Diagnostic {
+        if let Some(misuse) = self.misuse(at) {
+            return misuse;
+        }
         let text = self.text(at);
         let (message, help) = match self[at] {
-            Token { kind: Kind::Invalid, expansion: Some(expansion), .. }
-                if let Some(misuse) = self.letters.misuses.get(&expansion) =>
-            {
-                return misuse.clone();
-            }
             Token { kind: Kind::Invalid, .. } if text == "\"" || text == "'" => {
                 ("this quote is not closed on its line".into(), "close it")
             }

@@ -157,3 +157,29 @@ fn no_prefix_of_a_function_gives_a_graph() {
         assert!(try_read(&text[..end]).is_err(), "{}", &text[..end]);
     }
 }
+
+#[test]
+fn a_wrong_directive_loses_only_the_function_that_it_stands_in() {
+    for (wrong, expected) in [
+        ("#defin A 1", "no directive"),
+        ("#define", "a name is missing"),
+        ("#define F(a", "never closed"),
+        ("#if 1 +\n#endif", "cannot be worked out"),
+        ("#ifdef\n#endif", "a name is missing"),
+        ("#else", "has no `#if`"),
+    ] {
+        for (middle, kept) in [("{}\n@", vec!["f", "g", "h"]), ("{\n@\n}", vec!["f", "h"])] {
+            let text =
+                format!("void f() {{}}\nvoid g() {middle}\nvoid h() {{}}").replace('@', wrong);
+            let module = try_read(&text).unwrap();
+            let [problem] = &module.problems[..] else { panic!("{text}: {:?}", module.problems) };
+            assert!(problem.message.contains(expected), "{text}: {problem}");
+            assert_eq!(names(&module.functions), kept, "{text}");
+        }
+    }
+    for unclosed in ["#ifdef A", "/*"] {
+        let module = try_read(format!("void f() {{}}\nvoid g() {{\n{unclosed}\n}}")).unwrap();
+        assert_eq!(names(&module.functions), ["f"]);
+        assert!(module.problems.iter().any(|it| it.message.contains("never closed")));
+    }
+}

@@ -150,3 +150,10 @@ fn an_error_names_the_headers_that_are_missing() {
     let error = try_read("#include \"each.h\"\nvoid f() { EACH(x, list) { g(); } }").unwrap_err();
     assert!(error.help.contains("The header `each.h` was not found"), "{}", error.help);
 }
+
+#[test]
+fn a_function_of_a_header_is_known_as_the_users_own() {
+    let headers = [("a.h", "float ddx(float x) { return x; }")];
+    let module = with_headers("#include \"a.h\"\nvoid f() {}", &[], &headers).module.unwrap();
+    assert_eq!(*module.functions[0].defined, ["ddx", "f"]);
+}
