@@ -4,6 +4,7 @@ use super::{Anchor, Claim, Edit, Field, Lesson, MAX_LESSON, Page, VIEWS};
 use crate::ir::{Diagnostic, Span};
 use crate::read::LESSON_MAGIC as MAGIC;
 use crate::strategy::Strategy;
+use crate::teach::exercise::Kind;
 
 const VERSION: &str = "1";
 const FENCE: &str = "```";
@@ -144,7 +145,7 @@ impl Parser<'_> {
 /// The key and value of a line that is a setting, or a misspelt one.
 ///
 /// Right under a heading, any lower-case word with a colon starts one, unless it runs on as a URL
-/// does. Elsewhere, or with a capital, the key must be known, and the rest no sentence.
+/// does. Elsewhere, or with a capital, it may be prose, so both parts must look right.
 fn setting(line: &str, is_on_top: bool) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
     let is_known = KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim_end()));
@@ -152,15 +153,23 @@ fn setting(line: &str, is_on_top: bool) -> Option<(&str, &str)> {
         if is_on_top && !key.is_empty() && key.bytes().all(|it| it.is_ascii_lowercase()) {
             is_known || value.starts_with(char::is_whitespace)
         } else {
-            is_known && !is_sentence(value)
+            is_known && looks_like_value(key.trim_end(), value.trim())
         };
     is_setting.then(|| (key.trim_end(), value.trim()))
 }
 
-fn is_sentence(text: &str) -> bool {
+fn looks_like_value(key: &str, text: &str) -> bool {
     let is_long = |part: &str| part.split_whitespace().count() > MAX_VALUE_WORDS;
-    !text.contains("=>")
-        && (text.is_empty() || text.ends_with(['.', '?', '!', ':']) || text.split(',').any(is_long))
+    let is_sentence = text.ends_with(['.', '?', '!', ':']) || text.split(',').any(is_long);
+    let whole = Field { text: text.into(), ..Field::default() };
+    match (&*key.to_ascii_lowercase(), text.split_once(' ')) {
+        ("edit", _) => text.contains("=>"),
+        _ if text.is_empty() || is_sentence => false,
+        ("expect", _) => whole.items().any(|claim| Claim::parse(claim).is_ok()),
+        ("strategy", _) => Strategy::named(text).is_some(),
+        ("ask", Some((first, _))) => Kind::named(first).is_some(),
+        _ => true,
+    }
 }
 
 fn set(page: &mut Page, key: &Field, value: Field) -> Result<(), Diagnostic> {

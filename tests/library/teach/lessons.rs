@@ -155,6 +155,10 @@ fn settings_are_told_from_prose() {
         "Ask: why?",
         "Point: a loop has one header and so\nit has one way in.",
         "Note: rows",
+        "Ask: your neighbour",
+        "Strategy: divide and conquer",
+        "Edit: fixed a typo",
+        "Expect: a surprise",
         "Here is what to\nexpect: two loops.",
     ] {
         assert_eq!(lesson_with(words).pages[0].paragraphs, [words.replace('\n', " ")]);
