@@ -4,6 +4,7 @@
 pub mod ir;
 pub mod program;
 pub mod read;
+pub mod repair;
 pub mod story;
 pub mod strategy;
 pub mod verify;

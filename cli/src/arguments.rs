@@ -23,6 +23,8 @@ pub enum Command {
     Check(crate::check::Options),
     /// Test a structurizer on seeded programs, and shrink its first failure; exit as check does
     Judge(crate::judge::Options),
+    /// Mend the merges of a SPIR-V module, and write the binary to standard output
+    Repair(crate::repair::Options),
     /// Hold a vkd3d log against our own results; exit with 3 if they differ
     Compare(crate::compare::Options),
     /// Reduce a graph while something stays true of it, to one that can be published

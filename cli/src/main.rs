@@ -17,6 +17,7 @@ mod lint;
 mod page;
 mod pictures;
 mod remarks;
+mod repair;
 mod runner;
 mod shrink;
 
@@ -39,6 +40,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         arguments::Command::Lint(options) => lint::run(&options),
         arguments::Command::Check(options) => check::run(&options),
         arguments::Command::Judge(options) => judge::run(&options),
+        arguments::Command::Repair(options) => repair::run(&options),
         arguments::Command::Compare(options) => compare::run(&options),
         arguments::Command::Shrink(options) => shrink::run(*options),
         arguments::Command::View(options) => page::view::run(&options),

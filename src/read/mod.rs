@@ -21,6 +21,7 @@ mod spirv;
 mod text;
 
 pub(crate) use foreign::{LESSON_MAGIC, is_lesson};
+pub(crate) use spirv::is_spirv;
 
 use crate::ir::{Diagnostic, Function, Module};
 use foldhash::HashMap;

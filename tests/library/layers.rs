@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 /// The library's modules. Each may use only those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "ir",
     "analysis",
     "generate",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 14] = [
     "view",
     "write",
     "debug",
+    "repair",
     "teach",
 ];
 

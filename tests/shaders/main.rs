@@ -2,11 +2,11 @@
 
 #[path = "../library/graphs.rs"]
 mod graphs;
+mod programs;
+mod repair;
 mod vulkan;
 
 use graphs::{for_many, parse};
-use std::io::Write;
-use std::process::{Command, Stdio};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Function, Graph, Id};
 use structurizer::program::{Builder, Condition, LabelKind, Op, Operand, Program, Selector, Test};
@@ -25,11 +25,7 @@ fn programs(graph: &Graph) -> impl Iterator<Item = (Function, Program)> {
 }
 
 fn validate_spirv(bytes: &[u8]) -> Vec<u32> {
-    let mut command = Command::new("spirv-val");
-    command.args(["--target-env", "vulkan1.1", "-"]).stdin(Stdio::piped());
-    let mut child = command.spawn().expect("spirv-tools is installed");
-    child.stdin.take().unwrap().write_all(bytes).unwrap();
-    assert!(child.wait().unwrap().success());
+    programs::tool("spirv-val", &[], bytes).unwrap_or_else(|error| panic!("{error}"));
     bytes.chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap())).collect()
 }
 

@@ -4,7 +4,7 @@ use super::{Finding, Kind, Severity};
 use crate::ir::Function;
 use crate::trace::Subject;
 use crate::trace::sentence::say;
-use crate::verify::structured::Constructs;
+use crate::verify::structured::{Constructs, Explanation};
 
 /// A witness takes a walk of the whole function, so only the first findings of a huge one get one.
 const BLOCKS_WALKED: usize = 1_000_000;
@@ -28,5 +28,14 @@ pub(super) fn find(function: &Function) -> Vec<Finding> {
             ..Finding::new(Kind::Invalid, Severity::Error, sentence).at(function, violation.block())
         }
     });
-    findings.collect()
+    // Among real violations these would only be echoes.
+    let tolerated = if violations.is_empty() { constructs.unmerged_branches() } else { Vec::new() };
+    let notes = tolerated.into_iter().map(|violation| {
+        let Explanation { fault, rule, fix } = constructs.explain(violation, function);
+        let sentence =
+            say!(function, fault, " ", rule, " spirv-val lets it pass, but a driver may not.");
+        let note = Finding::new(Kind::Invalid, Severity::Note, sentence);
+        Finding { fix: Some(fix), ..note.at(function, violation.block()) }
+    });
+    findings.chain(notes).collect()
 }

@@ -25,8 +25,16 @@ pub struct Edit {
     pub merge: Option<Merge>,
 }
 
-/// How many blocks an edit moves into or out of a declared loop, then out of another construct.
-type Cost = (usize, usize);
+/// What speaks against an edit, the weightiest first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    /// The blocks that it moves into or out of a declared loop.
+    moved: usize,
+    /// The branches that it leaves with no merge, as only spirv-val allows.
+    unmerged: usize,
+    /// The blocks that a new end of a loop takes out of their other constructs.
+    freed: usize,
+}
 
 struct Search<'a> {
     input: &'a Constructs<'a>,
@@ -45,7 +53,10 @@ impl Constructs<'_> {
         let predecessors = self.graph.predecessors();
         let mut search = Search { input: self, predecessors, tries_left, best: None };
         self.suspects(violations).into_iter().for_each(|header| search.try_header(header));
-        search.best.map(|(_, edit)| edit)
+        // One merge can satisfy spirv-val for a whole ladder of branches, which drivers then refuse.
+        let merges = self.merges.values().iter().flatten();
+        let selections = merges.filter(|merge| merge.continue_target.is_none()).count();
+        search.best.filter(|(cost, _)| cost.unmerged <= selections / 2).map(|(_, edit)| edit)
     }
 
     /// The same graph, with an edit made.
@@ -91,7 +102,7 @@ impl Constructs<'_> {
 
 impl Search<'_> {
     fn is_over(&self) -> bool {
-        self.tries_left == 0 || self.best.is_some_and(|(cost, _)| cost == (0, 0))
+        self.tries_left == 0 || self.best.is_some_and(|(cost, _)| cost == Cost::default())
     }
 
     fn try_header(&mut self, header: BlockId) {
@@ -211,6 +222,7 @@ impl Search<'_> {
             let is_loop = edited.merges[header].is_some_and(|it| it.continue_target.is_some());
             is_loop && now.is_some_and(|now| !edited.contains(now, block))
         });
-        (moved.count(), freed.count())
+        let unmerged = edited.unmerged_branches().len();
+        Cost { moved: moved.count(), unmerged, freed: freed.count() }
     }
 }

@@ -1,6 +1,6 @@
 //! Each violation in plain words.
 
-use super::{Constructs, Edit, Rule, Violation};
+use super::{Constructs, Edit, Merge, Rule, Violation};
 use crate::ir::{BlockId, Edge, Exit, Function};
 use crate::program::Label;
 use crate::trace::Sentence;
@@ -83,30 +83,26 @@ impl Rule {
     }
 }
 
+impl Merge {
+    /// The instruction in words, as a part of a sentence.
+    pub fn describe(self, function: &Function) -> Sentence {
+        let opcode = self.continue_target.map_or("OpSelectionMerge", |_| "OpLoopMerge");
+        let next = self.continue_target.map(|it| say!(function, " and the continue target ", it));
+        say!(function, "an ", code(opcode), " with the merge block ", self.block, next)
+    }
+}
+
 impl Edit {
     /// The edit as advice.
     pub fn describe(self, function: &Function) -> Sentence {
-        let header = self.header;
-        let Some(merge) = self.merge else {
-            return say!(function, "Drop the merge instruction of ", header, ".");
-        };
-        let had_one = function.blocks[header].merge_target.is_some();
-        let opcode =
-            if merge.continue_target.is_some() { "OpLoopMerge" } else { "OpSelectionMerge" };
-        let next = merge.continue_target.map(|it| say!(function, " and the continue target ", it));
-        let verb = if had_one { "Change the merge instruction of " } else { "Give " };
-        let joint = if had_one { " to an " } else { " an " };
-        say!(
-            function,
-            verb,
-            header,
-            joint,
-            code(opcode),
-            " with the merge block ",
-            merge.block,
-            next,
-            "."
-        )
+        let (header, new) = (self.header, self.merge.map(|merge| merge.describe(function)));
+        match (function.blocks[header].merge_target, new) {
+            (_, None) => say!(function, "Drop the merge instruction of ", header, "."),
+            (None, new) => say!(function, "Give ", header, " ", new, "."),
+            (_, new) => {
+                say!(function, "Change the merge instruction of ", header, " to ", new, ".")
+            }
+        }
     }
 }
 

@@ -35,6 +35,24 @@ impl Constructs<'_> {
         found
     }
 
+    /// The branches that the specification wants a merge for, whether or not spirv-val does.
+    ///
+    /// Those that [`violations`](Self::violations) leaves out share a target with an earlier branch.
+    pub fn unmerged_branches(&self) -> Vec<Violation> {
+        let mut is_declared = IdVec::filled(false, self.graph.len());
+        let declared = self.merges.values().iter().flatten().flat_map(|merge| merge.targets());
+        declared.for_each(|block| is_declared[block] = true);
+        let unmerged = self.graph.blocks().filter(|&block| {
+            let is_selection = self.merges[block].is_some_and(|it| it.continue_target.is_none());
+            let forks =
+                |&[yes, no]: &[BlockId; 2]| yes != no && !is_declared[yes] && !is_declared[no];
+            self.reaches(block)
+                && !is_selection
+                && self.graph.targets(block).try_into().is_ok_and(forks)
+        });
+        unmerged.map(|block| Rule::MissingMerge.at(block)).collect()
+    }
+
     /// The header of the loop whose continue construct a block starts.
     fn continued_by(&self, block: BlockId) -> Option<BlockId> {
         let around = self[self.around(block)?];

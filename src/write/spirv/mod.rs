@@ -12,7 +12,7 @@ use rspirv::binary::Assemble;
 /// The most values of one `OpSwitch`, by the specification's universal limits.
 const MAX_CASE_VALUES: usize = 16_383;
 /// The highest id bound, by the same.
-const MAX_BOUND: u32 = 4_194_303;
+pub(crate) const MAX_BOUND: u32 = 4_194_303;
 
 type Built<T = rspirv::spirv::Word> = Result<T, rspirv::dr::Error>;
 

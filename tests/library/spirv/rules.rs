@@ -135,6 +135,15 @@ fn every_violation_is_a_finding_with_its_evidence() {
 }
 
 #[test]
+fn what_only_spirv_val_accepts_is_noted_and_never_advised() {
+    let noted = findings(&assembly("a[m]>b,c b>c,d c>m d>m m"));
+    assert!(noted.len() == 1 && !noted[0].is_fault());
+    let ladder = function("a>b,c b>c,d c>m d>m m");
+    let constructs = Constructs::of(&ladder);
+    assert_eq!(constructs.single_edit(&constructs.violations()), None);
+}
+
+#[test]
 fn a_kernel_needs_no_structure() {
     let body = assembly("a>b,c b c");
     let head = "OpCapability Kernel\nOpMemoryModel Physical64 OpenCL\n";
