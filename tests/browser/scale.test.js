@@ -92,3 +92,11 @@ scenario("a log of 100 MB opens, and its last function shows its place", async (
   const line = Number.parseInt(await app.text(".numbers .selected"), 10);
   assert(line > (copies - 1) * (log.toString().split("\n").length - 1));
 });
+
+scenario("past the limit of a drawing, the graph says so and the rest stays", async (app, page) => {
+  page.setDefaultTimeout(120_000);
+  await app.strategy("lean");
+  await app.open({ "wide.cfg": `a -> switch c${", b".repeat(500_001)}\n` });
+  assert.match(await app.pane("cfg").innerText(), /Not drawn.*500,000 edges/);
+  assert.ok((await app.blocks("structure")).includes("a"));
+});

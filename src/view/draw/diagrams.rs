@@ -70,6 +70,26 @@ pub struct GraphOptions {
     pub folds: Folds,
 }
 
+/// The numbers of nodes that an overview tries, and the side of the square that it should fit in.
+const OVERVIEW_NODES: [usize; 3] = [40, 32, 24];
+const OVERVIEW_SIDE: i32 = 1250;
+
+/// Folds a large function to 40 nodes, or to fewer if their names could not be read all at once.
+pub fn overview(story: &Story, kept: &[BlockId]) -> Folds {
+    let mut options = GraphOptions::default();
+    let fits = |options: &GraphOptions| {
+        let bounds = GraphDiagram::new(story, true, options).layout.bounds();
+        bounds.width().max(bounds.height()) <= OVERVIEW_SIDE
+    };
+    for nodes in OVERVIEW_NODES {
+        options.folds = Folds::overview(story, kept, nodes);
+        if options.folds.is_empty() || fits(&options) {
+            break;
+        }
+    }
+    options.folds
+}
+
 /// The nodes of the graph as read or as prepared, before they are laid out. Some are folds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GraphPlan {
@@ -184,7 +204,7 @@ impl GraphDiagram {
         self.plan.folding.as_ref().map_or(shown, |folding| folding.original(shown))
     }
 
-    pub(super) fn has_folds(&self) -> bool {
+    pub fn has_folds(&self) -> bool {
         self.plan.folding.is_some()
     }
 

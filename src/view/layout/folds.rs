@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::Range;
 
-/// A function with more blocks than this opens folded, to about [`OVERVIEW`] nodes.
+/// A function with more blocks than this opens folded.
 const LARGE: usize = 60;
-const OVERVIEW: usize = 40;
 /// The most nodes that one fold opens into.
 const PARTS: usize = 12;
 /// The most blocks of a neighbourhood, and the most edges that they are from its middle.
@@ -26,19 +25,16 @@ type Stretch = Range<u32>;
 pub struct Folds(BTreeMap<u32, u32>);
 
 impl Folds {
-    /// A large function in about 40 nodes, with the first blocks of `kept` unfolded. A small one
-    /// has no fold.
-    pub fn overview(story: &Story, kept: impl IntoIterator<Item = BlockId>) -> Self {
+    /// A large function in about so many nodes, with the first blocks of `kept` unfolded. A small
+    /// one has no fold.
+    pub fn overview(story: &Story, kept: &[BlockId], nodes: usize) -> Self {
         if !is_large(story) {
             return Self::default();
         }
-        let kept = IndexSet::<_>::from_iter(kept).into_iter().take(OVERVIEW / 2);
+        let kept = IndexSet::<_>::from_iter(kept.iter().copied()).into_iter().take(nodes / 2);
         let folds = Self::all_but(story, kept);
-        Self::of(split(
-            story,
-            folds.stretches().collect(),
-            OVERVIEW.saturating_sub(folds.unfolded(story)),
-        ))
+        let wanted = nodes.saturating_sub(folds.unfolded(story));
+        Self::of(split(story, folds.stretches().collect(), wanted))
     }
 
     /// Everything is folded but the blocks within a few edges of one.

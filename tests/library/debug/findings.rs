@@ -76,6 +76,8 @@ fn a_hazard_without_effect_is_no_miscompile() {
     let swap = "%a = phi i32 [ 0, %e ], [ %b, %h ]; %b = phi i32 [ 1, %e ], [ %a, %h ]";
     assert_eq!(round(swap, "ret i32 %a"), ["error miscompile"; 2]);
     assert_eq!(round(swap, "ret void"), NOTHING);
+    let debug_only = "call void @llvm.dbg.value(metadata i32 %a, i64 0, metadata !1); ret void";
+    assert_eq!(round(swap, debug_only), NOTHING);
     assert_eq!(round("%a = phi i32 [ 0, %e ], [ 1, %h ]", "ret i32 %a"), ["error miscompile"]);
     assert_eq!(round("%a = phi i32 [ 1, %e ], [ 1, %h ]", "ret i32 %a"), NOTHING);
 }

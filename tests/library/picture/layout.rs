@@ -179,7 +179,7 @@ fn folding_keeps_every_block_and_every_edge_between_folds() {
     for_many(200, 70, |graph| {
         let mut rng = fastrand::Rng::with_seed(graph.len() as u64);
         let story = Story::record(Function::numbered("main", graph.clone()), Strategy::Vkd3d);
-        let mut folds = Folds::overview(&story, []);
+        let mut folds = Folds::overview(&story, &[], 40);
         for block in graph.blocks() {
             match rng.u32(0..20) {
                 0..3 => folds.fold(&story, block),
@@ -225,14 +225,12 @@ fn a_large_function_folds_to_forty_nodes_around_what_is_kept() {
             let nodes =
                 |folds: &Folds| Folding::new(graph, &folds.heads(&story, graph.len())).graph.len();
             let kept = [order[100], order[101], order[250]];
-            let overview = Folds::overview(&story, kept);
-            assert_eq!(nodes(&overview) - story.unreachable().count(), 40, "{family:?}");
+            let overview = Folds::overview(&story, &kept, 40);
+            assert!(matches!(nodes(&overview), 40 | 41), "{family:?}, {strategy:?}");
             assert!(kept.iter().all(|&block| !overview.holds(&story, block)));
 
             let near = Folds::neighbourhood(&story, kept[0]);
-            assert!(
-                nodes(&near) - story.unreachable().count() < 30 && !near.holds(&story, kept[0])
-            );
+            assert!(nodes(&near) <= 30 && !near.holds(&story, kept[0]));
         }
     }
 }

@@ -12,7 +12,7 @@ use structurizer::view::layout::Folds;
 pub enum FoldScope {
     #[default]
     Manual,
-    /// A large function is folded as it opened. Stepping unfolds it, as any block may be next.
+    /// A large function has opened folded. Stepping unfolds it, as any block may be next.
     Overview,
     /// All is folded but what lies near the selection.
     Neighbourhood,
@@ -30,15 +30,17 @@ pub enum FoldCommand {
 
 impl State {
     pub(super) fn fold(&mut self, command: FoldCommand) {
-        let was_near = std::mem::take(&mut self.fold_scope) == FoldScope::Neighbourhood;
+        let scope = std::mem::take(&mut self.fold_scope);
         match command {
-            FoldCommand::Toggle(block) => self.change_folds(|story, folds| {
-                if folds.holds(story, block) {
-                    folds.unfold(story, block)
-                } else {
-                    folds.fold(story, block)
+            FoldCommand::Toggle(block) => {
+                self.change_folds(|story, folds| match folds.holds(story, block) {
+                    true => folds.unfold(story, block),
+                    false => folds.fold(story, block),
+                });
+                if scope == FoldScope::Overview {
+                    self.fold_scope = scope;
                 }
-            }),
+            }
             FoldCommand::All => {
                 self.fold_to_overview();
                 if self.graph.folds.is_empty() {
@@ -46,7 +48,9 @@ impl State {
                 }
             }
             FoldCommand::Nothing => self.change_folds(|_, folds| *folds = Folds::default()),
-            FoldCommand::ToggleNeighbourhood if was_near => self.fold_to_overview(),
+            FoldCommand::ToggleNeighbourhood if scope == FoldScope::Neighbourhood => {
+                self.fold_to_overview()
+            }
             FoldCommand::ToggleNeighbourhood => self.fold_scope = FoldScope::Neighbourhood,
         }
         if self.fold_scope != FoldScope::Manual {

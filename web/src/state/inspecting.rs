@@ -43,15 +43,19 @@ impl State {
     /// The index of the finding that the step and the selection are at.
     pub fn chosen_finding(&self) -> Option<usize> {
         let last = self.story()?.last_step();
-        self.findings().iter().position(|finding| {
-            finding.step.unwrap_or(last) == self.step
-                && finding.subjects.first() == self.selection.as_ref()
-                && (finding.step.is_some() || self.selection.is_some())
-        })
+        let is_at = |index: &usize| {
+            self.findings().get(*index).is_some_and(|finding| {
+                finding.step.unwrap_or(last) == self.step
+                    && finding.subjects.first() == self.selection.as_ref()
+                    && (finding.step.is_some() || self.selection.is_some())
+            })
+        };
+        [self.last_finding].into_iter().chain(0..self.findings().len()).find(is_at)
     }
 
     pub(super) fn choose_finding(&mut self, index: usize) {
         let Some(finding) = self.findings().get(index).cloned() else { return };
+        self.last_finding = index;
         self.stop_at(Some(finding.step.unwrap_or(usize::MAX)));
         self.select(finding.subjects.first().copied());
     }

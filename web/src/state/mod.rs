@@ -94,6 +94,8 @@ pub struct State {
     resumes_inspecting: bool,
     /// If `moment` was made for Inspect, the finding that it lights.
     inspected: Option<Option<usize>>,
+    /// The one that was clicked last, which tells apart two at the same place.
+    last_finding: usize,
     pub graph: Rc<GraphOptions>,
     pub fold_scope: FoldScope,
     pub dialog: Option<Dialog>,

@@ -10,7 +10,7 @@ use structurizer::read::{Dependencies, Format};
 use structurizer::story::Story;
 use structurizer::strategy::Strategy;
 use structurizer::verify::{Verdict, check};
-use structurizer::view::draw::Diagrams;
+use structurizer::view::draw::{Diagrams, overview};
 use structurizer::view::layout::{Folds, GraphLayout};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl Analysis {
     pub fn of(story: Story, linter: &Linter) -> Self {
         let (findings, checks) = (linter.check_story(&story), linter.kinds().into());
         let faults = findings.iter().filter(|finding| finding.is_fault());
-        let overview = Folds::overview(&story, faults.flat_map(Finding::blocks));
+        let overview = overview(&story, &Vec::from_iter(faults.flat_map(Finding::blocks)));
         let diagrams =
             GraphLayout::check(&story.function.graph).map(|()| Diagrams::new(&story).into());
         Self { story: story.into(), diagrams, findings, checks, overview }
