@@ -90,7 +90,10 @@ scenario("a large function opens folded around its finding", async (app) => {
   assert.ok(overview.length > 20 && overview.length <= 40, `${overview.length} nodes`);
   assert.ok(overview.includes("round") && overview.includes("after"));
 
-  await app.pane("structure").locator('[data-block="no1"]').first().click();
+  await app.press("/");
+  await app.page.getByRole("dialog").getByRole("textbox").fill("no1");
+  await app.press("Enter");
+  assert.ok((await app.blocks("cfg")).includes("no1"), "a selection comes out of its fold");
   await app.press("n");
   const near = await app.blocks("cfg");
   assert.ok(near.includes("yes1") && near.includes("top2") && !near.includes("round"));

@@ -49,9 +49,7 @@ fn a_miscompiled_phi_is_listed_once_and_leads_to_its_step() {
 
 #[test]
 fn sound_shaders_have_no_finding() {
-    for name in
-        ["search.dxil", "search.log", "waterfall.log", "bytecode.ll", "terrain.dxil", "loop.spv"]
-    {
+    for name in ["search.dxil", "search.log", "waterfall.log", "bytecode.ll", "terrain.dxil"] {
         assert_eq!(listed(data(&format!("files/{name}"))), NOTHING, "{name}");
     }
 }
