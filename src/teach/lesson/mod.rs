@@ -17,6 +17,7 @@ use crate::story::Story;
 use crate::strategy::Strategy;
 use anchor::Anchor;
 use claim::{Claim, Picture};
+use parse::InDoubt;
 
 /// The largest file, in bytes, so that a link can hold it.
 pub const MAX_LESSON: usize = 64 << 10;
@@ -59,6 +60,10 @@ pub struct Page {
     select: Option<Field>,
     ask: Option<Field>,
     claims: Vec<Claim>,
+    /// That of its heading.
+    span: Span,
+    /// What is wrong with a line of its prose, if that was meant as a setting.
+    wrong_setting: Option<Diagnostic>,
 }
 
 /// A change to the lesson's input.
@@ -78,7 +83,19 @@ impl Lesson {
 
     /// Reads a lesson, and checks that its input has all that its pages name.
     pub fn read(text: &str) -> Result<Self, Diagnostic> {
-        let lesson = Self::parse(text)?;
+        Self::read_with(text, InDoubt::Setting).or_else(|fault| {
+            let mut lesson = Self::read_with(text, InDoubt::Prose).map_err(|_| fault.clone())?;
+            let start = fault.span.map_or(0, |span| span.start);
+            let page = lesson.pages.iter().rposition(|page| page.span.start < start).unwrap_or(0);
+            let help =
+                format!("{}; until then, lines that may be prose are read as prose", fault.help);
+            lesson.pages[page].wrong_setting = Some(Diagnostic { help, ..fault });
+            Ok(lesson)
+        })
+    }
+
+    fn read_with(text: &str, in_doubt: InDoubt) -> Result<Self, Diagnostic> {
+        let lesson = Self::parse_with(text, in_doubt)?;
         for strategy in Strategy::ALL {
             let mut pages = lesson.pages.iter().filter(|page| page.strategy == strategy).peekable();
             if pages.peek().is_some() {
@@ -100,6 +117,7 @@ impl Lesson {
     /// Holds a page's pictures, before and after each edit, against what it expects of them.
     /// A lesson that fails this still opens, since a newer Structurizer may draw differently.
     pub fn check(&self, page: &Page) -> Result<(), Diagnostic> {
+        page.wrong_setting.clone().map_or(Ok(()), Err)?;
         let check = |claims: &[Claim], story: &Story, text: &str| {
             let picture = Picture::new(page, story, text);
             claims.iter().try_for_each(|claim| claim.check(&picture))

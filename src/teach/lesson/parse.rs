@@ -18,19 +18,34 @@ const MAX_VALUE_WORDS: usize = 5;
 struct Parser<'a> {
     text: &'a str,
     lines: std::iter::Peekable<std::str::Lines<'a>>,
+    in_doubt: InDoubt,
+}
+
+/// What to make of a line such as `Point: be careful`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum InDoubt {
+    Setting,
+    Prose,
 }
 
 impl Lesson {
     /// Reads the file alone, and so does not notice a name that its input lacks.
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        Self::parse_with(text, InDoubt::Setting)
+    }
+
+    pub(super) fn parse_with(text: &str, in_doubt: InDoubt) -> Result<Self, Diagnostic> {
         if text.len() > MAX_LESSON {
             return Err(Diagnostic::new(
                 "this lesson is larger than 64 kB, which is the limit",
                 "split it in two",
             ));
         }
-        let mut parser =
-            Parser { text, lines: text.trim_start_matches('\u{feff}').lines().peekable() };
+        let mut parser = Parser {
+            text,
+            lines: text.trim_start_matches('\u{feff}').lines().peekable(),
+            in_doubt,
+        };
         parser.version()?;
         let title = parser.next_line();
         let Some(title) = title.text.strip_prefix("# ") else {
@@ -92,7 +107,7 @@ impl Parser<'_> {
         let mut is_on_top = is_page;
         self.skip_blanks();
         while let Some(line) = self.lines.next_if(is_inside).map(str::trim) {
-            if let Some((key, value)) = setting(line, is_on_top) {
+            if let Some((key, value)) = setting(line, is_on_top, self.in_doubt) {
                 settings.push((self.field(key), self.field(value)));
                 continue;
             }
@@ -134,7 +149,8 @@ impl Parser<'_> {
         let at = before.until.clone().unwrap_or(before.at.clone());
         let (mut settings, paragraphs) = self.body(true);
         let (title, shows, strategy) = (title.trim().into(), before.shows, before.strategy);
-        let mut page = Page { title, paragraphs, shows, strategy, at, ..Page::default() };
+        let mut page =
+            Page { title, span: heading.span, paragraphs, shows, strategy, at, ..Page::default() };
         // The strategy decides which stages there are.
         settings.sort_by_key(|(key, _)| !key.text.eq_ignore_ascii_case("strategy"));
         settings.into_iter().try_for_each(|(key, value)| set(&mut page, &key, value))?;
@@ -146,15 +162,17 @@ impl Parser<'_> {
 ///
 /// Right under a heading, any lower-case word with a colon starts one, unless it runs on as a URL
 /// does. Elsewhere, or with a capital, it may be prose, so both parts must look right.
-fn setting(line: &str, is_on_top: bool) -> Option<(&str, &str)> {
+fn setting(line: &str, is_on_top: bool, in_doubt: InDoubt) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
     let is_known = KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim_end()));
-    let is_setting =
-        if is_on_top && !key.is_empty() && key.bytes().all(|it| it.is_ascii_lowercase()) {
-            is_known || value.starts_with(char::is_whitespace)
-        } else {
-            is_known && looks_like_value(key.trim_end(), value.trim())
-        };
+    let is_setting = if is_on_top
+        && !key.is_empty()
+        && key.bytes().all(|it| it.is_ascii_lowercase())
+    {
+        is_known || value.starts_with(char::is_whitespace)
+    } else {
+        in_doubt == InDoubt::Setting && is_known && looks_like_value(key.trim_end(), value.trim())
+    };
     is_setting.then(|| (key.trim_end(), value.trim()))
 }
 

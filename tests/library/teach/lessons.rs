@@ -225,12 +225,11 @@ fn a_fault_is_told_with_its_place() {
         ("select: next", "strategy: ramsy", "30:11 there is no strategy `ramsy`"),
         ("select: next", "expect: 2 lops", "30:9 `2 lops` is nothing that a page can expect"),
         ("select: next", "edit: rows", "30:7 this edit has no `=>`"),
-        ("select: next", "Point: line 6", "30:8 this graph has no `line 6`"),
+        ("select: next", "point: line 6", "30:8 this graph has no `line 6`"),
         ("# Every", "Every", "3:1 the lesson's title must come here"),
         ("rows\n```", "rows\n", "7:1 this graph has no end"),
         ("next  -> rows", "rows -> next", "12:1 block `rows` is defined twice"),
         ("## Defaults", "Defaults", "15:1 a page must come here"),
-        ("This file", "at: order\nThis file", "5:1 this setting stands before the first page"),
         ("until:", "untill:", "23:1 there is no setting `untill`"),
         (
             "at: dominators cells",
@@ -275,4 +274,18 @@ fn a_page_makes_do_on_an_edited_graph() {
     let settings: Vec<_> = lesson.pages.iter().map(|page| page.setting(&edited, "")).collect();
     assert_eq!(*settings[1].steps.start(), edited.steps_of(Stage::Dominators).start);
     assert_eq!((settings[2].point.len(), settings[4].ask), (1, None));
+}
+
+#[test]
+fn prose_that_looks_like_a_wrong_setting_stays_and_is_pointed_out() {
+    for (before, page, expected) in [
+        ("This file", 0, "this setting stands before the first page"),
+        ("select: next", 2, "this graph has no `be careful`"),
+    ] {
+        let line = "Point: be careful";
+        let text = VERSION_1.replacen(before, &format!("{line}\n{before}"), 1);
+        let lesson = Lesson::read(&text).unwrap();
+        assert!((lesson.summary.clone() + &lesson.pages[page].paragraphs.concat()).contains(line));
+        assert_eq!(lesson.check(&lesson.pages[page]).unwrap_err().message, expected);
+    }
 }
