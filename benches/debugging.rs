@@ -55,7 +55,7 @@ fn times(story: &Story) -> [f64; 5] {
             let exits = NextEdges::to_return(graph);
             let mut choices: Vec<_> =
                 (0..32).map(|lane| RandomEdges::new(graph, &exits, 1, lane)).collect();
-            Wave::run(&structure.program, 32, &mut |lane, block| choices[lane].pick(block))
+            Wave::run(&structure.program, 32, &mut |lane, visit| choices[lane].pick(visit.block))
         }),
         support::best_time(BUDGET, || ambiguities(story)),
         support::best_time(BUDGET, || compare(&logged.functions[0])),

@@ -10,8 +10,8 @@ impl NextEdges {
     pub fn to(graph: &Graph, goals: impl IntoIterator<Item = BlockId>) -> Self {
         let predecessors = graph.predecessors();
         let mut edges = IdVec::filled(None, graph.len());
-        let mut todo = VecDeque::from_iter(goals);
-        todo.iter().for_each(|&goal| edges[goal] = Some(0));
+        let goals = Vec::from_iter(goals);
+        let mut todo = VecDeque::from(goals.clone());
         while let Some(to) = todo.pop_front() {
             for &from in &predecessors[to] {
                 if edges[from].is_none() {
@@ -21,6 +21,7 @@ impl NextEdges {
                 }
             }
         }
+        goals.into_iter().for_each(|goal| _ = edges[goal].get_or_insert(0));
         Self(edges)
     }
 
@@ -28,7 +29,8 @@ impl NextEdges {
         Self::to(graph, graph.blocks().filter(|&block| graph.targets(block).is_empty()))
     }
 
-    /// An index into the block's targets, 0 at a goal, or none if no path leads to one.
+    /// An index into the block's targets, or none if no path leads to a goal. At a goal it starts
+    /// the shortest way to a goal again, or else is 0.
     pub fn edge(&self, block: BlockId) -> Option<u32> {
         self.0[block]
     }

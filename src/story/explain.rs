@@ -11,6 +11,9 @@ use crate::trace::sentence::{JumpName, Naming, code, count, say};
 use crate::trace::{Narration, Sentence, Subject};
 use crate::transform::prepare::Origin;
 
+/// The most edges whose conditions one explanation names.
+const CONDITIONS_TOLD: usize = 3;
+
 /// Why a subject exists.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
@@ -22,11 +25,13 @@ pub struct Explanation {
     pub related: Vec<Subject>,
     /// For a jump: the jump itself, each trampoline that it passes, and the block that it reaches.
     pub route: Vec<Subject>,
+    /// For an edge, a jump or a trampoline: the block of the input whose branch is behind it.
+    pub branch: Option<BlockId>,
 }
 
 impl Explanation {
     fn new(title: impl Into<String>, (sentence, related): Narration) -> Self {
-        Self { title: title.into(), sentence, related, route: Vec::new() }
+        Self { title: title.into(), sentence, related, ..Self::default() }
     }
 
     fn along(mut self, route: Vec<Subject>) -> Self {
@@ -53,6 +58,20 @@ impl Story {
         };
         explanation.title += &self.names().on_line(subject);
         explanation
+    }
+
+    /// Adds when the edges behind something are taken.
+    fn with_conditions(&self, mut explanation: Explanation, edges: &[Edge]) -> Explanation {
+        let names = self.names();
+        for &edge in edges.iter().take(CONDITIONS_TOLD) {
+            let Some(when) = self.when_taken(edge) else { continue };
+            let which = if edges.len() == 1 { say!(names, "The edge") } else { say!(names, edge) };
+            explanation.sentence =
+                say!(names, explanation.sentence, " ", which, " is taken ", when, ".");
+        }
+        let source = |&edge: &Edge| self.deciding_edge(edge).unwrap_or(edge).from;
+        let branch = edges.first().and_then(|edge| self.structure.prepared.original(source(edge)));
+        Explanation { branch, ..explanation }
     }
 
     /// What the strategy has to say about a subject.
@@ -138,7 +157,8 @@ impl Story {
         let fate = own.find_map(|at| JumpName::of(program, at));
         let fate = fate.map(|jump| say!(names, " In the program it is ", jump, "."));
         let route = self.route(program, crossings, edge);
-        Explanation::new(title, (say!(names, kind, fate), related)).along(route)
+        let explanation = Explanation::new(title, (say!(names, kind, fate), related));
+        self.with_conditions(explanation.along(route), &[edge])
     }
 
     fn explain_label(&self, label: Label, program: &Program) -> Explanation {
@@ -203,7 +223,7 @@ impl Story {
             jumps.iter().flat_map(|&at| Subject::all_of_op(program, at).into_iter().take(2));
         let related = causes.chain([Subject::Label(label)]).collect();
         let title = format!("Trampoline of {}", names.label_name(label));
-        Explanation::new(title, (sentence, related))
+        self.with_conditions(Explanation::new(title, (sentence, related)), &edges)
     }
 
     fn explain_statement(&self, id: StatementId, (program, crossings): Marked) -> Explanation {
@@ -222,7 +242,8 @@ impl Story {
                 let reason =
                     (self.explain_jump(program, crossings, at), Subject::all_of_op(program, at));
                 let route = edge.map(|edge| self.route(program, crossings, edge));
-                return Explanation::new(title, reason).along(route.unwrap_or_default());
+                let explanation = Explanation::new(title, reason).along(route.unwrap_or_default());
+                return self.with_conditions(explanation, edge.as_slice());
             }
             Op::Set(Selector::JUMP, _) => {
                 ("Launcher", "It tells a trampoline where control is going.")
@@ -239,7 +260,8 @@ impl Story {
         let (sentence, mut related) = own.unwrap_or_else(|| (say!(names, usual), Vec::new()));
         related.extend(Subject::all_of_op(program, at));
         let route = edge.map(|edge| self.route(program, crossings, edge));
-        Explanation::new(title, (sentence, related)).along(route.unwrap_or_default())
+        let explanation = Explanation::new(title, (sentence, related));
+        self.with_conditions(explanation.along(route.unwrap_or_default()), edge.as_slice())
     }
 
     fn explain_jump(&self, program: &Program, crossings: &Crossings, at: usize) -> Sentence {

@@ -2,6 +2,7 @@
 //!
 //! A strategy replays and narrates its own stages. The stages that strategies share are told here.
 
+mod branch;
 #[doc(hidden)]
 mod event;
 mod explain;

@@ -121,7 +121,7 @@ impl Story {
     }
 
     /// The edge of the input that runs along an edge of this run.
-    fn input_edge(&self, edge: Edge) -> Option<Edge> {
+    pub(super) fn input_edge(&self, edge: Edge) -> Option<Edge> {
         let prepared = &self.structure.prepared;
         let edge = match prepared.origins[edge.from] {
             Origin::Store { from, .. } => Edge { from, to: edge.from },

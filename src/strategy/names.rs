@@ -2,7 +2,7 @@
 
 use super::Structure;
 use crate::analysis::LoopId;
-use crate::ir::{BlockId, Exit, Function, Id};
+use crate::ir::{BlockId, Edge, Exit, Function, Id};
 use crate::program::{Label, LabelKind, Operand, Selector, Test};
 use crate::trace::Sentence;
 use crate::trace::sentence::{Naming, say};
@@ -99,7 +99,22 @@ impl<'a> Names<'a> {
                 );
             }
         };
-        let edge = values[0] as usize ^ usize::from(test.is_negated);
+        self.branch_test(block, values[0] as usize ^ usize::from(test.is_negated))
+    }
+
+    /// When an edge of the input is taken, if the input says what its source tests.
+    pub(crate) fn edge_test(self, Edge { from, to }: Edge) -> Option<String> {
+        self.function.blocks[from].condition?;
+        let targets = (0..).zip(self.function.graph.targets(from));
+        let edges: Vec<u32> = targets.filter(|it| *it.1 == to).map(|it| it.0).collect();
+        Some(match self.function.graph.exit(from) {
+            Exit::Switch => self.switch_test(from, &edges, false),
+            _ => self.branch_test(from, *edges.first()? as usize),
+        })
+    }
+
+    fn branch_test(self, block: BlockId, edge: usize) -> String {
+        let function = self.function;
         match values::condition(function, block).as_deref() {
             None => {
                 let [from, to] = [block, function.graph.targets(block)[edge]];

@@ -25,6 +25,21 @@ pub enum Phrase {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sentence(pub Vec<Phrase>);
 
+impl Sentence {
+    /// Reads text that has code in backticks. A backtick with no partner stays as it is.
+    pub fn with_code(mut text: &str) -> Self {
+        let mut phrases = Vec::new();
+        while let Some((before, rest)) = text.split_once('`') {
+            // Code is never empty, so it may start with a backtick.
+            let Some((end, _)) = rest.match_indices('`').find(|&(at, _)| at > 0) else { break };
+            phrases.extend([Phrase::Text(before.into()), code(&rest[..end])]);
+            text = &rest[end + 1..];
+        }
+        phrases.push(Phrase::Text(text.into()));
+        Self(phrases)
+    }
+}
+
 /// Plain text, with names and code in backticks.
 impl fmt::Display for Sentence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -163,4 +178,11 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
         1 => format!("1 {noun}"),
         _ => format!("{number} {noun}s"),
     }
+}
+
+#[test]
+fn code_is_what_stands_between_backticks() {
+    let text = |text: &str| Phrase::Text(text.into());
+    let expected = [text("a "), code("b"), text(", "), code("`"), text(" and `c")];
+    assert_eq!(Sentence::with_code("a `b`, ``` and `c").0, expected);
 }

@@ -82,6 +82,8 @@ impl fmt::Display for Escaped<'_> {
             '◇' => f.write_str("$\\diamond$"),
             '▲' => f.write_str("\\cfglauncher{}"),
             '◆' => f.write_str("\\cfgtrampoline{}"),
+            '●' => f.write_str("\\cfgcolumn{$\\bullet$}"),
+            '○' => f.write_str("\\cfgcolumn{$\\circ$}"),
             '…' => f.write_str("\\cfgdots{}"),
             '→' => f.write_str("\\cfgcolumn{$\\scriptstyle\\to$}"),
             '\0'..='\x7f' => f.write_char(character),

@@ -64,7 +64,7 @@ fn every_use_sees_the_value_that_it_sees_in_the_input() {
         }
     }
     assert!(
-        ["// undominated", "and tested for", "and copied on", " old$"]
+        ["// undominated", "a later test for the switch in", "and copied on", " old$"]
             .iter()
             .all(|case| all.contains(case))
     );

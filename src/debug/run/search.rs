@@ -16,11 +16,8 @@ impl Machine<'_> {
         let is_goal = |at: usize, _| self.program.ops[at].runs() == Some(block);
         self.reach_by(walk, now, &is_goal, &|start| {
             let first = start.stops[start.last()].block?;
-            // From the goal itself, the way back starts with any edge that has one.
-            let targets = self.graph.targets(first);
-            let back = || targets.iter().position(|&to| toward.edge(to).is_some());
-            let edge = if first == block { back()? as u32 } else { toward.edge(first)? };
-            let (mut edges, mut at) = (vec![edge], targets[edge as usize]);
+            let edge = toward.edge(first)?;
+            let (mut edges, mut at) = (vec![edge], self.graph.targets(first)[edge as usize]);
             while at != block {
                 let (edge, targets) = (toward.edge(at)?, self.graph.targets(at));
                 edges.extend((targets.len() > 1).then_some(edge));

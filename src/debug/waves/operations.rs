@@ -135,25 +135,34 @@ pub(crate) fn is_vote(function: &Function, block: BlockId) -> bool {
             let value = function.values.definitions[only.value];
             function.text(function.instructions[value.block][value.instruction as usize].text)
         }
-        _ => return is_call_of_vote(function.text(condition).trim_start_matches('!')),
+        _ => {
+            let call = as_call(function.text(condition).trim_start_matches('!'));
+            return call.is_some_and(|(name, _)| is_name_of_vote(name));
+        }
     };
+    first_name(text).is_some_and(is_name_of_vote)
+}
+
+/// An instruction's opcode, or the first thing that it calls.
+pub(super) fn first_name(text: &str) -> Option<&str> {
     let mut first = None;
     each_name(text, &mut |_, name| _ = first.get_or_insert(name));
-    first.is_some_and(is_name_of_vote)
+    first
 }
 
 fn is_name_of_vote(name: &str) -> bool {
     VOTES.split_ascii_whitespace().any(|vote| vote == name)
 }
 
-fn is_call_of_vote(text: &str) -> bool {
-    let Some((name, arguments)) = text.split_once('(') else { return false };
+/// The name and the arguments of an expression that is one call.
+pub(super) fn as_call(text: &str) -> Option<(&str, &str)> {
+    let (name, arguments) = text.split_once('(')?;
     let mut depth = 1;
     let close = arguments.find(|character| {
         depth += i32::from(character == '(') - i32::from(character == ')');
         depth == 0
-    });
-    is_name_of_vote(name.trim()) && close.is_some_and(|close| close + 1 == arguments.len())
+    })?;
+    (close + 1 == arguments.len()).then(|| (name.trim(), arguments[..close].trim()))
 }
 
 fn fits(pattern: &str, name: &str) -> bool {

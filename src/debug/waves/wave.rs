@@ -21,6 +21,13 @@ pub struct Visit {
     pub mask: Mask,
 }
 
+impl Visit {
+    /// The lowest of its lanes.
+    pub fn first_lane(self) -> usize {
+        self.mask.trailing_zeros() as usize
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Wave {
     pub visits: Vec<Visit>,
@@ -42,11 +49,11 @@ struct Waiting {
 }
 
 impl Wave {
-    /// `choose` gets a lane and the block that it runs. A lane that gets no edge is dropped.
+    /// `choose` gets each lane of a visit, from the lowest. A lane that gets no edge is dropped.
     pub fn run(
         program: &Program,
         lanes: usize,
-        choose: &mut dyn FnMut(usize, BlockId) -> Option<u32>,
+        choose: &mut dyn FnMut(usize, Visit) -> Option<u32>,
     ) -> Self {
         assert!((1..=MAX_LANES).contains(&lanes));
         let mut wave = Self { edges: vec![Vec::new(); lanes], ..Self::default() };
@@ -60,9 +67,10 @@ impl Wave {
             let top = open.len().wrapping_sub(1);
             match op {
                 Op::Block(block) | Op::Copy { of: block, .. } => {
-                    wave.visits.push(Visit { block, mask: active });
+                    let visit = Visit { block, mask: active };
+                    wave.visits.push(visit);
                     for lane in lanes_of(active) {
-                        let edge = choose(lane, block);
+                        let edge = choose(lane, visit);
                         wave.edges[lane].extend(edge);
                         states[lane].edge = edge.unwrap_or(0);
                         if edge.is_none() {

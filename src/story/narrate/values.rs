@@ -1,6 +1,7 @@
 //! The words for phis and undominated values.
 
-use crate::ir::{BlockId, Edge, ValueId};
+use crate::ir::{BlockId, Edge, Exit, ValueId};
+use crate::program::Op;
 use crate::story::Story;
 use crate::strategy::Names;
 use crate::trace::sentence::{Code, code, say};
@@ -125,16 +126,12 @@ impl Names<'_> {
         let locals = &self.function.variables.in_memory;
         let (told, rest) = locals.split_at(locals.len().min(REASONS_TOLD));
         let reasons = told.iter().map(|local| {
-            let parts = local.reason.split('`').zip([false, true].into_iter().cycle());
-            let reason = parts.map(
-                |(part, is_code)| if is_code { code(part) } else { Phrase::Text(part.into()) },
-            );
             say!(
                 self,
                 " ",
                 code(&local.name),
                 " stays in memory, since ",
-                Sentence(reason.collect()),
+                Sentence::with_code(&local.reason),
                 "."
             )
         });
@@ -190,14 +187,22 @@ impl Names<'_> {
     }
 
     /// Where a value is defined, and the use that this does not dominate.
-    pub fn undominated(self, Undominated { value, user, .. }: Undominated) -> Sentence {
+    pub fn undominated(self, Undominated { value, user, op }: Undominated) -> Sentence {
         let how = match user {
-            User::Block(_) => " and used in ",
-            User::Copy(_) => " and copied on an edge from ",
-            User::Test(_) => " and tested for ",
+            User::Block(block) => say!(self, " and used in ", block),
+            User::Copy(block) => say!(self, " and copied on an edge from ", block),
+            User::Test(block) => {
+                let test = match self.structure.program.ops[op as usize] {
+                    Op::If(test) => Some(say!(self, code(self.test(test)), ", ")),
+                    _ => None,
+                };
+                let is_switch = self.function.graph.exit(block) == Exit::Switch;
+                let kind = if is_switch { "switch" } else { "branch" };
+                say!(self, " and read by ", test, "a later test for the ", kind, " in ", block)
+            }
         };
         let home = self.function.values.definitions[value].block;
-        say!(self, self.value(value), " is defined in ", home, how, user.block(), ".")
+        say!(self, self.value(value), " is defined in ", home, how, ".")
     }
 
     fn value(self, value: ValueId) -> Phrase {

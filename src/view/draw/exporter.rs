@@ -1,11 +1,12 @@
 //! Any view of a run at any step, drawn for a file rather than for a screen.
 
 use super::diagrams::{chip_widths, intervals_layout, is_changed, tree_layout};
+use super::structure::folded_structure;
 use super::{Diagram, Drawing, GraphDiagram, GraphOptions, Light, Scene, Viewport, structure};
 use crate::story::{Moment, Story};
 use crate::trace::{Stage, StageKind};
 use crate::view::layout::{IntervalsLayout, Rect, TreeLayout};
-use crate::view::listing::{Row, RowOptions};
+use crate::view::listing::{FoldedRows, Row, RowOptions};
 use std::cell::OnceCell;
 
 /// The most that an excerpt shows of a diagram, each way from its middle, and of the program.
@@ -51,6 +52,7 @@ pub struct Exporter<'a> {
     pub story: &'a Story,
     options: GraphOptions,
     rows: RowOptions,
+    folds: FoldedRows,
     /// As read, and as prepared.
     graphs: [OnceCell<GraphDiagram>; 2],
     tree: OnceCell<TreeLayout>,
@@ -59,8 +61,14 @@ pub struct Exporter<'a> {
 
 impl<'a> Exporter<'a> {
     pub fn new(story: &'a Story, graph: &GraphOptions, rows: RowOptions) -> Self {
-        let (graphs, tree, intervals) = Default::default();
-        Self { story, options: graph.clone(), rows, graphs, tree, intervals }
+        let (folds, graphs, tree, intervals) = Default::default();
+        Self { story, options: graph.clone(), rows, folds, graphs, tree, intervals }
+    }
+
+    /// The same, with these parts of the [whole](Self::whole) program folded.
+    #[must_use]
+    pub fn folding(self, folds: FoldedRows) -> Self {
+        Self { folds, ..self }
     }
 
     /// All of a view, in full detail.
@@ -68,10 +76,7 @@ impl<'a> Exporter<'a> {
         let scene = Scene { story: self.story, moment, light };
         match self.diagram(view, moment) {
             Some(diagram) => scene.draw(diagram, Viewport::Whole(diagram.bounds())),
-            None => {
-                let rows = moment.rows(self.story, self.rows);
-                structure(scene, &rows, 0..rows.len())
-            }
+            None => folded_structure(scene, &moment.rows(self.story, self.rows), &self.folds),
         }
     }
 

@@ -13,6 +13,8 @@ use foldhash::HashMap;
 const LABELLED_CASES: usize = 256;
 /// Tints add up, so loops nested deeper than this have only an outline.
 const TINTED_LOOPS: u32 = 4;
+/// How far along its edge a letter may stand: beside the block, or past one loop's border or more.
+const LETTER_DISTANCES: [i32; 5] = [8, 14, 23, 32, 41];
 
 pub fn draw(scene: Scene, diagram: &GraphDiagram, pen: &mut Pen) {
     let painter = Painter { scene, diagram, lit_folds: lit_folds(scene, diagram) };
@@ -163,13 +165,23 @@ impl Painter<'_> {
     fn beside_start(&self, edge: Edge, points: &[Point]) -> Point {
         let (start, next) = (points[0], points[1]);
         let block = self.diagram.node(edge.from).map(|it| self.diagram.layout.blocks[it]);
-        let near = start.towards(next, 8);
-        match (start.y == next.y, next.x < block.unwrap_or_default().centre().x) {
-            // An edge that climbs comes back above its start, at once if its block loops alone.
-            (true, _) if points[2].y < start.y => near.moved(0, 8),
-            (true, _) => near.moved(0, -7),
-            (false, true) => near.moved(-7, 0),
-            (false, false) => near.moved(7, 0),
-        }
+        let is_left = next.x < block.unwrap_or_default().centre().x;
+        let place = |distance: i32| {
+            let near = start.towards(next, distance);
+            let turn = points.get(2).filter(|_| distance > LETTER_DISTANCES[0]);
+            match (start.y == next.y, turn.map_or(is_left, |turn| turn.x > next.x)) {
+                // An edge that climbs comes back above its start, at once if its block loops alone.
+                (true, _) if points[2].y < start.y => near.moved(0, 8),
+                (true, _) => near.moved(0, -7),
+                (false, true) => near.moved(-7, 0),
+                (false, false) => near.moved(7, 0),
+            }
+        };
+        let is_off_borders = |&at: &Point| {
+            let letter = Rect::at(at).grown(4, 4);
+            self.diagram.layout.region_index.within(letter).all(|it| it.rect.holds(letter))
+        };
+        let places = LETTER_DISTANCES.map(place);
+        places.into_iter().find(is_off_borders).unwrap_or(places[0])
     }
 }

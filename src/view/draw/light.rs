@@ -36,6 +36,9 @@ pub struct Light {
     lit: Vec<(Subject, Emphasis)>,
     emphases: HashMap<Subject, Emphasis>,
     badges: HashMap<Subject, String>,
+    /// As an [`Overlay`] has them.
+    pub(super) statement: Option<usize>,
+    pub(super) statement_badges: HashMap<usize, String>,
     launchers: HashSet<Edge>,
     /// The loops that the program still has, with whether each has its trampoline.
     loops: Option<HashMap<Label, bool>>,
@@ -61,7 +64,8 @@ impl Light {
 
     /// Lights an overlay and the bare selection, and nothing that explains the step.
     pub fn of_overlay(overlay: &Overlay, moment: &Moment, selection: Option<Subject>) -> Self {
-        let mut light = Self { badges: overlay.badges.clone(), ..Self::default() };
+        let Overlay { badges, statement, statement_badges, .. } = overlay.clone();
+        let mut light = Self { badges, statement, statement_badges, ..Self::default() };
         light.shine(selection, Emphasis::Selected);
         light.shine(overlay.focus.iter().copied(), Emphasis::Focus);
         light.shine(overlay.witnesses.iter().copied(), Emphasis::Related);

@@ -47,10 +47,11 @@ pub fn draw_badges(scene: Scene, diagram: Diagram, pen: &mut Pen) {
     }
 }
 
-fn badge(scene: Scene, subject: Subject, text: &str, at: Point, pen: &mut Pen) {
-    let shapes = vec![
-        pen.rect("pill", Rect::at(at).grown(Font::Small.width(text) / 2 + 4, 7), 7),
-        pen.text("remark", Font::Small, at, text),
-    ];
+/// Draws a badge around a point, and gives the x at which it ends.
+pub(super) fn badge(scene: Scene, subject: Subject, text: &str, at: Point, pen: &mut Pen) -> i32 {
+    let pill = Rect::at(at).grown(Font::Small.width(text) / 2 + 4, 7);
+    pen.make_room(pill);
+    let shapes = vec![pen.rect("pill", pill, 7), pen.text("remark", Font::Small, at, text)];
     pen.add(Figure { shapes, ..scene.figure(Kind::Badge, subject) });
+    pill.right
 }

@@ -58,6 +58,13 @@ impl Pen {
         index.within(self.drawing.area).take(self.budget.saturating_mul(2))
     }
 
+    /// Grows a drawing of a whole area, so that nothing of `rect` is cut off.
+    pub fn make_room(&mut self, rect: Rect) {
+        if self.budget == usize::MAX {
+            self.drawing.area = self.drawing.area.union(rect.grown(2, 2));
+        }
+    }
+
     pub fn add(&mut self, figure: Figure) {
         self.drawing.figures.push(figure);
     }

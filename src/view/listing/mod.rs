@@ -2,11 +2,13 @@
 
 mod code;
 mod excerpt;
+mod folding;
 mod rows;
 mod spelling;
 
 pub use code::{Code, CodeLine, CodeRows, Piece, SlotId, Symbol, Syntax, Token as CodeToken};
 pub use excerpt::Change;
+pub use folding::{FoldedRows, carry_folds, unfolded};
 pub use rows::{Line, Mark, Row, RowOptions, Rows};
 pub use spelling::{Style, Token};
 

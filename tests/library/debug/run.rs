@@ -114,3 +114,13 @@ fn a_loop_with_no_branch_and_an_edge_that_is_not_there_end_the_walk() {
     assert_eq!(story.machine().walk(&[0], &mut |_| None).end, End::Abandoned);
     assert_eq!(story.machine().walk(&[2], &mut |_| Some(0)).end, End::Waiting);
 }
+
+#[test]
+fn the_way_from_a_block_to_itself_is_the_shortest() {
+    for story in stories(&parse("a -> b\nb -> c, e\nc -> d\nd -> b\ne -> b, f\n").graph) {
+        let (machine, head) = (story.machine(), story.function.graph.targets(BlockId::ENTRY)[0]);
+        let walk = machine.walk(&[], &mut |_| None);
+        let (walk, _) = machine.reach_block(&walk, walk.last(), head).unwrap();
+        assert_eq!(walk.edges_before(usize::MAX), [1, 0]);
+    }
+}

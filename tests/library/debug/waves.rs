@@ -3,7 +3,9 @@ use crate::graphs::{for_many, parse};
 use std::collections::BTreeMap;
 use structurizer::analysis::{Loops, NextEdges};
 use structurizer::debug::run::RandomEdges;
-use structurizer::debug::waves::{Mask, OperationKind, Reason, Wave, ambiguities, operations};
+use structurizer::debug::waves::{
+    LaneRule, Mask, OperationKind, Reason, Wave, ambiguities, operations,
+};
 use structurizer::ir::{BlockId, Function, Graph};
 use structurizer::story::Story;
 use structurizer::strategy::Strategy;
@@ -12,7 +14,7 @@ fn rolled(story: &Story, lanes: usize) -> Wave {
     let (graph, exits) = (&story.function.graph, &NextEdges::to_return(&story.function.graph));
     let mut choices: Vec<_> =
         (0..lanes as u32).map(|lane| RandomEdges::new(graph, exits, 1, lane)).collect();
-    Wave::run(&story.structure.program, lanes, &mut |lane, block| choices[lane].pick(block))
+    Wave::run(&story.structure.program, lanes, &mut |lane, visit| choices[lane].pick(visit.block))
 }
 
 fn masks(wave: &Wave, block: BlockId) -> Vec<Mask> {
@@ -74,8 +76,8 @@ fn work_before_a_break_runs_once_but_work_in_a_waterfall_runs_each_round() {
         };
         // The odd lanes go round once more.
         let (head, mut rounds) = (named(&["head"]), [0, 1, 0, 1]);
-        let wave = Wave::run(&story.structure.program, 4, &mut |lane, block| {
-            Some(if block == head { std::mem::take(&mut rounds[lane]) } else { 0 })
+        let wave = Wave::run(&story.structure.program, 4, &mut |lane, visit| {
+            Some(if visit.block == head { std::mem::take(&mut rounds[lane]) } else { 0 })
         });
         let work = named(&["A", "work"]);
         assert_eq!(masks(&wave, work), *expected);
@@ -179,4 +181,32 @@ fn a_function_that_the_file_defines_is_no_operation() {
     let main = functions(source.as_bytes()).pop().unwrap();
     let found = operations(&main, &Vec::from_iter(main.graph.blocks()));
     assert_eq!(Vec::from_iter(found.iter().map(|found| &found.name)), ["Sample", "ddx"]);
+}
+
+fn rules(bytes: &[u8]) -> Vec<LaneRule> {
+    let story = Story::record(functions(bytes).remove(0), Strategy::Vkd3d);
+    let function = story.ssa_names().function;
+    let rules = function.graph.blocks().map(|block| LaneRule::of(function, block));
+    rules.filter(|&rule| rule != LaneRule::Free).collect()
+}
+
+#[test]
+fn the_first_lane_passes_a_test_against_its_own_value() {
+    use LaneRule::*;
+    assert_eq!(rules(&data("files/waterfall.cs.hlsl")), [FirstTakes(0)]);
+    assert_eq!(rules(&data("files/waterfall.dxil")), [FirstTakes(0), Constant]);
+    assert_eq!(rules(&data("files/waterfall.log"))[0], FirstTakes(0));
+    for (statements, expected) in [
+        ("uint f = WaveReadLaneFirst(k); if (k != f)", &[FirstTakes(1)][..]),
+        ("bool b = subgroupBroadcastFirst(k) == k; if (b)", &[FirstTakes(0)]),
+        ("if (WaveIsFirstLane())", &[OnlyFirstTakes(0)]),
+        ("if (WaveActiveAnyTrue(k))", &[Uniform]),
+        ("if (WaveReadLaneFirst(k) == j)", &[]),
+        ("if (WaveReadLaneFirst(k) + 1 == k)", &[]),
+        ("uint f = WaveReadLaneFirst(k); k++; if (k == f)", &[]),
+        ("uint f = WaveReadLaneFirst(k); if (j) if (k == f)", &[]),
+    ] {
+        let source = format!("void main(uint k, uint j) {{ {statements} g(); }}");
+        assert_eq!(rules(source.as_bytes()), expected, "{statements}");
+    }
 }

@@ -9,7 +9,8 @@ use structurizer::story::Story;
 use structurizer::strategy::Strategy;
 use structurizer::trace::{Stage, Subject};
 use structurizer::view::draw::{
-    Diagram, Diagrams, Drawing, Exporter, Form, GraphOptions, Light, Scene, View, Viewport,
+    Diagram, Diagrams, Drawing, Exporter, Form, Geometry, GraphOptions, Light, Overlay, Scene,
+    View, Viewport,
 };
 use structurizer::view::layout::{Point, Rect, Size};
 use structurizer::view::listing::RowOptions;
@@ -97,4 +98,52 @@ fn pointing_finds_blocks_and_merging_loses_no_shape() {
         }
         assert_eq!(drawing.figure_at(Point::new(0, -100), 6), None);
     });
+}
+
+#[test]
+fn no_letter_of_the_opening_example_lies_on_a_loops_border() {
+    let function = crate::graphs::parse(include_str!("../../../web/examples/search.cfg"));
+    let story = Story::record(function, Strategy::default());
+    let exporter = Exporter::new(&story, &GraphOptions::default(), RowOptions::default());
+    let figures = exporter.whole(View::Graph, &story.moment(usize::MAX), &Light::default()).figures;
+    let (mut letters, mut loops) = (Vec::new(), Vec::new());
+    for shape in figures.iter().flat_map(|figure| &figure.shapes) {
+        match (shape.class, &shape.form) {
+            ("choice", &Form::Text(at, _)) => letters.push(Rect::at(at.moved(0, -4)).grown(3, 4)),
+            ("tint", Form::Outlines(outlines)) => loops.extend(boxes(outlines)),
+            _ => {}
+        }
+    }
+    assert_eq!((letters.len(), loops.len()), (6, 2));
+    for letter in letters {
+        assert!(loops.iter().all(|it| it.holds(letter) || !it.meets(letter)), "{letter:?}");
+    }
+}
+
+fn boxes(outlines: &[Geometry]) -> impl Iterator<Item = Rect> {
+    outlines
+        .iter()
+        .filter_map(|it| if let &Geometry::Box(rect, _) = it { Some(rect) } else { None })
+}
+
+#[test]
+fn an_export_holds_every_badge_whole_and_leaves_out_what_is_folded() {
+    let function = crate::graphs::parse("a -> b\nb -> c, d\nc -> b\n");
+    let story = Story::record(function, Strategy::default());
+    let moment = story.moment(usize::MAX);
+    let badges = story.function.graph.blocks().map(|it| (Subject::Block(it), "●".repeat(8)));
+    let overlay = Overlay { badges: badges.collect(), ..Overlay::default() };
+    let light = Light::of_overlay(&overlay, &moment, None);
+    let pills = |exporter: &Exporter, view| {
+        let Drawing { area, figures, .. } = exporter.whole(view, &moment, &light);
+        let shapes = figures.iter().flat_map(|it| &it.shapes).filter(|it| it.class == "pill");
+        let is_whole =
+            |form: &Form| matches!(form, Form::Outlines(it) if boxes(it).all(|it| area.holds(it)));
+        shapes.filter(|shape| is_whole(&shape.form)).count()
+    };
+    let exporter = Exporter::new(&story, &GraphOptions::default(), RowOptions::default());
+    assert_eq!(View::ALL.map(|view| pills(&exporter, view)), [4; 4]);
+    let rows = moment.rows(&story, RowOptions::default());
+    let loops = rows.iter().filter(|row| row.line.label().is_some()).map(|row| row.statement);
+    assert_eq!(pills(&exporter.folding(loops.collect()), View::Structure), 2);
 }

@@ -139,8 +139,9 @@ fn copies_run_as_their_originals() {
     let run: Vec<_> = walk.stops.iter().filter_map(|stop| program.ops[stop.at].runs()).collect();
     assert_eq!(run, [a, meet, end]);
 
-    let wave =
-        Wave::run(&program, 2, &mut |lane, block| Some(if block == a { lane as u32 } else { 0 }));
+    let wave = Wave::run(&program, 2, &mut |lane, visit| {
+        Some(if visit.block == a { lane as u32 } else { 0 })
+    });
     let masks = wave.visits.iter().filter(|visit| visit.block == meet).map(|visit| visit.mask);
     assert_eq!(Vec::from_iter(masks), [0b01, 0b10]);
 }

@@ -2,6 +2,7 @@
 
 use crate::graphs::{for_many, parse};
 use std::fmt::Write;
+use structurizer::read::Source;
 use structurizer::story::Event;
 use structurizer::trace::{Phrase, StageKind, Subject};
 use structurizer::view::listing::{Change, Mark, RowOptions};
@@ -132,4 +133,23 @@ fn a_stage_of_any_strategy_leads_to_steps_under_every_other() {
             assert!(!story.steps_of(stage).is_empty() && found.kind() >= stage.kind());
         }
     }
+}
+
+#[test]
+fn an_edge_and_a_trampoline_name_the_condition_behind_them() {
+    let source = "void f(int k) { while (a) { while (b) { if (k > 2) { g(); goto out; } \
+                  switch (k) { case 1: h(); } } i(); } j(); out: l(); }";
+    let function = Source::of_text(source).unwrap().parse().unwrap().functions.remove(0);
+    let story = Story::record(function, Strategy::Vkd3d);
+    let (moment, function) = (story.moment(usize::MAX), &story.function);
+    let explain = |subject| story.explain(subject, &moment);
+    let edges = function.graph.edges().map(|it| explain(Subject::Edge(it)).sentence.to_string());
+    let edges: String = edges.collect();
+    for test in ["`k > 2`.", "`!(k > 2)`.", "`k > 2` holds in", "`k == 1`.", "`k != 1`."] {
+        assert!(edges.contains(&format!("is taken when {test}")), "{test} in {edges}");
+    }
+    let trampolines = story.structure.crossings.trampolines().iter();
+    let mut told = trampolines.map(|it| explain(Subject::Trampoline(it.crossed)));
+    let goto = told.find(|it| it.sentence.to_string().contains("`k > 2`")).unwrap();
+    assert_eq!(function.text(function.blocks[goto.branch.unwrap()].condition.unwrap()), "k > 2");
 }

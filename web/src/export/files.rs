@@ -42,7 +42,8 @@ pub fn save(
     let written = match export {
         Export::Svg(view) => svg::write(out, &[(function.name.clone(), draw(view))]),
         Export::Png(view) => {
-            return png::save(file_name(state, export), draw(view), refuse.clone());
+            png::save(file_name(state, export), draw(view), refuse.clone());
+            return Ok(());
         }
         Export::Tikz(view) => {
             let drawing = draw(view);

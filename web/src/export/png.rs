@@ -12,36 +12,27 @@ use web_sys::{
 };
 use yew::Callback;
 
-/// Sharp on a projector, unless a canvas cannot be that large. Below the least, names blur.
+/// Sharp on a projector, unless a canvas cannot be that large.
 const BEST_SCALE: f64 = 2.0;
-const LEAST_SCALE: f64 = 0.6;
 const MAX_SIDE: f64 = 32_000.0;
 const MAX_PIXELS: f64 = 64e6;
+/// No browser tells the size of its largest canvas, so a picture that fails is tried at half size.
+const SHRINKINGS: [f64; 4] = [1.0, 0.5, 0.25, 0.125];
 
-pub fn save(
-    name: String,
-    drawing: Drawing,
-    refuse: Callback<Diagnostic>,
-) -> Result<(), Diagnostic> {
+pub fn save(name: String, drawing: Drawing, refuse: Callback<Diagnostic>) {
     let [width, height] = [drawing.area.width(), drawing.area.height()].map(f64::from);
     let most = (MAX_SIDE / width.max(height)).min((MAX_PIXELS / width / height).sqrt());
-    let scale = BEST_SCALE.min(most);
-    if scale < LEAST_SCALE {
-        return Err(too_large());
-    }
     let mut picture = Vec::new();
     svg::write(&mut picture, &[(String::new(), drawing)]).ok();
     spawn_local(async move {
-        match paint(&picture, (width * scale).ceil(), (height * scale).ceil()).await {
-            Ok(png) => browser::save_blob(&name, &png),
-            Err(_) => refuse.emit(too_large()),
+        for scale in SHRINKINGS.map(|it| it * BEST_SCALE.min(most)) {
+            if let Ok(png) = paint(&picture, (width * scale).ceil(), (height * scale).ceil()).await
+            {
+                return browser::save_blob(&name, &png);
+            }
         }
+        refuse.emit(Diagnostic::new("the browser cannot paint this view", "export it as SVG"));
     });
-    Ok(())
-}
-
-fn too_large() -> Diagnostic {
-    Diagnostic::new("this view is too large for a PNG", "fold some loops, or export it as SVG")
 }
 
 async fn paint(svg: &[u8], width: f64, height: f64) -> Result<Blob, JsValue> {

@@ -1,13 +1,10 @@
 //! The rows of a program, less those that are folded away.
 
-use foldhash::HashSet;
 use std::rc::Rc;
-use structurizer::program::StatementId;
 use structurizer::trace::Subject;
-use structurizer::view::listing::{Line, Row};
+use structurizer::view::listing::{Line, Row, unfolded};
 
-/// The loops and arms that are folded, by their opening statements.
-pub type Folds = HashSet<StatementId>;
+pub use structurizer::view::listing::FoldedRows as Folds;
 
 /// An *index* counts all rows. A *position* counts only those shown.
 pub struct UnfoldedRows {
@@ -19,20 +16,10 @@ pub struct UnfoldedRows {
 impl UnfoldedRows {
     /// Copies look much like control flow, so they are shown only among instructions.
     pub fn new(rows: Rc<Vec<Row>>, folds: &Folds, has_copies: bool) -> Self {
-        let next = |&index: &u32| {
-            let row = &rows[index as usize];
-            Some(match row.closer.filter(|_| folds.contains(&row.statement)) {
-                // An `else` stays, since it opens the next arm.
-                Some(closer) => closer + u32::from(rows[closer as usize].line != Line::Else),
-                None => index + 1,
-            })
-            .filter(|&next| (next as usize) < rows.len())
+        let is_wanted = |&index: &usize| {
+            has_copies || !matches!(rows[index].line, Line::Copies(_) | Line::Save(_))
         };
-        let is_wanted = |&index: &u32| {
-            has_copies || !matches!(rows[index as usize].line, Line::Copies(_) | Line::Save(_))
-        };
-        let unfolded = std::iter::successors((!rows.is_empty()).then_some(0), next);
-        let shown = unfolded.filter(is_wanted).collect();
+        let shown = unfolded(&rows, folds).filter(is_wanted).map(|index| index as u32).collect();
         Self { rows, shown }
     }
 

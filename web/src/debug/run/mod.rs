@@ -8,6 +8,7 @@ use crate::state::{Action, KeyHelp, Mode, Reducer, State, Store};
 use std::rc::Rc;
 use structurizer::analysis::NextEdges;
 use structurizer::debug::run::{End, RandomEdges, Walk, statements};
+use structurizer::debug::waves::without_dxc_edges;
 use structurizer::ir::{BlockId, Edge};
 use structurizer::program::Op;
 use structurizer::story::Story;
@@ -68,7 +69,8 @@ impl Run {
 
     /// Keeps the choices before a stop, and makes so many more at random.
     fn roll(&mut self, stop: usize, mut rolls: usize) {
-        let (graph, edges) = (&self.story.function.graph, self.walk.edges_before(stop));
+        let (function, edges) = (&self.story.function, self.walk.edges_before(stop));
+        let graph = &without_dxc_edges(function, &function.graph);
         let exits = NextEdges::to_return(graph);
         let mut choices = RandomEdges::new(graph, &exits, self.seed, edges.len() as u32);
         let walk = self.story.machine().walk(&edges, &mut |block| {

@@ -19,7 +19,8 @@ const SHOWN: usize = 200;
 pub fn band() -> Html {
     let hint = "The result has numbers for names and no instructions, so it can be published. \
                 The views mark the blocks that it keeps.";
-    toolbar("Shrink", html! { <span class="hint">{ hint }</span> })
+    // The work belongs to the band, as the panel goes while a pane is enlarged.
+    toolbar("Shrink", html! { <><Work /><span class="hint">{ hint }</span></> })
 }
 
 pub fn panel(shrink: &Shrink, store: &Store) -> Html {
@@ -42,7 +43,7 @@ pub fn panel(shrink: &Shrink, store: &Store) -> Html {
     let choices = (0..shrink.properties.len()).map(|index| choice(shrink, index, store));
     let keep = html! { <><div>{ for choices }</div><div class="choices">{ start }</div></> };
     let body = html! {
-        <><Work />{ section("properties", "Find the smallest part that still", keep) }{ result(shrink, store) }</>
+        <>{ section("properties", "Find the smallest part that still", keep) }{ result(shrink, store) }</>
     };
     components::panel("Smallest case", Html::default(), body)
 }

@@ -9,7 +9,8 @@ use std::rc::Rc;
 use structurizer::analysis::NextEdges;
 use structurizer::debug::run::RandomEdges;
 use structurizer::debug::waves::{
-    Ambiguity, MAX_LANES, Mask, Operation, Visit, Wave, ambiguities, operations, without_dxc_edges,
+    Ambiguity, LaneRule, MAX_LANES, Mask, Operation, Visit, Wave, ambiguities, operations,
+    without_dxc_edges,
 };
 use structurizer::ir::{BlockId, Id, IdVec};
 use structurizer::story::Story;
@@ -21,6 +22,7 @@ use yew::Html;
 pub struct Waves {
     story: Rc<Story>,
     ambiguities: Rc<IdVec<BlockId, Option<Ambiguity>>>,
+    rules: Rc<IdVec<BlockId, LaneRule>>,
     /// The ambiguous ones come first.
     operations: Rc<[Operation]>,
     lanes: u32,
@@ -57,7 +59,11 @@ impl Waves {
         blocks.extend(settled);
         let [seed, now, lanes, goal] = [0, 1, 2, 3].map(|index| linked.get(index).copied());
         let goal = story.function.graph.blocks().find(|block| Some(block.number()) == goal);
+        let in_ssa = story.ssa_names().function;
         let mut waves = Self {
+            rules: Rc::new(
+                in_ssa.graph.blocks().map(|block| LaneRule::of(in_ssa, block)).collect(),
+            ),
             operations: operations(&story.function, &blocks).into(),
             ambiguities: ambiguities.into(),
             story,
@@ -79,15 +85,22 @@ impl Waves {
         let (exits, compass) = (NextEdges::to_return(real), NextEdges::to(real, self.goal));
         let start = |lane| (0, lane % 2 == 0, RandomEdges::new(real, &exits, self.seed, lane));
         let mut lanes: Vec<_> = (0..self.lanes).map(start).collect();
-        let wave = Wave::run(&self.story.structure.program, lanes.len(), &mut |lane, block| {
-            let (steps, is_steered, choices) = &mut lanes[lane];
+        let mut first_edge = None;
+        let wave = Wave::run(&self.story.structure.program, lanes.len(), &mut |lane, visit| {
+            let ((steps, is_steered, choices), block) = (&mut lanes[lane], visit.block);
             *is_steered &= Some(block) != self.goal;
             let rolled =
                 compass.edge(block).filter(|_| *is_steered).or_else(|| choices.pick(block));
             let key = [lane as u32, *steps];
             *steps += 1;
             let changed = self.changes.iter().rfind(|change| change[..2] == key).map(|it| it[2]);
-            changed.filter(|&edge| (edge as usize) < graph.targets(block).len()).or(rolled)
+            let own =
+                changed.filter(|&edge| (edge as usize) < graph.targets(block).len()).or(rolled);
+            let is_first = lane == visit.first_lane();
+            let edge = own
+                .map(|own| self.rules[block].edge(first_edge.filter(|_| !is_first)).unwrap_or(own));
+            first_edge = if is_first { edge } else { first_edge };
+            edge
         });
         self.cursor.now = self.cursor.now.min(wave.visits.len() - 1);
         self.wave = wave.into();
@@ -95,6 +108,13 @@ impl Waves {
 
     fn visit(&self) -> Visit {
         self.wave.visits[self.cursor.now]
+    }
+
+    /// The rule that leaves a lane no choice in the current block, if one does.
+    fn binding_rule(&self, lane: usize) -> Option<LaneRule> {
+        let (rule, first) = (self.rules[self.visit().block], self.visit().first_lane());
+        let first_edge = self.wave.edge_of(first, self.cursor.now).filter(|_| lane != first);
+        rule.edge(first_edge).map(|_| rule)
     }
 
     fn show(&mut self, block: BlockId) {

@@ -65,8 +65,10 @@ fn lanes(waves: &Waves, store: &Store) -> Html {
             (Some(_), None) => (String::new(), "returns".into()),
             _ => (String::new(), "is inactive".into()),
         };
-        let can_turn = edge.is_some() && targets.len() > 1;
-        let label = AttrValue::from(format!("Lane {lane} {fate}"));
+        let rule = edge.and_then(|_| waves.binding_rule(lane));
+        let can_turn = edge.is_some() && targets.len() > 1 && rule.is_none();
+        let reason = rule.map(|rule| format!(": {}", rule.reason())).unwrap_or_default();
+        let label = AttrValue::from(format!("Lane {lane} {fate}{reason}"));
         html! {
             <button class={classes!("lane", edge.map(|_| "on"))} title={&label} aria-label={&label}
                 aria-disabled={(!can_turn).then_some("true")}
