@@ -190,9 +190,70 @@ scenario(
     await setNumber(app, "than", 3000);
     await app.click("Shrink");
     await page.locator(".panel progress:not([value='0'])").waitFor();
+    const done = async () => Number(await page.locator(".panel progress").getAttribute("value"));
+    let started = 0;
+    page.on("worker", () => started++);
+    const before = await done();
+    await app.click("Enlarge: Structure");
+    await app.click("Show the other panes again");
+    assert((await done()) >= before && started === 0);
     await app.click("Cancel");
     assert.match(await app.text(".result"), /down from 6,003 blocks.*stopped/);
   },
+);
+
+scenario("a lane cannot take an edge that no data would give it", async (app, page) => {
+  await app.open({ "waterfall.dxil": data("waterfall.dxil") });
+  await enter(app, "Waves");
+  await block(app, "10").click();
+  const bound = page.locator('.lane.on[aria-disabled="true"][title*="dx.break"]');
+  assert.equal(await bound.count(), await page.locator(".lane.on").count());
+  for (let seed = 0; seed < 5; seed++) {
+    await app.press("r");
+    // Each round loses its first lane at least.
+    const rounds = await masks(app, "7");
+    const firsts = rounds.map((mask) => mask.indexOf("●"));
+    assert(firsts.length > 0 && firsts.every((lane, n) => n === 0 || lane > firsts[n - 1]));
+  }
+});
+
+scenario("exports hold the masks of Waves and the token of Run", async (app, page) => {
+  const svg = async () => {
+    await app.click("Export");
+    return app.download(() => page.getByRole("button", { name: "Structure as SVG" }).click());
+  };
+  await enter(app, "Waves");
+  assert.match(await svg(), />●{8}</);
+  await enter(app, "Run");
+  assert.match(await svg(), /class="badge focus">.*>●</);
+});
+
+const DIFFERING = data("waterfall.log").toString().replace("breakc 1", "breakc 0");
+
+scenario("a link brings back Compare's step and selection", async (app, page) => {
+  await app.open({ "waterfall.log": DIFFERING });
+  await enter(app, "Compare");
+  await page.locator(".comparison .sides").waitFor();
+  await app.press("ArrowRight", "ArrowRight", "b");
+  const seen = async () => [await app.position(), await app.text(".why h2")];
+  const [before, link] = [await seen(), await app.shared()];
+  await page.goto("about:blank");
+  await page.goto(link);
+  await page.locator(".comparison .sides").waitFor();
+  assert.deepEqual(await seen(), before);
+});
+
+scenario(
+  "on a phone, Compare leaves room for the views and Shrink starts with its controls",
+  async (app, page) => {
+    await app.open({ "waterfall.log": DIFFERING });
+    await enter(app, "Compare");
+    await page.locator(".comparison .sides").waitFor();
+    assert((await page.locator(".band").boundingBox()).height < 740 * 0.4);
+    await enter(app, "Shrink");
+    assert((await page.locator(".properties").boundingBox()).y < 740 / 2);
+  },
+  { viewport: { width: 390, height: 740 } },
 );
 
 for (const colorScheme of ["light", "dark"]) {

@@ -118,11 +118,36 @@ scenario("the program is saved as text, as TikZ and as shaders", async (app) => 
 scenario("what is too large for its form is refused, with a way out", async (app, page) => {
   await app.open({ "deep.cfg": nest(1500) });
   await app.stage("Order");
-  for (const name of ["Control-flow graph as PNG", "Control-flow graph as TikZ", "Handout"]) {
+  for (const name of ["Control-flow graph as TikZ", "Handout"]) {
     await app.click("Export");
     await page.getByRole("button", { name }).click();
     const alert = await app.text("[role=alert]");
     assert.match(alert, /SVG/);
-    assert.match(alert, { PNG: /PNG/, TikZ: /TeX/, Handout: /400/ }[name.split(" ").at(-1)]);
+    assert.match(alert, { TikZ: /TeX/, Handout: /400/ }[name.split(" ").at(-1)]);
   }
+});
+
+scenario("a PNG that no canvas holds is scaled down", async (app, page) => {
+  const chain = Array.from({ length: 1500 }, (_, n) => `b${n} -> b${n + 1}\n`);
+  await app.open({ "long.cfg": chain.join("") });
+  await app.stage("Order");
+  const height = async () => (await save(app, "Control-flow graph as PNG")).bytes.readUInt32BE(20);
+  assert(Math.abs((await height()) - 32_000) <= 1);
+  await page.evaluate(() => {
+    const toBlob = HTMLCanvasElement.prototype.toBlob;
+    HTMLCanvasElement.prototype.toBlob = function (done) {
+      return this.height > 16_384 ? done(null) : toBlob.call(this, done);
+    };
+  });
+  assert(Math.abs((await height()) - 16_000) <= 1);
+});
+
+scenario("the structure is exported as it is folded", async (app) => {
+  await app.pane("structure").locator(".row", { hasText: "loop 1" }).first().hover();
+  await app.pane("structure").getByRole("button", { name: "Fold" }).click();
+  const svg = (await save(app, "Structure as SVG")).bytes.toString();
+  assert.deepEqual(
+    [/>rows</.test(svg), />test</.test(svg), />… }</.test(svg)],
+    [true, false, true],
+  );
 });

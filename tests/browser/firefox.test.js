@@ -35,3 +35,75 @@ for (const [name, url] of Object.entries(pages)) {
     assert.notEqual(await narration(), last);
   });
 }
+
+/** A new page on the site, with the means to use it. */
+async function visit(url = pages.site) {
+  const page = await (await browser.createBrowserContext()).newPage();
+  await page.setViewport({ width: 1440, height: 900 });
+  await page.goto(url);
+  await page.waitForSelector(".verdict.equivalent");
+  const click = (selector, text) => page.click(text ? `${selector}::-p-text(${text})` : selector);
+  const sees = (selector, text) =>
+    page.waitForFunction(
+      (selector, text) => document.querySelector(selector)?.textContent.includes(text),
+      {},
+      selector,
+      text,
+    );
+  return { page, click, sees };
+}
+
+test("Firefox types a new graph, keeps it, and opens its link", async () => {
+  const { page, click, sees } = await visit();
+  await click(".menu > button", "Open");
+  await click(".menu-item", "A new graph");
+  await page.waitForSelector("textarea:focus");
+  await page.$eval("textarea", (field) => field.select());
+  await page.keyboard.type("a -> b\n");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("b -> b, c");
+  await sees(".size", "1 loop");
+  await page.reload();
+  await sees(".size", "1 loop");
+  await click("button", "Share");
+  const link = await (await page.waitForSelector(".copyable input")).evaluate((it) => it.value);
+  const other = await visit(link);
+  assert.equal(await other.page.$eval("textarea", (it) => it.value), "a -> b\n    b -> b, c");
+});
+
+test("Firefox plays, changes the strategy, and runs the tools", async () => {
+  const { page, click, sees } = await visit();
+  await click('[aria-label="Previous step"]');
+  await page.keyboard.press("Space");
+  await page.waitForSelector('[aria-label="Pause"]');
+  await click('[data-pane="structure"] [data-block="test"]');
+  await click(".strategy > button");
+  await click(".menu-item > span", "lean");
+  await page.waitForSelector('main[aria-busy="false"]');
+  await sees(".why h2", "Block test");
+  for (const [tool, words] of [
+    ["Run", "entry"],
+    ["Waves", "All 8 lanes"],
+    ["Shrink", "can be published"],
+  ]) {
+    await click(".menu > button", "Debug");
+    await click(".menu-item > span", tool);
+    await sees(".band", words);
+  }
+  await click(".panel .primary");
+  await sees(".result", "No single block or edge can go");
+});
+
+test("Firefox paints a PNG", async () => {
+  const { page, click } = await visit();
+  await page.evaluate(() => {
+    HTMLAnchorElement.prototype.click = async function () {
+      const image = await createImageBitmap(await (await fetch(this.href)).blob());
+      document.title = `${this.download} ${image.width}`;
+    };
+  });
+  await click(".export > button");
+  await click('[aria-label="Control-flow graph as PNG"]');
+  await page.waitForFunction(() => document.title.includes(".png"));
+  assert.match(await page.title(), /^main-graph-\d+\.png \d{3}$/);
+});

@@ -91,12 +91,68 @@ scenario("text outlives its tab, and is listed among the edits", async (app, pag
   assert.equal(await next.editor.inputValue(), TYPED);
 });
 
+const BIG = `${TYPED}${randomBytes(80_000).toString("hex").replace(/.{80}/g, "# $&\n")}`;
+
+scenario("Back reopens a file too big for a link, or else leaves its entry", async (app, page) => {
+  const shows = (name) => page.locator(".subject", { hasText: name }).waitFor();
+  await app.open({ "big.cfg": BIG });
+  await app.example("While loop");
+  await page.goBack();
+  await shows("big.cfg");
+  await page.goForward();
+  await shows("while.cfg");
+  await app.reload();
+  await page.goBack();
+  assert.match(await app.text("[role=alert]"), /big\.cfg was too big/i);
+  await app.press("Home");
+  await page.waitForURL(/name=while.*step=read/);
+  await page.goBack();
+  assert.match(page.url(), /name=big\.cfg/);
+});
+
+scenario("a link brings back folds, and the graph's instructions", async (app, page) => {
+  await app.open({ "search.ll": data("search.ll") });
+  await app
+    .pane("cfg")
+    .getByRole("button", { name: /instructions/ })
+    .click();
+  await app.pane("cfg").getByRole("button", { name: /^Fold/ }).click();
+  await app.pane("structure").locator(".row:has(.fold)").nth(2).hover();
+  await app.pane("structure").getByRole("button", { name: "Fold" }).click();
+  const other = await stranger(page);
+  await other.visit(await app.shared());
+  for (const { page } of [app, other]) await page.locator(".folded").first().waitFor();
+  for (const key of ["cfg", "structure"]) {
+    assert.deepEqual(await other.blocks(key), await app.blocks(key));
+  }
+  assert.equal(await other.page.locator('.fold[aria-expanded="false"]').count(), 1);
+  assert((await other.pane("cfg").locator(".instruction").count()) > 0);
+});
+
+scenario(
+  "a switch that is 0 is off, and folds that the graph lacks are left out",
+  async (app, page) => {
+    assert.equal(await page.locator(".embedded").count(), 0);
+    assert.deepEqual(await app.blocks("cfg"), ["mine", "yours"]);
+  },
+  { url: `${site}#v=1&embed=0&folds=0-9.5-1.x&folded=4294967295.7&text=${packed(TYPED)}` },
+);
+
+scenario("a frame fits columns of 600 to 800 pixels", async (app, page) => {
+  await app.visit(`${await app.shared()}&embed=1`);
+  await page.locator(".embedded").waitFor();
+  for (const width of [600, 640, 720, 800]) {
+    await page.setViewportSize({ width, height: 560 });
+    const size = await page.locator("html").evaluate((it) => [it.scrollWidth, it.scrollHeight]);
+    assert.deepEqual(size, [width, 560]);
+  }
+});
+
 scenario("an input too big for a link is offered as a file", async (app) => {
-  const text = `${TYPED}${randomBytes(80_000).toString("hex").replace(/.{80}/g, "# $&\n")}`;
-  await app.open({ "big.cfg": text });
+  await app.open({ "big.cfg": BIG });
   await app.click("Share");
   assert.match(await app.text("dialog"), /too big for a link/);
-  assert.equal(await app.download(() => app.click("Save the text as a file")), text);
+  assert.equal(await app.download(() => app.click("Save the text as a file")), BIG);
 });
 
 scenario("the embedded page fits its frame, and steps", async (app, page) => {

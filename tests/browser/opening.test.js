@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { dist } from "./harness.js";
 import { data, nest, scenario, scratch } from "./suite.js";
 
 const TYPED = "mine -> yours\n";
@@ -119,3 +121,58 @@ scenario("a file past the limit is refused, and nothing is lost", async (app, pa
   assert.equal(await app.editor.inputValue(), TYPED);
   assert.deepEqual(await app.blocks("structure"), ["mine", "yours"]);
 });
+
+scenario(
+  "a stray paste leaves the opened files",
+  async (app, page) => {
+    await app.open({ "kept.cfg": "a -> b\n" });
+    await page.evaluate(() => navigator.clipboard.writeText("word"));
+    await app.press("Control+v");
+    assert.match(await app.text("[role=alert]"), /^pasted/);
+    assert.equal(await app.editor.inputValue(), "a -> b\n");
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
+/** A folder with two graphs, one of them a hidden file, and a third in a hidden folder. */
+function folderOfGraphs() {
+  const folder = path.join(scratch(), "dump");
+  for (const name of ["deep/.main.cfg", "flat.cfg", ".git/old.cfg"]) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), "a -> b\n");
+  }
+  return folder;
+}
+
+/** Drops a folder as the system would, so that the browser itself reads it. */
+async function drop(page, folder) {
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  const send = (type) => browser.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
+  for (const type of ["dragEnter", "dragOver"]) await send(type);
+  await page.locator(".drop").waitFor();
+  for (const type of ["dragOver", "dragOver", "drop"]) await send(type);
+}
+
+scenario("a dropped folder opens without its hidden folders", async (app, page) => {
+  await drop(page, scratch());
+  assert.match(await app.text("[role=alert]"), /has no file/);
+  await drop(page, folderOfGraphs());
+  await page.getByText("2 functions in 2 files").waitFor();
+  assert.deepEqual(await names(page), ["main dump/deep/.main.cfg", "main dump/flat.cfg"]);
+});
+
+scenario(
+  "the one-file page names the way to a folder that it may not read from a drop",
+  async (app, page) => {
+    const folder = folderOfGraphs();
+    await drop(page, folder);
+    assert.match(await app.text("[role=alert]"), /read dump.*A folder…/);
+    await app.click("Open");
+    const chooser = page.waitForEvent("filechooser");
+    await page.getByRole("button", { name: "A folder" }).click();
+    await (await chooser).setFiles(folder);
+    await page.getByText("2 functions in 2 files").waitFor();
+  },
+  { url: pathToFileURL(path.join(dist, "structurizer.html")).href },
+);

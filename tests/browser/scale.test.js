@@ -19,12 +19,16 @@ scenario("50,000 nested loops open, step and stay windowed", async (app, page) =
   assert((await page.locator("*").count()) < 20_000);
 });
 
-scenario("long work shows progress, and can be cancelled", async (app, page) => {
-  const buffer = Buffer.from(nest(400_000));
+scenario("long work shows progress, and cancelling leaves the last file", async (app, page) => {
+  const seen = () =>
+    Promise.all([app.text(".subject"), app.text(".size"), app.editor.inputValue()]);
+  const before = await seen();
+  const buffer = Buffer.from(nest(100_000));
   await page.locator("input[type=file]").setInputFiles({ name: "big.cfg", mimeType: "", buffer });
-  await page.locator(".work progress").waitFor();
+  await page.locator(".work", { hasText: /Structurizing|Laying out/ }).waitFor();
   await app.click("Cancel");
   await app.settled();
+  assert.deepEqual(await seen(), before);
   await app.example("While loop");
   await app.press("End");
   assert.deepEqual(await app.blocks("structure"), ["entry", "head", "body", "done"]);

@@ -92,6 +92,7 @@ viewing(
     await app.page.route("**/preprocessor", (route) => route.fulfill({ json }));
     file.text = '#include "spin.h"\nvoid f() {\n#ifdef ON\n  SPIN;\n#endif\n}\n';
     await follow(app, app.page.url().split("#")[0]);
+    await app.click("Steps");
     assert.match(await app.text(".size"), /1 loop/);
     await app.type(file.text.replace("SPIN;", "SPIN; SPIN;"));
     await app.page.waitForURL(/macros=ON/);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { data, nest, scenario } from "./suite.js";
+import { data, isInside, nest, scenario } from "./suite.js";
 
 const PANES = ["cfg", "dominators", "intervals", "structure"];
 const marks = (app, mark) => app.pane("structure").locator(`[data-mark="${mark}"]`);
@@ -121,4 +121,61 @@ scenario("keys go round the trampolines, and to the steps about the selection", 
   await app.press("Home", ".");
   assert.equal(await app.text(".stages [aria-current]"), "Trampolines");
   assert.match(await app.narration(), /loop 1/);
+});
+
+scenario("◆ goes on after a look at the causing edge, which Source shows", async (app, page) => {
+  await app.open({ "search.ll": data("search.ll") });
+  await app.click("Next trampoline");
+  const first = await app.text(".why h2");
+  assert.match(await app.text(".why"), /is taken when !?%\d+/);
+  await page.locator(".why .mention", { hasText: "→" }).first().click();
+  assert.match(await app.text(".why h2"), /^Edge/);
+  assert.match(await app.text(".line.selected"), /br i1/);
+  assert(await isInside(page.locator(".line.selected"), page.locator(".editor")));
+  await app.click("Next trampoline");
+  assert.match(await app.text(".why h2"), /^Trampoline/);
+  assert.notEqual(await app.text(".why h2"), first);
+});
+
+scenario("another strategy keeps the selection, the folds and the scroll", async (app, page) => {
+  const loops = Array.from({ length: 25 }, (_, n) => `h${n} -> b${n}, h${n + 1}\nb${n} -> h${n}\n`);
+  await app.open({ "loops.cfg": `entry -> h0\n${loops.join("")}` });
+  const block = (name) => app.pane("structure").locator(`[data-block="${name}"]`);
+  await block("b15").click();
+  const loop = page.locator('.program .row:has(+ [data-block="h16"])');
+  await loop.hover();
+  await loop.getByRole("button", { name: "Fold" }).click();
+  await page.locator(".editor .window").evaluate((text) => text.scrollTo(0, 300));
+  for (const strategy of ["lean", "vkd3d"]) {
+    await app.strategy(strategy);
+    assert.equal(await app.text(".why h2"), "Block b15");
+    assert.deepEqual([await block("b16").count(), await block("b17").count()], [0, 1]);
+    assert(await isInside(block("b15"), page.locator(".listing")), strategy);
+    assert.equal(await page.locator(".editor .window").evaluate((text) => text.scrollTop), 300);
+  }
+});
+
+scenario("Space plays after a click on a button, but presses one tabbed to", async (app, page) => {
+  await app.click("First step");
+  await app.press("Space");
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+  await app.press("Space", "Home", "Tab", "Tab", "Tab", "Space");
+  assert.equal((await app.position())[0], 2);
+  assert.equal(await page.getByRole("button", { name: "Pause" }).count(), 0);
+});
+
+scenario(
+  "a deep program leaves the verdict in sight",
+  async (app, page) => {
+    await app.open({ "deep.cfg": nest(200) });
+    assert(await isInside(page.locator(".verdict"), page.locator(".app")));
+  },
+  { viewport: { width: 1280, height: 720 } },
+);
+
+scenario("a program that is ready for a GPU is not on the ready list", async (app, page) => {
+  await app.type("a -> b\n");
+  await app.press("End");
+  assert.match(await app.narration(), /ready for a GPU/);
+  assert.equal(await page.locator(".term", { hasText: "ready" }).count(), 0);
 });

@@ -47,6 +47,13 @@ export function scenario(title, body, { url = site, mayThrow = false, ...options
   });
 }
 
+/** Whether one element lies within another. A line of text may be wider. */
+export async function isInside(inner, outer) {
+  const [own, room] = [await inner.boundingBox(), await outer.boundingBox()];
+  const fitsAcross = own.width >= room.width / 2 || own.x + own.width <= room.x + room.width + 1;
+  return fitsAcross && own.y >= room.y - 1 && own.y + own.height <= room.y + room.height + 1;
+}
+
 /** `depth` loops, one in another, with a jump from the innermost to the very end. */
 export function nest(depth) {
   const lines = ["entry -> h0"];

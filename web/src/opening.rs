@@ -2,9 +2,10 @@
 
 use crate::browser::{self, use_window_event};
 use crate::input::File;
-use crate::state::{Action, use_dispatcher};
+use crate::state::{Action, Destination, use_dispatcher};
 use crate::widgets::{Menu, menu_item};
 use js_sys::{Array, Promise, Reflect};
+use structurizer::ir::Diagnostic;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
@@ -27,13 +28,16 @@ pub fn choose(folder: bool) {
 #[component]
 pub fn OpenMenu() -> Html {
     let dispatcher = use_dispatcher();
-    let blank = || vec![File::text("graph.cfg", "entry -> done\ndone  -> return\n")];
+    let blank = dispatcher.callback(|_| {
+        let file = File::text("graph.cfg", "entry -> done\ndone  -> return\n");
+        Action::OpenAt(vec![file], Destination { wants_editor: true, ..Destination::default() })
+    });
     let formats = "vkd3d logs, DXIL, SPIR-V, LLVM, DOT, Bril and more";
     html! {
         <Menu label="Open">
             { menu_item("Files…", formats, (|_| choose(false)).into()) }
             { menu_item("A folder…", "Every function in it, as one list", (|_| choose(true)).into()) }
-            { menu_item("A new graph", "", dispatcher.callback(move |_| Action::Open(blank()))) }
+            { menu_item("A new graph", "", blank) }
             <p class="menu-note">{ "Or drop or paste anywhere. Files never leave this browser." }</p>
         </Menu>
     }
@@ -43,7 +47,7 @@ pub fn OpenMenu() -> Html {
 #[component]
 pub fn FileReceiver() -> Html {
     let dispatcher = use_dispatcher();
-    let open = dispatcher.callback(Action::Open);
+    let open = dispatcher.callback(Found::action);
     let dragging = use_state_eq(|| false);
     use_window_event("dragover", {
         let dragging = dragging.setter();
@@ -75,7 +79,11 @@ pub fn FileReceiver() -> Html {
     });
     let onchange = move |event: Event| {
         let chooser: HtmlInputElement = event.target_unchecked_into();
-        open.emit(listed(chooser.files()));
+        let mut files = listed(chooser.files());
+        if !files.is_empty() {
+            files.retain(|file| !is_in_hidden_folder(&file.name));
+            open.emit(Found { files, unread: Vec::new() });
+        }
         // So that the same file, once changed, can be chosen again.
         chooser.set_value("");
     };
@@ -92,12 +100,44 @@ pub fn FileReceiver() -> Html {
     }
 }
 
+/// What the user has picked or dropped.
+#[derive(Default)]
+struct Found {
+    files: Vec<File>,
+    /// The paths that the browser would not read.
+    unread: Vec<String>,
+}
+
+impl Found {
+    fn action(self) -> Action {
+        let fault = match (&self.unread[..], self.files.is_empty()) {
+            ([], false) => return Action::Open(self.files),
+            ([], true) => Diagnostic::new("this folder has no file", "hidden folders are not read"),
+            ([first, rest @ ..], _) => {
+                let more = if rest.is_empty() {
+                    String::new()
+                } else {
+                    format!(" and {} more", rest.len())
+                };
+                let message = format!("the browser did not let the page read `{first}`{more}");
+                Diagnostic::new(message, "choose “A folder…” under Open, which works from disk too")
+            }
+        };
+        Action::Sequence(vec![Action::Open(self.files), Action::Notify(Some(fault.into()))])
+    }
+}
+
+/// Whether a folder such as `.git` lies between the one that was opened and a file.
+fn is_in_hidden_folder(path: &str) -> bool {
+    path.rsplit_once('/').is_some_and(|(folder, _)| folder.contains("/."))
+}
+
 pub fn pasted_text(event: &Event) -> String {
     let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
     data.and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default()
 }
 
-fn open_files(event: &Event, data: Option<DataTransfer>, open: &Callback<Vec<File>>) {
+fn open_files(event: &Event, data: Option<DataTransfer>, open: &Callback<Found>) {
     let Some(data) = data else { return };
     let (files, items) = (listed(data.files()), data.items());
     let entries: Vec<_> = (0..items.length())
@@ -107,7 +147,7 @@ fn open_files(event: &Event, data: Option<DataTransfer>, open: &Callback<Vec<Fil
         let open = open.clone();
         spawn_local(async move { open.emit(walk(entries).await) });
     } else if !files.is_empty() {
-        open.emit(files);
+        open.emit(Found { files, unread: Vec::new() });
     } else {
         return;
     }
@@ -125,36 +165,41 @@ fn listed(list: Option<FileList>) -> Vec<File> {
     files.map(named).collect()
 }
 
-/// Every file that can be read in or under these entries, in order of path.
-async fn walk(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
-    let mut files = Vec::new();
+/// The files in or under these entries, in order of path.
+async fn walk(mut entries: Vec<FileSystemEntry>) -> Found {
+    let mut found = Found::default();
     while let Some(entry) = entries.pop() {
-        if entry.is_directory() {
-            entries.extend(children(entry.unchecked_ref()).await);
-        } else if let Ok(blob) = blob_of(entry.unchecked_ref()).await {
-            files.push(File::blob(entry.full_path().trim_start_matches('/').into(), blob.into()));
-        }
+        let path = entry.full_path().trim_start_matches('/').to_owned();
+        let outcome = if !entry.is_directory() {
+            let blob = blob_of(entry.unchecked_ref()).await;
+            blob.map(|blob| found.files.push(File::blob(path.clone(), blob.into())))
+        } else if is_in_hidden_folder(&format!("{path}/")) {
+            continue;
+        } else {
+            children(entry.unchecked_ref()).await.map(|children| entries.extend(children))
+        };
+        found.unread.extend(outcome.is_err().then_some(path));
     }
-    files.sort_by_cached_key(|file| file.name.clone());
-    files
+    found.files.sort_by_cached_key(|file| file.name.clone());
+    found
 }
 
 fn blob_of(entry: &FileSystemFileEntry) -> JsFuture {
     Promise::new(&mut |done, failed| entry.file_with_callback_and_callback(&done, &failed)).into()
 }
 
-async fn children(folder: &FileSystemDirectoryEntry) -> Vec<FileSystemEntry> {
+async fn children(folder: &FileSystemDirectoryEntry) -> Result<Vec<FileSystemEntry>, JsValue> {
     let (reader, mut children) = (folder.create_reader(), Vec::new());
     // A reader gives a batch at a time, then an empty one.
     loop {
         let batch = Promise::new(&mut |done, failed| {
             reader.read_entries_with_callback_and_callback(&done, &failed).unwrap_throw();
         });
-        match JsFuture::from(batch).await.map(|batch: JsValue| Array::from(&batch)) {
-            Ok(batch) if batch.length() > 0 => {
-                children.extend(batch.iter().map(FileSystemEntry::from))
-            }
-            _ => return children,
+        let batch: JsValue = JsFuture::from(batch).await?;
+        let batch = Array::from(&batch);
+        if batch.length() == 0 {
+            return Ok(children);
         }
+        children.extend(batch.iter().map(FileSystemEntry::from));
     }
 }

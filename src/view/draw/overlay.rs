@@ -37,13 +37,25 @@ pub fn draw_badges(scene: Scene, diagram: Diagram, pen: &mut Pen) {
             badge(scene, subject, text, Rect::through(longest).centre(), pen);
         }
     }
+    let mut badges = Vec::new();
     for node in pen.sees(diagram.blocks()) {
         let block = if let Diagram::Graph(diagram) = diagram { diagram.head(node).0 } else { node };
         let subject = Subject::Block(block);
         let Some(text) = scene.light.badge(subject) else { continue };
         let Some(rect) = diagram.locate(scene.story, subject) else { continue };
         let at = Point::new(rect.right + Font::Small.width(text) / 2 - 6, rect.top - 3);
-        badge(scene, subject, text, at, pen);
+        badges.push((at, subject, text));
+    }
+    // One that would lie on its left neighbour stands above it.
+    badges.sort_by_key(|(at, ..)| (at.y, at.x));
+    let mut taken = None;
+    for (at, subject, text) in badges {
+        let left = at.x - Font::Small.width(text) / 2 - 4;
+        if taken.is_some_and(|(y, right)| y == at.y && left < right) {
+            badge(scene, subject, text, at.moved(0, -15), pen);
+        } else {
+            taken = Some((at.y, badge(scene, subject, text, at, pen)));
+        }
     }
 }
 

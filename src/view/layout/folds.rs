@@ -57,6 +57,36 @@ impl Folds {
         folds
     }
 
+    /// Folds those of some stretches that lie in the order and overlap no earlier one.
+    pub fn within(story: &Story, stretches: &[Stretch]) -> Self {
+        let (mut folds, mut free) = (Self::default(), 0);
+        for stretch in stretches {
+            if free <= stretch.start && stretch.end as usize <= story.chart.order.blocks().len() {
+                free = stretch.end.max(free);
+                folds.add(stretch.clone());
+            }
+        }
+        folds
+    }
+
+    /// The stretches of another run's order that hold what is folded in this run.
+    pub fn stretches_in(&self, own: &Story, other: &Story) -> Vec<Stretch> {
+        let (mut runs, mut last) = (Vec::<Stretch>::new(), None);
+        for (&block, at) in other.chart.order.blocks().iter().zip(0..) {
+            // An invented block goes with the block before it.
+            let fold = match other.structure.prepared.is_input(block) {
+                true => position(own, block).and_then(|position| self.around(position)),
+                false => last.clone(),
+            };
+            match runs.last_mut() {
+                Some(run) if fold.is_some() && fold == last => run.end = at + 1,
+                _ => runs.extend(fold.is_some().then_some(at..at + 1)),
+            }
+            last = fold;
+        }
+        runs
+    }
+
     /// Whether nothing is folded.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -143,7 +173,8 @@ impl Folds {
         self.0.extend((stretch.len() > 1).then_some((stretch.start, stretch.end)));
     }
 
-    fn stretches(&self) -> impl Iterator<Item = Stretch> {
+    /// The positions that each fold holds, in order.
+    pub fn stretches(&self) -> impl Iterator<Item = Stretch> {
         self.0.iter().map(|(&start, &end)| start..end)
     }
 

@@ -2,6 +2,7 @@
 
 use crate::input::IndexedText;
 use structurizer::ir::Diagnostic;
+use structurizer::trace::{Phrase, Sentence};
 use yew::prelude::*;
 
 /// A diagnostic as a sentence or two, after its `place` unless that is empty.
@@ -10,7 +11,16 @@ pub fn fault(place: &str, Diagnostic { message, help, .. }: &Diagnostic) -> Html
         "" => as_sentence(message),
         _ => format!("{place}: {message}."),
     };
-    html! { <p class="fault"><strong>{ message }</strong>{ " " }{ as_sentence(help) }</p> }
+    html! { <p class="fault"><strong>{ with_code(&message) }</strong>{ " " }{ with_code(&as_sentence(help)) }</p> }
+}
+
+/// A message in which code stands between backticks.
+pub fn with_code(text: &str) -> Html {
+    let phrase = |phrase| match phrase {
+        Phrase::Text(text) => text.into(),
+        Phrase::Code(code) | Phrase::Subject(code, _) => html! { <code>{ code }</code> },
+    };
+    Sentence::with_code(text).0.into_iter().map(phrase).collect()
 }
 
 fn as_sentence(clause: &str) -> String {

@@ -8,7 +8,7 @@ mod narration;
 mod severity;
 mod transport;
 
-pub use fault::{fault, located};
+pub use fault::{fault, located, with_code};
 pub use frame::{frame, panel};
 pub use glossary::{Glossary, with_terms};
 pub use legend::{LegendEntry, legend};

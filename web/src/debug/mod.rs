@@ -61,7 +61,7 @@ fn restore(link: &str, state: &State) -> Option<Action> {
     let mode: Rc<dyn Mode> = match name {
         "run" => Rc::new(run::Run::new(story()?, &numbers)),
         "waves" => Rc::new(waves::Waves::new(story()?, &numbers)),
-        "compare" => Rc::new(compare::Compare::default()),
+        "compare" => Rc::new(compare::Compare::new(&numbers)),
         "shrink" => Rc::new(shrink::Shrink::new(story()?)),
         _ => return None,
     };

@@ -37,7 +37,8 @@ pub fn save(
     }
     let rows = state.row_options();
     let exporter = || Exporter::new(story, &state.graph, rows);
-    let draw = |view| exporter().whole(view, moment, &state.light);
+    let draw =
+        |view| exporter().folding((*state.program_folds).clone()).whole(view, moment, &state.light);
     let (function, program, out) = (&story.function, &story.structure.program, &mut Vec::new());
     let written = match export {
         Export::Svg(view) => svg::write(out, &[(function.name.clone(), draw(view))]),

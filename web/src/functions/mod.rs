@@ -4,4 +4,4 @@ mod survey;
 mod table;
 
 pub use survey::{Surveyor, use_survey};
-pub use table::Functions;
+pub use table::{Functions, Sort};

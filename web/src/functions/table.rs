@@ -2,7 +2,7 @@
 
 use super::survey::{SurveyResults, use_survey};
 use crate::browser;
-use crate::components::tally;
+use crate::components::{tally, with_code};
 use crate::state::{Action, Store, use_store};
 use crate::widgets::{counted, grouped, query_field, use_list_window};
 use crate::worker::{MEASURES, SurveyRow};
@@ -23,34 +23,39 @@ enum Column {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Sort {
+pub struct Sort {
     column: Column,
     is_reversed: bool,
 }
 
+#[derive(Properties, PartialEq)]
+pub struct FunctionsProps {
+    /// It outlasts the list.
+    pub sort: UseStateHandle<Sort>,
+}
+
 #[component]
-pub fn Functions() -> Html {
+pub fn Functions(FunctionsProps { sort }: &FunctionsProps) -> Html {
     let (store, node, survey) = (use_store(), use_node_ref(), use_survey());
-    let (query, sort) = (use_state(String::new), use_state(Sort::default));
-    let rows = use_memo((survey.entries.len(), (*query).clone(), *sort), |(_, query, sort)| {
+    let query = use_state(String::new);
+    let rows = use_memo((survey.entries.len(), (*query).clone(), **sort), |(_, query, sort)| {
         arrange(&store, &survey.entries, query, *sort)
     });
     let window = use_list_window(rows.len(), ROW);
     use_effect_with(survey.is_done, {
         // Findings stand at the top, and must stay in sight.
         let is_clean = rows.first().is_some_and(|entry| entry.fault.is_none());
-        let current = rows.iter().position(|entry| is_clean && entry.choice == store.choice);
+        let current = rows.iter().position(|entry| is_clean && is_current(&store, entry));
         let window = window.clone();
         move |_| current.into_iter().for_each(|row| window.reveal(row..row + 1))
     });
     let shown = rows[window.rows()].iter().map(|entry| row(&store, entry)).collect();
-    let first = rows.first().map(|entry| entry.choice);
-    let onenter = first.map(|choice| store.callback(move |()| Action::Choose(choice)));
+    let onenter = rows.first().map(|entry| opener(&store, entry));
     html! {
         <div ref={&node} class="contents" onkeydown={browser::arrows_move_focus(&node, ".field, button.entry")}>
             { query_field("Filter by name", &query, onenter) }
             <div class="table" style={format!("--count:{}", survey.entries.len().min(100))}>
-                { headings(&sort) }
+                { headings(sort) }
                 { window.view("entries", "Functions", shown, Html::default()) }
             </div>
             <p class="muted" role="status">{ summary(&survey, store.input.files.len()) }</p>
@@ -107,6 +112,17 @@ fn headings(sort: &UseStateHandle<Sort>) -> Html {
     html! { <div class="entry headings" role="group" aria-label="Sort by">{ for buttons }</div> }
 }
 
+fn is_current(store: &Store, entry: &SurveyRow) -> bool {
+    entry.choice == store.choice && entry.problem.is_none()
+}
+
+fn opener<T>(store: &Store, &SurveyRow { choice, problem, .. }: &SurveyRow) -> Callback<T> {
+    store.callback(move |_| match problem {
+        Some(problem) => Action::ShowProblem { file: choice.file, problem },
+        None => Action::Choose(choice),
+    })
+}
+
 fn row(store: &Store, entry: &SurveyRow) -> Html {
     let (choice, file) = (entry.choice, file_name(store, entry));
     let cell = |(&value, title): (&usize, &str)| {
@@ -117,13 +133,13 @@ fn row(store: &Store, entry: &SurveyRow) -> Html {
         }
     };
     html! {
-        <button key={format!("{} {}", choice.file, choice.function)} class="entry"
-            aria-current={(choice == store.choice).then_some("true")}
-            onclick={store.callback(move |_| Action::Choose(choice))}>
+        <button key={format!("{} {} {:?}", choice.file, choice.function, entry.problem)} class="entry"
+            aria-current={is_current(store, entry).then_some("true")}
+            onclick={opener(store, entry)}>
             <span title={format!("{} {file}", entry.name)}>{ &entry.name }{ " " }<span class="muted">{ file }</span></span>
             { match &entry.measures {
                 Ok(measures) => html! { <>{ findings(entry) }{ for measures.iter().zip(MEASURES).map(cell) }</> },
-                Err(fault) => html! { <span class="fault" title={fault.clone()}>{ fault }</span> },
+                Err(fault) => html! { <span class="fault" title={fault.replace('`', "")}>{ with_code(fault) }</span> },
             } }
         </button>
     }
@@ -140,13 +156,15 @@ fn findings(entry: &SurveyRow) -> Html {
 }
 
 fn summary(survey: &SurveyResults, files: usize) -> Html {
-    let unread = survey.entries.iter().filter(|entry| entry.measures.is_err()).count();
+    let refused = survey.entries.iter().filter(|entry| entry.problem.is_some()).count();
+    let unread = survey.entries.iter().filter(|entry| entry.measures.is_err()).count() - refused;
     let faults = survey.entries.iter().map(|entry| entry.tally.faults()).sum::<Tally>();
     let done = survey.entries.last().map_or(0, |entry| entry.choice.file);
     html! {
         <>
-            { counted(survey.entries.len() - unread, "function") }{ " in " }{ counted(files, "file") }
+            { counted(survey.entries.len() - unread - refused, "function") }{ " in " }{ counted(files, "file") }
             if unread > 0 { { format!(", {} of them not read", grouped(unread)) } }
+            if refused > 0 { { format!(", and {} refused", counted(refused, "function")) } }
             if faults.has_fault() { { ": " }{ tally(faults) } } else if survey.is_done { { ", with no error or warning" } }
             if let Some(reason) = &survey.failure { { format!(". The list is cut short: {reason}") } }
             if !survey.is_done {

@@ -40,6 +40,14 @@ impl IndexedText {
         line_after(span.start) - 1..line_after(span.end.saturating_sub(1).max(span.start))
     }
 
+    /// The part of a span on its last line, less as much as stands before it on its first.
+    pub fn last_line(&self, span: Span) -> Span {
+        let lines = self.lines_of(span);
+        let margin = span.start - self.starts[lines.start];
+        let start = (self.starts[lines.end - 1] + margin).min(span.end.saturating_sub(1));
+        Span { start: start.max(span.start), ..span }
+    }
+
     /// Where a span starts, both counted from 1.
     pub fn line_and_column(&self, span: Span) -> (usize, usize) {
         let line = self.lines_of(span).start;

@@ -3,12 +3,16 @@
 use super::link::{self, Link};
 use crate::browser;
 use crate::input::{File, IndexedText, Macros};
-use crate::state::{Destination, Pane, StagePosition, State, Views};
+use crate::state::{Destination, FoldScope, Pane, StagePosition, State, Views};
 use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::rc::{Rc, Weak};
 use structurizer::ir::{Diagnostic, Edge, Id};
 use structurizer::strategy::Strategy;
 use structurizer::trace::Subject;
+
+const NEAR_SELECTION: &str = "near";
 
 /// Everything on screen, the text too unless it is too big.
 pub fn link_to(state: &State) -> Link {
@@ -27,6 +31,9 @@ pub fn link_to(state: &State) -> Link {
         .with("views", (views.inspecting || panes.len() < Pane::ALL.len()).then(|| panes.join("-")))
         .with("lowered", flag(views.lowered))
         .with("instructions", flag(views.instructions))
+        .with("graph-instructions", flag(state.graph.has_instructions))
+        .with("folds", graph_folds(state))
+        .with("folded", program_folds(state))
         .with("mode", state.mode.as_ref().and_then(|mode| mode.link()))
         .with("embed", flag(views.embedded))
         .with("edited", flag(text.is_none() && state.typed))
@@ -35,30 +42,65 @@ pub fn link_to(state: &State) -> Link {
 
 /// Whether a link is to the file of this name as it stands, which was too big to go in.
 pub fn leaves_out_file(link: &Link, name: &str) -> bool {
-    link.get("name") == Some(name) && link.get("text").or(link.get("edited")).is_none()
+    link.get("name") == Some(name) && link.get("text").is_none() && !link.is_set("edited")
 }
 
 pub fn destination(link: &Link) -> Destination {
     let keys = link.get("views").unwrap_or_default();
     let panes = Pane::ALL.into_iter().filter(|pane| keys.split('-').any(|key| key == pane.key()));
     let mut views = Views::showing(panes);
-    match (link.get("inspect"), link.get("views")) {
-        (Some(_), Some(_)) => views = views.in_inspect(),
-        (inspect, _) => views.inspecting = inspect.is_some(),
+    match (link.is_set("inspect"), link.get("views")) {
+        (true, Some(_)) => views = views.in_inspect(),
+        (inspect, _) => views.inspecting = inspect,
     }
-    views.lowered = link.get("lowered").is_some();
-    views.instructions = link.get("instructions").is_some();
-    views.embedded = link.get("embed").is_some();
+    views.lowered = link.is_set("lowered");
+    views.instructions = link.is_set("instructions");
+    views.embedded = link.is_set("embed");
+    let folded = link.get("folded").unwrap_or_default().split('.');
     Destination {
         function: link.get("function").and_then(|index| index.parse().ok()),
         place: link.get("step").map(StagePosition::parse).unwrap_or_default(),
         selection: link.get("select").and_then(named_subject),
         views: Some(views),
+        graph_folds: link.get("folds").map(named_folds),
+        graph_instructions: Some(link.is_set("graph-instructions")),
+        program_folds: folded.filter_map(|index| Some(Id::new(index_in(index)?))).collect(),
         strategy: Some(link.get("strategy").and_then(Strategy::named).unwrap_or_default()),
         mode: link.get("mode").map(String::from),
         macros: Macros::parse(link.get("macros").unwrap_or_default()).into(),
         ..Destination::default()
     }
+}
+
+/// Nothing, if the graph is folded as it opens.
+fn graph_folds(state: &State) -> Option<String> {
+    let folds = &state.graph.folds;
+    if state.fold_scope == FoldScope::Neighbourhood {
+        return Some(NEAR_SELECTION.into());
+    }
+    let stretches = folds.stretches().map(|fold| format!("{}-{}", fold.start, fold.end));
+    let is_own =
+        state.fold_scope == FoldScope::Manual && *folds != state.analysis.as_ref()?.overview;
+    is_own.then(|| Vec::from_iter(stretches).join("."))
+}
+
+fn named_folds(text: &str) -> (FoldScope, Vec<Range<u32>>) {
+    let stretch = |text: &str| {
+        let (start, end) = text.split_once('-')?;
+        Some(start.parse().ok()?..end.parse().ok()?)
+    };
+    let scope = if text == NEAR_SELECTION { FoldScope::Neighbourhood } else { FoldScope::Manual };
+    (scope, text.split('.').filter_map(stretch).collect())
+}
+
+fn program_folds(state: &State) -> Option<String> {
+    let sorted = BTreeSet::from_iter(state.program_folds.iter().map(|id| id.index()));
+    (!sorted.is_empty()).then(|| Vec::from_iter(sorted.iter().map(usize::to_string)).join("."))
+}
+
+/// An index that an id can hold.
+fn index_in(text: &str) -> Option<usize> {
+    text.parse::<i32>().ok()?.try_into().ok()
 }
 
 fn subject_name(subject: Subject) -> String {
@@ -75,7 +117,7 @@ fn subject_name(subject: Subject) -> String {
 fn named_subject(name: &str) -> Option<Subject> {
     let mut parts = name.split('.');
     let kind = parts.next()?;
-    let mut index = || parts.next()?.parse().ok();
+    let mut index = || index_in(parts.next()?);
     Some(match kind {
         "edge" => Subject::Edge(Edge { from: Id::new(index()?), to: Id::new(index()?) }),
         "block" => Subject::Block(Id::new(index()?)),

@@ -1,13 +1,21 @@
 //! What an entry of the browser's history knows beyond its address: where its text is to be found.
 
-use super::kept::KeptId;
+use super::kept::{self, KeptId};
 use crate::browser;
-use crate::input::TextFile;
+use crate::input::{File, TextFile};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use wasm_bindgen::JsValue;
 use web_sys::History;
 
 const SERVED: &str = "served:";
 const TEXT: &str = "text:";
+const OPENED: &str = "opened:";
+
+thread_local! {
+    /// The files that entries name, by the time of their opening. They are handles, not contents.
+    static OPENED_FILES: RefCell<BTreeMap<u64, File>> = RefCell::default();
+}
 
 pub enum Origin {
     /// The address has the text.
@@ -17,6 +25,8 @@ pub enum Origin {
     Served(String),
     /// A typed text that storage did not take.
     Unsaved(TextFile),
+    /// A file that is too big for the address. It lasts until the page is loaded again.
+    Opened(File),
 }
 
 fn history() -> History {
@@ -33,6 +43,9 @@ impl Origin {
             state.strip_prefix(TEXT).and_then(|it| it.split_once('\0'))
         {
             Self::Unsaved(TextFile { name: name.into(), text: text.into() })
+        } else if let Some(Ok(time)) = state.strip_prefix(OPENED).map(str::parse::<u64>) {
+            let file = OPENED_FILES.with_borrow(|files| files.get(&time).cloned());
+            file.map_or(Self::Address, Self::Opened)
         } else {
             state.parse().map_or(Self::Address, |id| Self::Kept(KeptId(id)))
         }
@@ -45,6 +58,11 @@ impl Origin {
             Self::Kept(id) => id.0.to_string().into(),
             Self::Served(name) => format!("{SERVED}{name}").into(),
             Self::Unsaved(TextFile { name, text }) => format!("{TEXT}{name}\0{text}").into(),
+            Self::Opened(file) => {
+                let time = kept::now();
+                OPENED_FILES.with_borrow_mut(|files| files.insert(time, file.clone()));
+                format!("{OPENED}{time}").into()
+            }
         };
         history().replace_state(&state, "").ok();
     }

@@ -6,7 +6,7 @@
 use super::entry::{self, Origin};
 use super::kept::{self, KeptId, KeptText};
 use super::restore::{LAST_KEPT, restore};
-use super::{address, storage};
+use super::{Link, address, storage};
 use crate::browser::use_window_event;
 use crate::input::File;
 use crate::state::{Action, State, Store, use_dispatcher, use_store};
@@ -28,6 +28,8 @@ struct HistoryTracker {
     is_named: bool,
     /// An earlier entry has the only copy of a typed text.
     has_unsaved_entry: bool,
+    /// After Back or Forward, until that entry is on screen: the link to what is there instead.
+    left_over: Option<Link>,
 }
 
 #[component]
@@ -42,7 +44,7 @@ pub fn HistorySync() -> Html {
     use_window_event("popstate", {
         let tracker = tracker.clone();
         move |_: &Event| {
-            tracker.borrow_mut().pending = None;
+            tracker.borrow_mut().leave_entry();
             restore(&dispatcher);
         }
     });
@@ -58,22 +60,43 @@ pub fn HistorySync() -> Html {
 }
 
 impl HistoryTracker {
+    fn leave_entry(&mut self) {
+        (self.pending, self.left_over) = (None, Some(address::link_to(&self.state)));
+    }
+
     fn follow(&mut self, state: &Store) {
         let last = std::mem::replace(&mut self.state, State::clone(state));
         if state.input.files.is_empty() {
             return;
         }
         let is_new_entry = state.opened != last.opened && !state.restored && last.opened > 0;
-        if is_new_entry {
-            write_address(&last);
+        // An entry that could not be opened stays as it is, so going on takes a new one.
+        let is_arrival = state.opened != last.opened;
+        let has_moved_on = |link: &mut Link| {
+            is_arrival
+                || state.input != last.input
+                || (!state.is_opening() && *link != address::link_to(state))
+        };
+        let was_left_over = self.left_over.take_if(has_moved_on).is_some();
+        if was_left_over && !is_arrival {
             entry::push();
+            self.is_named = false;
+        }
+        if is_new_entry {
+            if !was_left_over {
+                write_address(&last);
+            }
+            entry::push();
+            write_address(state);
             storage::set(LAST_KEPT, None);
         }
         let is_new_text = state.generation != last.generation;
         if is_new_text {
             (self.stored, self.is_named) = (None, false);
             self.has_unsaved_entry |= last.is_unsaved;
-            if !state.restored && !is_new_entry {
+            if !state.restored && !state.typed && address::packed(&state.text).is_none() {
+                Origin::Opened(state.input.files[state.choice.file].clone()).record();
+            } else if !state.restored && !is_new_entry {
                 Origin::Address.record();
             }
         }
@@ -85,8 +108,8 @@ impl HistoryTracker {
         }
         let state = state.clone();
         // While an entry of the history is on its way in, the address is already that entry's.
-        self.pending =
-            (!state.is_opening()).then(|| Timeout::new(PAUSE_MS, move || write_address(&state)));
+        let is_own_entry = !state.is_opening() && self.left_over.is_none();
+        self.pending = is_own_entry.then(|| Timeout::new(PAUSE_MS, move || write_address(&state)));
     }
 
     /// The kept text that an edit of this state's text continues, however that was opened.

@@ -42,6 +42,11 @@ impl Link {
         self.0.iter().find(|(other, _)| other == key).map(|(_, value)| value.as_str())
     }
 
+    /// Whether a switch is there, and not turned off.
+    pub fn is_set(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|value| !["0", "false"].contains(&value))
+    }
+
     pub fn fragment(&self) -> String {
         format!(
             "#{}",

@@ -51,6 +51,7 @@ async fn beyond_address(
         Origin::Unsaved(file) => {
             return Ok(Some((file.into(), Destination { is_typed: true, ..destination })));
         }
+        Origin::Opened(file) => return Ok(Some((file, destination))),
         Origin::Served(name) => served::name().filter(|served| *served == name),
         Origin::Address => served::name().filter(|served| {
             link.is_none() || sound.is_some_and(|link| address::leaves_out_file(link, served))

@@ -80,12 +80,20 @@ pub const BINDINGS: &[Binding] = &[
 #[component]
 pub fn Keys() -> Html {
     let dispatcher = use_dispatcher();
+    let is_pointing = use_mut_ref(|| false);
+    use_window_event("pointerdown", {
+        let is_pointing = is_pointing.clone();
+        move |_: &PointerEvent| *is_pointing.borrow_mut() = true
+    });
     use_window_event("keydown", move |event: &KeyboardEvent| {
         let (key, store) = (event.key(), dispatcher.current());
+        if ["Tab", "ArrowUp", "ArrowDown"].contains(&&*key) {
+            *is_pointing.borrow_mut() = false;
+        }
         if key == "Escape" && browser::is_within(event, "textarea") {
             event.target_unchecked_into::<web_sys::HtmlElement>().blur().ok();
         }
-        if !is_ours(event) {
+        if !is_ours(event, *is_pointing.borrow()) {
             return;
         }
         let taken = store.mode.as_ref().and_then(|mode| mode.key(&key, &store));
@@ -105,9 +113,13 @@ pub fn Keys() -> Html {
     Html::default()
 }
 
-/// Whether neither the browser nor the focused element has a use for the key.
-fn is_ours(event: &KeyboardEvent) -> bool {
+/// Whether neither the browser nor the focused element has a use for the key. A button that has
+/// the focus only because it was clicked has none for Space.
+fn is_ours(event: &KeyboardEvent, is_pointing: bool) -> bool {
     let owners = match event.key().as_str() {
+        " " if is_pointing || browser::is_within(event, "[aria-disabled]") => {
+            "textarea, dialog, select, input:not([type=range]), .menu-list"
+        }
         " " | "Enter" => "textarea, dialog, select, input:not([type=range]), button, summary, a",
         _ => "textarea, dialog, select, input:not([type=range], [type=file], [type=checkbox])",
     };

@@ -91,15 +91,16 @@ fn work(dispatcher: &Dispatcher, phase: WorkPhase) -> Html {
 
 fn verdict(analysis: &Analysis, verdict: &Verdict) -> Html {
     let words = analysis.story.describe(verdict);
+    let tooltip = AttrValue::from(words.to_string().replace('`', ""));
     let is_clean = !Tally::of(&analysis.findings).has_fault();
     match verdict {
         Verdict::Equivalent => html! {
-            <span class={classes!("verdict", "equivalent", is_clean.then_some("clean"))} title={words.to_string()}>
+            <span class={classes!("verdict", "equivalent", is_clean.then_some("clean"))} title={&tooltip}>
                 if is_clean { { Icon::CHECK.view() } }<span>{ "Equivalent control flow for one lane" }<span class="caveat">{ "; values not checked" }</span></span>
             </span>
         },
         Verdict::NotChecked => html! {
-            <span class="verdict" title={words.to_string()}>{ "Not checked: too many states" }</span>
+            <span class="verdict" title={&tooltip}>{ "Not checked: too many states" }</span>
         },
         Verdict::Differs(_) => html! {
             <div class="verdict different">{ Icon::CLOSE.view() }{ "Not equivalent." }{ sentence(&words) }</div>

@@ -21,6 +21,8 @@ pub fn Why() -> Html {
         let explanation = state.explanation.clone().filter(|_| !state.is_concealed())?;
         Some((ByAddress(state.analysis.clone()?), state.selection?, ByAddress(explanation)))
     });
+    // Under the text, it could cover the place that was just clicked.
+    let beside = use_selector(|state| state.is_selected_in_text.then_some("beside"));
     let Some((analysis, selection, explanation)) = shown else { return Html::default() };
     let story = &analysis.story;
     let step = |icon, label, direction| {
@@ -32,7 +34,7 @@ pub fn Why() -> Html {
         )
     };
     html! {
-        <section class="pane why" aria-label="Selection">
+        <section class={classes!("pane", "why", beside)} aria-label="Selection">
             <header>
                 <h2>{ &explanation.title }</h2>
                 { step(Icon::BACK, "Previous step about this (,)", Direction::Back) }

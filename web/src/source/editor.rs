@@ -1,5 +1,6 @@
 //! The text, line by line. While it is small enough, an invisible text field lies over the lines.
 
+use super::typing::{self, use_tab_key};
 use crate::input::{IndexedText, MAX_EDITABLE};
 use crate::state::{Action, ByAddress, use_dispatcher, use_selector};
 use crate::widgets::{ListWindow, use_list_window};
@@ -9,7 +10,6 @@ use std::rc::Rc;
 use structurizer::ir::Span;
 use structurizer::read::Source;
 use structurizer::teach::lesson::Lesson;
-use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
@@ -24,11 +24,10 @@ pub fn Editor() -> Html {
     let dispatcher = use_dispatcher();
     let (ByAddress(text), generation) =
         use_selector(|state| (ByAddress(state.text.clone()), state.generation));
-    let (error, selected, focus) = use_selector(|state| {
-        (state.fault().and_then(|fault| fault.span), state.selected_span(), state.focus_span())
-    });
+    let (error, selected, focus) =
+        use_selector(|state| (state.faulty_span(), state.selected_span(), state.focus_span()));
     let (start, choice, is_drawn) = use_selector(|state| {
-        let is_drawn = state.story().is_some() && !state.outdated;
+        let is_drawn = state.story_of_text().is_some();
         (state.function_span().unwrap_or_default(), state.choice, is_drawn)
     });
     let lit = use_selector(|state| state.mode.as_ref().map(|mode| mode.lit_lines().to_vec()));
@@ -176,6 +175,7 @@ fn TextArea(TextAreaProps { text, onedit, select_line, ontyping }: &TextAreaProp
         let ontyping = ontyping.clone();
         |()| move || ontyping.emit(false)
     });
+    let tab_key = use_tab_key(&node);
     let field = |event: &Event| event.target_unchecked_into::<HtmlTextAreaElement>();
     let oninput = onedit.reform(move |event: InputEvent| field(&event).value().into());
     let onpaste = {
@@ -193,34 +193,19 @@ fn TextArea(TextAreaProps { text, onedit, select_line, ontyping }: &TextAreaProp
             let pasted = source.as_ref().map_or(&*copied, |source| &source.text);
             if pasted.len() > MAX_EDITABLE {
                 event.prevent_default();
-                onedit.emit(with_selection_replaced(&field(&event), pasted).into());
+                onedit.emit(typing::with_selection_replaced(&field(&event), pasted).into());
             } else if pasted != copied {
                 event.prevent_default();
-                exec_command("insertText", false, pasted);
+                typing::insert(pasted);
             }
         }
     };
     html! {
         <textarea ref={node} aria-label="Source" wrap="off" spellcheck="false" autocapitalize="off"
-            autocomplete="off" {oninput} {onpaste}
+            autocomplete="off" aria-description={typing::TAB_HELP} onkeydown={tab_key.onkeydown}
+            onpointerdown={tab_key.onpointerdown} onfocusout={tab_key.onfocusout} {oninput} {onpaste}
             onfocus={ontyping.reform(|_| true)} onblur={ontyping.reform(|_| false)}
             onscroll={move |event| field(&event).scroll_to_with_x_and_y(0.0, 0.0)}
             onclick={select_line.reform(|event: MouseEvent| event.offset_y() as usize / ROW as usize)} />
     }
-}
-
-#[wasm_bindgen]
-extern "C" {
-    /// The only way to type into a field that keeps its undo history.
-    #[wasm_bindgen(js_namespace = document, js_name = execCommand)]
-    fn exec_command(command: &str, shows_interface: bool, value: &str);
-}
-
-/// What a paste would give, without making the field lay it out.
-fn with_selection_replaced(field: &HtmlTextAreaElement, pasted: &str) -> String {
-    let units: Vec<u16> = field.value().encode_utf16().collect();
-    let [start, end] = [field.selection_start(), field.selection_end()]
-        .map(|offset| offset.ok().flatten().unwrap_or(0) as usize);
-    let [before, after] = [&units[..start], &units[end..]].map(String::from_utf16_lossy);
-    [&before, pasted, &after].concat()
 }

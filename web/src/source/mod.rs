@@ -2,8 +2,9 @@
 
 mod editor;
 mod preprocessor;
+mod typing;
 
-use crate::components::{frame, located};
+use crate::components::{frame, located, with_code};
 use crate::state::{ByAddress, Pane, use_selector};
 use crate::widgets::counted;
 use editor::Editor;
@@ -46,7 +47,7 @@ fn Notes() -> Html {
         .map(|&(count, noun)| counted(count, noun))
         .collect();
     let problems = problems.iter().take(MAX_PROBLEMS).map(|problem| located(&text, problem));
-    let items = problems.chain(notes.iter().map(Html::from));
+    let items = problems.chain(notes.iter().map(|note| with_code(note)));
     html! {
         if !counts.is_empty() {
             <details class="notes" open=true>

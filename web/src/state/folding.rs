@@ -1,6 +1,7 @@
 //! What is folded in the graph.
 
 use super::State;
+use std::ops::Range;
 use std::rc::Rc;
 use structurizer::ir::BlockId;
 use structurizer::story::Story;
@@ -64,6 +65,11 @@ impl State {
         self.change_folds(|_, folds| *folds = overview);
     }
 
+    pub(super) fn set_folds(&mut self, scope: FoldScope, stretches: &[Range<u32>]) {
+        self.fold_scope = scope;
+        self.change_folds(|story, folds| *folds = Folds::within(story, stretches));
+    }
+
     pub(super) fn leave_overview(&mut self) {
         if self.fold_scope == FoldScope::Overview {
             self.fold(FoldCommand::Nothing);
@@ -97,7 +103,7 @@ impl State {
 }
 
 /// The blocks of the graph at which a subject is seen.
-fn blocks_of(story: &Story, subject: Subject) -> Vec<BlockId> {
+pub(super) fn blocks_of(story: &Story, subject: Subject) -> Vec<BlockId> {
     let structure = &story.structure;
     match subject {
         Subject::Block(block) => vec![block],

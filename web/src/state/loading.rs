@@ -1,17 +1,19 @@
 //! How the state asks the worker for an analysis, and takes in what comes back.
 //!
-//! Something newly opened replaces what is on screen only once it has been read, so that a refused
-//! or cancelled file loses nothing.
+//! Something newly opened replaces what is on screen only once it can be drawn, and all at once,
+//! so that a refused or cancelled file loses nothing.
 
 use super::inspecting::is_real;
-use super::{Dialog, StagePosition, State, Views};
+use super::{Dialog, FoldScope, Pane, StagePosition, State, Views};
 use crate::input::{Choice, File, IndexedText, Input, Macros, base_name, is_header};
-use crate::worker::{Analyse, Analysis, AnalysisReply, FileSummary, JobEvent};
+use crate::worker::{Analyse, Analysis, AnalysisReply, Drawn, FileSummary, JobEvent};
 use foldhash::HashSet;
+use std::ops::Range;
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
 use structurizer::strategy::Strategy;
 use structurizer::trace::Subject;
+use structurizer::view::listing::FoldedRows;
 
 /// Where to go in something that is being opened.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +22,14 @@ pub struct Destination {
     pub place: StagePosition,
     pub selection: Option<Subject>,
     pub views: Option<Views>,
+    /// The folded stretches of the graph's order. Without them it opens on its overview.
+    pub graph_folds: Option<(FoldScope, Vec<Range<u32>>)>,
+    pub graph_instructions: Option<bool>,
+    pub program_folds: FoldedRows,
+    /// The index of a problem of the file, to show in its text.
+    pub problem: Option<usize>,
+    /// It is opened to be typed in.
+    pub wants_editor: bool,
     pub strategy: Option<Strategy>,
     /// What [`super::Mode::link`] gave.
     pub mode: Option<String>,
@@ -53,6 +63,9 @@ pub enum RequestCause {
     Edit,
 }
 
+/// What a file holds, and its text if that was asked for.
+pub(super) type Listing = (Rc<FileSummary>, Option<Rc<str>>);
+
 #[derive(Debug)]
 pub struct Request {
     pub job: Analyse,
@@ -60,6 +73,13 @@ pub struct Request {
     cause: RequestCause,
     destination: Destination,
     id: u32,
+}
+
+impl Request {
+    /// Whether it is for another input than the one on screen.
+    fn is_new(&self) -> bool {
+        !matches!(self.cause, RequestCause::Choose | RequestCause::Edit)
+    }
 }
 
 impl PartialEq for Request {
@@ -107,7 +127,7 @@ impl State {
             let input = Input { revision: self.requests + 1, files: files.into(), headers, macros };
             let strategy = destination.strategy.unwrap_or(self.strategy);
             self.ask(
-                Analyse { choice, strategy, wants_text: true, known_problems: None },
+                Analyse { choice, strategy, wants_text: true, drawn: None },
                 input,
                 cause,
                 destination,
@@ -121,14 +141,16 @@ impl State {
         }
     }
 
-    pub(super) fn choose(&mut self, choice: Choice) {
+    /// Shows where a function was refused, beside a function that was not.
+    pub(super) fn show_problem(&mut self, file: usize, problem: usize) {
+        let function = if file == self.choice.file { self.choice.function } else { 0 };
+        self.choose(Choice { file, function }, Some(problem));
+    }
+
+    pub(super) fn choose(&mut self, choice: Choice, problem: Option<usize>) {
         let wants_text = choice.file != self.choice.file;
-        let job = Analyse {
-            choice: Some(choice),
-            strategy: self.strategy,
-            wants_text,
-            known_problems: None,
-        };
+        let job =
+            Analyse { choice: Some(choice), strategy: self.strategy, wants_text, drawn: None };
         let place = match self.place() {
             _ if self.views.inspecting => StagePosition::End,
             StagePosition::At(stage, _) => StagePosition::At(stage, 0),
@@ -139,7 +161,7 @@ impl State {
             job,
             self.input.clone(),
             RequestCause::Choose,
-            Destination { place, ..Destination::default() },
+            Destination { place, problem, ..Destination::default() },
         );
     }
 
@@ -153,13 +175,22 @@ impl State {
     }
 
     pub(super) fn analyse_again(&mut self) {
-        let drawn = (self.summary.functions > 0).then_some(self.summary.problems.len());
-        self.reanalyse(self.summary.problems_before.or(drawn));
+        self.reanalyse(self.summary.drawn.clone());
+    }
+
+    /// What is being opened is opened under the new strategy.
+    pub(super) fn set_strategy(&mut self, strategy: Strategy) {
+        self.strategy = strategy;
+        let Some(request) = self.request.clone().filter(|_| self.is_opening()) else {
+            return self.analyse_again();
+        };
+        let job = Analyse { strategy, ..request.job.clone() };
+        self.ask(job, request.input.clone(), request.cause, request.destination.clone());
+        self.outdated = true;
     }
 
     pub(super) fn set_macros(&mut self, macros: Macros) {
-        self.revise(Input { macros: macros.into(), ..self.input.clone() });
-        self.reanalyse(None);
+        self.preprocess_again(Input { macros: macros.into(), ..self.input.clone() });
     }
 
     /// Headers that the file on screen lacks are added to it. Other files replace it.
@@ -174,17 +205,21 @@ impl State {
         let names: HashSet<_> = files.iter().map(|file| &file.name).collect();
         let earlier = self.input.headers.iter().filter(|old| !names.contains(&old.name));
         let headers = earlier.chain(&files).cloned().collect();
-        self.revise(Input { headers, ..self.input.clone() });
-        self.reanalyse(None);
+        self.preprocess_again(Input { headers, ..self.input.clone() });
+    }
+
+    fn preprocess_again(&mut self, input: Input) {
+        self.revise(input);
+        self.reanalyse(self.summary.drawn.clone().map(Drawn::whatever_the_problems));
     }
 
     fn revise(&mut self, input: Input) {
         self.input = Input { revision: self.requests + 1, ..input };
     }
 
-    fn reanalyse(&mut self, known_problems: Option<usize>) {
+    fn reanalyse(&mut self, drawn: Option<Drawn>) {
         let choice = Some(self.choice);
-        let job = Analyse { choice, strategy: self.strategy, wants_text: false, known_problems };
+        let job = Analyse { choice, strategy: self.strategy, wants_text: false, drawn };
         let destination = Destination { place: self.place(), ..Destination::default() };
         self.ask(job, self.input.clone(), RequestCause::Edit, destination);
         self.outdated = true;
@@ -194,6 +229,7 @@ impl State {
         self.requests += 1;
         self.request = Some(Request { job, input, cause, destination, id: self.requests }.into());
         (self.phase, self.notice, self.playing) = (WorkPhase::Reading, None, false);
+        self.listing = None;
     }
 
     pub(super) fn hear(&mut self, event: JobEvent<AnalysisReply>) {
@@ -204,6 +240,7 @@ impl State {
             }
             JobEvent::Reply(AnalysisReply::Structurized) => self.phase = WorkPhase::Drawing,
             JobEvent::Reply(AnalysisReply::Analysed(analysis)) => {
+                self.listing.take().into_iter().for_each(|it| self.adopt(&request, it));
                 self.show(&request.destination, *analysis)
             }
             JobEvent::Reply(AnalysisReply::Checked(verdict)) => self.verdict = Some(verdict.into()),
@@ -218,12 +255,13 @@ impl State {
     }
 
     fn list(&mut self, request: &Request, mut summary: FileSummary, text: Option<String>) {
-        let is_new = !matches!(request.cause, RequestCause::Choose | RequestCause::Edit);
-        // A file with no text has nothing to show, and a faulty one is not worth a typed text.
-        let keeps_screen = summary.format.is_none()
-            || (self.typed
-                && !summary.awaits_preprocessor()
-                && matches!(request.cause, RequestCause::Open | RequestCause::Paste));
+        let is_new = request.is_new();
+        // A file with no text has nothing to show, a faulty one is not worth a typed text, and a
+        // faulty paste may be a slip of the hand.
+        let is_precious = request.cause == RequestCause::Paste
+            || (self.typed && request.cause == RequestCause::Open);
+        let keeps_screen =
+            summary.format.is_none() || (is_precious && !summary.awaits_preprocessor());
         let is_one_file = request.input.files.len() == 1;
         let linked = request.destination.mode.as_deref();
         let of_a_mode = |text| self.mode_groups.iter().find_map(|group| (group.open)(text, linked));
@@ -248,8 +286,16 @@ impl State {
             self.request = None;
             return;
         }
+        self.phase = WorkPhase::Structurizing;
+        let waits = request.cause != RequestCause::Edit && summary.fault().is_none();
+        let listing = (summary.into(), text.map(Into::into));
+        if waits { self.listing = Some(listing) } else { self.adopt(request, listing) }
+    }
+
+    /// Puts a file on screen. Its analysis, if it has one, is still to be shown.
+    fn adopt(&mut self, request: &Request, (summary, text): Listing) {
         if request.job.wants_text {
-            self.text = IndexedText::new(text.unwrap_or_default().into()).into();
+            self.text = IndexedText::new(text.unwrap_or_default()).into();
             self.typed = request.cause == RequestCause::Paste || request.destination.is_typed;
             self.is_unsaved = false;
             self.generation += 1;
@@ -261,7 +307,7 @@ impl State {
         if request.cause == RequestCause::Restore {
             self.leave();
         }
-        if is_new {
+        if request.is_new() {
             self.opened += 1;
             self.restored = request.cause == RequestCause::Restore;
             let format = summary.format.filter(|_| summary.fault().is_none());
@@ -270,29 +316,43 @@ impl State {
             (self.views.inspecting, self.resumes_inspecting) = (false, false);
             self.views = request.destination.views.unwrap_or(self.views);
             self.views.inspecting |= is_real && request.destination.may_inspect;
-            self.dialog = (!is_one_file).then_some(Dialog::Functions);
+            self.dialog = (request.input.files.len() > 1).then_some(Dialog::Functions);
         }
         self.strategy = request.job.strategy;
         (self.input, self.choice) = (request.input.clone(), summary.choice);
-        (self.summary, self.phase, self.outdated) =
-            (summary.into(), WorkPhase::Structurizing, true);
+        (self.summary, self.outdated) = (summary, true);
+        self.wants_editor = request.destination.wants_editor;
+        if (self.wants_editor || request.destination.problem.is_some())
+            && !self.views.shows(Pane::Source)
+        {
+            self.views = self.views.toggled(Pane::Source);
+        }
     }
 
     pub(super) fn show(&mut self, destination: &Destination, analysis: Analysis) {
+        let destination = &self.carried_over(destination, &analysis.story);
         self.clear();
         let step = destination.place.step(&analysis.story);
         self.selection = destination.selection;
-        self.analysis = Some(analysis.into());
+        (self.analysis, self.analysed) = (Some(analysis.into()), Some(self.chosen()));
+        (self.program_folds, self.problem) =
+            (destination.program_folds.clone().into(), destination.problem);
+        if let Some(has_instructions) = destination.graph_instructions {
+            Rc::make_mut(&mut self.graph).has_instructions = has_instructions;
+        }
         self.fold_to_overview();
         if !self.views.inspecting && destination.place != StagePosition::End {
             self.leave_overview();
         }
+        destination.graph_folds.iter().for_each(|(scope, folds)| self.set_folds(*scope, folds));
         (self.phase, self.outdated) = (WorkPhase::Checking, false);
         self.seek(step);
+        self.unfold_selection();
         self.resume_mode(destination.mode.as_deref());
     }
 
     fn clear(&mut self) {
+        (self.analysed, self.problem) = (None, None);
         (self.analysis, self.moment, self.verdict) = (None, None, None);
         self.select(None);
     }

@@ -13,6 +13,7 @@ mod report;
 mod spans;
 mod stepping;
 mod store;
+mod switching;
 #[cfg(test)]
 pub mod tests;
 mod views;
@@ -30,7 +31,7 @@ pub use views::{Pane, Views};
 
 use crate::input::{Choice, File, IndexedText, Input, Macros, TextFile};
 use crate::worker::{Analysis, AnalysisReply, FileSummary, JobEvent};
-use loading::{Request, RequestCause};
+use loading::{Listing, Request, RequestCause};
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
 use structurizer::story::{Explanation, Moment, Story};
@@ -38,6 +39,7 @@ use structurizer::strategy::Strategy;
 use structurizer::trace::{Stage, Subject};
 use structurizer::verify::Verdict;
 use structurizer::view::draw::{GraphOptions, Light, Overlay};
+use structurizer::view::listing::FoldedRows;
 
 /// Cheap to clone: whatever is big is shared.
 #[derive(Clone, Default)]
@@ -58,20 +60,32 @@ pub struct State {
     pub restored: bool,
     /// Counts the texts put in the editor. Edits do not count.
     pub generation: u32,
+    /// The editor is to take the keyboard.
+    pub wants_editor: bool,
+    /// The index of a problem that the user has asked to see.
+    problem: Option<usize>,
 
     /// The work under way.
     pub request: Option<Rc<Request>>,
     pub phase: WorkPhase,
+    /// What the request has read, until it can be drawn.
+    listing: Option<Listing>,
     pub notice: Option<Notice>,
     /// The last good one, which is `outdated` until the text or choice on screen has its own.
     pub analysis: Option<Rc<Analysis>>,
     pub outdated: bool,
+    /// The revision of the input and the function that `analysis` is of.
+    analysed: Option<(u32, Choice)>,
     pub verdict: Option<Rc<Verdict>>,
 
     pub step: usize,
     /// The state of the analysis at `step`.
     pub moment: Option<Rc<Moment>>,
     pub selection: Option<Subject>,
+    /// The earlier selections from whose explanations the user has come to this one.
+    trail: Vec<Subject>,
+    /// The selection comes from a click in the text.
+    pub is_selected_in_text: bool,
     /// Why the selection exists, as of `step`.
     pub explanation: Option<Rc<Explanation>>,
     /// What the drawings light, and what that was worked out from.
@@ -98,6 +112,7 @@ pub struct State {
     last_finding: usize,
     pub graph: Rc<GraphOptions>,
     pub fold_scope: FoldScope,
+    pub program_folds: Rc<FoldedRows>,
     pub dialog: Option<Dialog>,
     requests: u32,
     mode_groups: &'static [ModeGroup],
@@ -133,6 +148,13 @@ pub enum Action {
     /// Opens the file that the notice is about, fault and all.
     OpenRefused,
     Choose(Choice),
+    /// Shows one of a file's problems in its text.
+    ShowProblem {
+        file: usize,
+        problem: usize,
+    },
+    /// The editor has taken the keyboard.
+    EditorFocused,
     Edit(Rc<str>),
     SetMacros(Macros),
     Strategy(Strategy),
@@ -186,6 +208,7 @@ pub enum Action {
     ToggleInstructions,
     ToggleGraphInstructions,
     Fold(FoldCommand),
+    FoldProgram(FoldedRows),
     Show(Option<Dialog>),
 }
 
@@ -196,6 +219,7 @@ impl State {
 
     pub fn apply(&mut self, action: Action) {
         let selection = self.selection;
+        self.problem.take_if(|_| action.is_stepping());
         if !(action.is_stepping() && self.begin_stepping(&action)) {
             self.perform(action);
         }
@@ -222,16 +246,15 @@ impl State {
                 );
             }
             Action::OpenRefused => self.open_refused(),
-            Action::Choose(choice) => self.choose(choice),
+            Action::Choose(choice) => self.choose(choice, None),
+            Action::ShowProblem { file, problem } => self.show_problem(file, problem),
+            Action::EditorFocused => self.wants_editor = false,
             Action::Edit(text) => self.edit(text),
             Action::SetMacros(macros) => self.set_macros(macros),
-            Action::Strategy(strategy) => {
-                self.strategy = strategy;
-                self.analyse_again();
-            }
+            Action::Strategy(strategy) => self.set_strategy(strategy),
             Action::Heard(request, event) if request == self.request => self.hear(event),
             Action::Heard(..) => {}
-            Action::Cancel => self.request = None,
+            Action::Cancel => (self.request, self.listing) = (None, None),
             Action::Retry => self.analyse_again(),
             Action::Notify(notice) => self.notice = notice,
             Action::Stored(is_saved) => self.is_unsaved = !is_saved,
@@ -274,6 +297,7 @@ impl State {
                 Rc::make_mut(&mut self.graph).has_instructions ^= true;
             }
             Action::Fold(command) => self.fold(command),
+            Action::FoldProgram(folds) => self.program_folds = folds.into(),
             Action::Show(dialog) => self.dialog = dialog,
         }
     }

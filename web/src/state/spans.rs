@@ -2,14 +2,22 @@
 
 use super::State;
 use structurizer::ir::{BlockId, CopyId, Span, ValueId};
-use structurizer::story::{Event, Story};
+use structurizer::story::Event;
 use structurizer::trace::Subject;
 
 impl State {
-    /// Where the selected block stands.
+    /// Where the text has the fault that stops its picture, or the problem that was asked for.
+    pub fn faulty_span(&self) -> Option<Span> {
+        self.fault().or_else(|| self.summary.problems.get(self.problem?))?.span
+    }
+
+    /// Where the selected block stands, or the branch behind another selection.
     pub fn selected_span(&self) -> Option<Span> {
-        let Subject::Block(block) = self.selection? else { return None };
-        self.span_of(block)
+        match self.selection? {
+            Subject::Block(block) => self.span_of(block),
+            _ if self.is_concealed() => None,
+            _ => self.span_of(self.explanation.as_ref()?.branch?).map(|it| self.text.last_line(it)),
+        }
     }
 
     /// Where the step's value is defined, or else where its main block stands.
@@ -55,9 +63,5 @@ impl State {
         let function = &self.story_of_text()?.function;
         let copy = &function.aggregates.copies[copy];
         Some(function.instructions[copy.block][copy.instruction as usize].span)
-    }
-
-    fn story_of_text(&self) -> Option<&Story> {
-        self.story().filter(|_| !self.outdated)
     }
 }

@@ -1,6 +1,7 @@
 //! Moving through the steps, and through the things that can be selected.
 
 use super::State;
+use super::folding::blocks_of;
 use structurizer::trace::{Stage, StageKind, Subject};
 use structurizer::view::listing::{Mark, RowOptions};
 
@@ -125,6 +126,13 @@ impl State {
     }
 
     pub(super) fn select(&mut self, subject: Option<Subject>) {
+        if subject != self.selection {
+            let reasons = self.explanation.as_ref().zip(subject);
+            let is_followed = reasons.is_some_and(|(why, subject)| why.related.contains(&subject));
+            self.trail.retain(|&earlier| is_followed && Some(earlier) != self.selection);
+            self.trail.extend(self.selection.filter(|_| is_followed));
+            (self.is_selected_in_text, self.problem) = (false, None);
+        }
         let explained = self.story().zip(self.moment.as_ref()).and_then(|(story, moment)| {
             let subject = subject.filter(|&subject| story.has(subject))?;
             Some((subject, story.explain(subject, moment).into()))
@@ -142,6 +150,7 @@ impl State {
         // A block that has no line of its own stands where another one names it, so later.
         let here = spans.filter(|(_, span)| span.start <= line.end && line.start < span.end);
         self.select(here.min_by_key(|(_, span)| span.start).map(|(id, _)| Subject::Block(id)));
+        self.is_selected_in_text = true;
     }
 
     pub(super) fn visit(&mut self, tour: VisitTarget, direction: Direction) {
@@ -163,7 +172,15 @@ impl State {
                 rows.map(|row| (row.subject, row.mark == Some(mark))).collect()
             }
         };
-        let start = stops.iter().position(|&(subject, _)| Some(subject) == self.selection);
+        let position = |wanted: Subject| stops.iter().position(|&(subject, _)| subject == wanted);
+        // A look at a stop's causes does not leave the tour. Anything else starts it from its place.
+        let visited = self.trail.iter().chain(&self.selection).rev();
+        let last_stop = visited.filter_map(|&it| position(it)).find(|&stop| stops[stop].1);
+        let start = last_stop.or_else(|| {
+            let selection = self.selection?;
+            let block = || position(Subject::Block(*blocks_of(story, selection).first()?));
+            position(selection).or_else(block)
+        });
         if let Some(next) = direction.around(start, stops.len()).find(|&stop| stops[stop].1) {
             self.select(Some(stops[next].0));
         }

@@ -2,14 +2,17 @@ use super::*;
 use Direction::{Back, Forward};
 use std::cell::Cell;
 use structurizer::debug::findings::Linter;
+use structurizer::ir::{BlockId, Edge, Function};
 use structurizer::read::{Format, Source};
 use structurizer::strategy::Strategy;
-use structurizer::view::listing::Mark;
+use structurizer::view::listing::{Mark, Row, RowOptions, unfolded};
 
 const GUARDED: &str = "guard -> body, done\nbody -> body, done\ndone -> return\n";
+const NESTED: &str = "entry -> outer\nouter -> middle, done\nmiddle -> inner, next\n\
+    inner -> test, middle\ntest -> done, inner\nnext -> outer\ndone -> return\n";
 
-/// Answers the state's request as a worker would, for a file with this text.
-pub fn answer(state: &mut State, text: &str) {
+/// Gives the first reply to the state's request, for a file with this text, and returns its function.
+fn list(state: &mut State, text: &str) -> Option<Function> {
     let module = Source::decode(text.as_bytes()).unwrap().parse();
     let summary = FileSummary {
         format: Some(Format::Cfg),
@@ -18,9 +21,15 @@ pub fn answer(state: &mut State, text: &str) {
         ..FileSummary::default()
     };
     state.hear(JobEvent::Reply(AnalysisReply::Listed(summary, Some(text.into()))));
-    for function in module.into_iter().flat_map(|module| module.functions) {
-        let linter = Linter::new(Format::Cfg, text, Strategy::default());
-        let analysis = Analysis::of(Story::record(function, Strategy::default()), &linter);
+    module.ok()?.functions.into_iter().next()
+}
+
+/// Answers the state's request as a worker would, for a file with this text.
+pub fn answer(state: &mut State, text: &str) {
+    let strategy = state.request.as_ref().unwrap().job.strategy;
+    if let Some(function) = list(state, text) {
+        let linter = Linter::new(Format::Cfg, text, strategy);
+        let analysis = Analysis::of(Story::record(function, strategy), &linter);
         state.hear(JobEvent::Reply(AnalysisReply::Analysed(analysis.into())));
     }
     state.hear(JobEvent::Done);
@@ -31,6 +40,11 @@ fn opened(text: &str) -> State {
     state.apply(Action::Open(vec![File::text("file", text)]));
     answer(&mut state, text);
     state
+}
+
+fn block(state: &State, name: &str) -> BlockId {
+    let function = &state.story().unwrap().function;
+    function.graph.blocks().find(|&block| function.block_name(block) == name).unwrap()
 }
 
 fn edit(state: &mut State, text: &str) {
@@ -53,8 +67,75 @@ fn an_edit_keeps_the_stage_and_a_fault_keeps_the_picture() {
 fn a_cancelled_file_leaves_all_as_it_was() {
     let mut state = opened(GUARDED);
     state.apply(Action::Open(vec![File::text("other", "a -> b")]));
+    list(&mut state, "a -> b");
     state.apply(Action::Cancel);
     assert_eq!((state.file_name(), &*state.text.string, state.outdated), ("file", GUARDED, false));
+}
+
+#[test]
+fn a_strategy_chosen_while_a_file_opens_applies_to_that_file() {
+    let mut state = opened(GUARDED);
+    state.apply(Action::Open(vec![File::text("other", "a -> b")]));
+    state.apply(Action::Strategy(Strategy::Lean));
+    answer(&mut state, "a -> b");
+    assert_eq!((state.file_name(), state.story().unwrap().strategy), ("other", Strategy::Lean));
+}
+
+#[test]
+fn a_paste_that_is_no_graph_leaves_the_file() {
+    let mut state = opened(GUARDED);
+    state.apply(Action::Paste("word".into()));
+    answer(&mut state, "word");
+    assert_eq!((state.file_name(), state.notice.is_some()), ("file", true));
+}
+
+#[test]
+fn another_strategy_keeps_the_selection_and_the_folds() {
+    let mut state = opened(NESTED);
+    let folded = |state: &State| {
+        let (story, moment) = state.story().zip(state.moment.as_ref()).unwrap();
+        let rows = moment.rows(story, RowOptions::default());
+        let shown = unfolded(&rows, &state.program_folds).map(|index| rows[index].subject);
+        let (inner, after) = (block(state, "inner"), block(state, "done"));
+        let listed = shown.filter(|&it| it == Subject::Block(inner) || it == Subject::Block(after));
+        (state.graph.folds.members(story, inner).to_vec(), listed.collect::<Vec<_>>())
+    };
+    let (story, moment) = state.story().zip(state.moment.as_ref()).unwrap();
+    let natural =
+        |row: &&Row| row.line.label().is_some_and(|it| story.structure.loop_of(it).is_some());
+    let rows = moment.rows(story, RowOptions::default());
+    let outer = rows.iter().find(natural).unwrap().statement;
+    let selection = Some(Subject::Block(block(&state, "done")));
+    state.apply(Action::FoldProgram([outer].into_iter().collect()));
+    state.apply(Action::Fold(FoldCommand::Toggle(block(&state, "inner"))));
+    state.apply(Action::Select(selection));
+    let before = folded(&state);
+    assert_eq!((before.0.len(), before.1.len()), (2, 1));
+    for strategy in [Strategy::Lean, Strategy::Vkd3d] {
+        state.apply(Action::Strategy(strategy));
+        answer(&mut state, NESTED);
+        assert_eq!((state.selection, &folded(&state)), (selection, &before));
+    }
+}
+
+#[test]
+fn a_tour_goes_on_from_an_edge() {
+    let mut state = opened(NESTED);
+    let visit = |state: &mut State, target| {
+        state.apply(Action::Visit(target, Forward));
+        state.selection.unwrap()
+    };
+    let trampolines = VisitTarget::Marks(Mark::Trampoline);
+    let first = visit(&mut state, trampolines);
+    let related = &state.explanation.as_ref().unwrap().related;
+    let cause = related.iter().copied().find(|it| matches!(it, Subject::Edge(_)));
+    state.apply(Action::Select(Some(cause.unwrap())));
+    assert_ne!(visit(&mut state, trampolines), first);
+
+    let (from, to) = (block(&state, "middle"), block(&state, "inner"));
+    state.apply(Action::Select(None));
+    state.apply(Action::Select(Some(Subject::Edge(Edge { from, to }))));
+    assert_eq!(visit(&mut state, VisitTarget::Blocks), Subject::Block(to));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::boxes::RowsInSight;
 use super::folding::{Folds, UnfoldedRows};
 use super::highlights::RowHighlights;
+use super::place::use_place;
 use super::spread::{Spread, use_room};
 use super::{ROW, route, row};
 use crate::state::{ByAddress, Direction};
@@ -25,6 +26,9 @@ pub struct ProgramViewProps {
     #[prop_or_default]
     pub overlay: Option<ByAddress<Overlay>>,
     pub onselect: Callback<Option<Subject>>,
+    /// The folds and the way to change them, unless the view is to keep its own.
+    #[prop_or_default]
+    pub folds: Option<(Rc<Folds>, Callback<Folds>)>,
     /// Takes the clicks, which otherwise go to `onselect` as the keys do.
     #[prop_or_default]
     pub onpick: Option<Callback<Option<Subject>>>,
@@ -45,6 +49,7 @@ pub fn ProgramView(props: &ProgramViewProps) -> Html {
         move |next: Folds| folds.set((story.clone(), next.into()))
     });
     let folds = if folds.0 == *story { folds.1.clone() } else { Rc::default() };
+    let (folds, set_folds) = props.folds.clone().unwrap_or((folds, set_folds));
     let visible = use_memo((ByAddress(rows), folds.clone()), |(rows, folds)| {
         UnfoldedRows::new(rows.0.clone(), folds, options.has_instructions)
     });
@@ -159,11 +164,14 @@ fn keys(
     toggle: Callback<StatementId>,
 ) -> Callback<KeyboardEvent> {
     let (selection, onselect) = (props.selection, props.onselect.clone());
+    let explanation = props.explanation.clone();
     // Under an overlay, Enter is for the mode.
     let is_picking = props.overlay.is_some();
     Callback::from(move |event: KeyboardEvent| {
-        let here = selection
-            .and_then(|subject| visible.find(subject))
+        // An edge has no row, but its jump or its source has.
+        let related = explanation.iter().flat_map(|it| it.route.iter().chain(&it.related));
+        let here = (selection.iter().chain(related))
+            .find_map(|&subject| visible.find(subject))
             .map(|index| visible.position(index));
         let go = |direction: Direction| {
             let next = direction
@@ -211,16 +219,17 @@ fn use_reveal(
         let targets = subjects.map(|&subject| RevealTarget::Subject(subject));
         *wanted.borrow_mut() = lit_row.map(RevealTarget::Row).into_iter().chain(targets).collect();
     });
+    if use_place(&props.story, visible, window) {
+        wanted.borrow_mut().clear();
+    }
     use_memo((props.selection, props.options), |(selection, _)| {
         let route = props.explanation.iter().flat_map(|explanation| explanation.route.first());
         wanted
             .borrow_mut()
             .splice(..0, selection.iter().chain(route).copied().map(RevealTarget::Subject));
     });
-    use_effect_with(props.story.clone(), {
-        let window = window.clone();
-        move |_| window.reveal(0..0)
-    });
+    // Folds that come with a story, as from a link, are meant to stay.
+    use_memo(props.story.clone(), |_| wanted.borrow_mut().retain(|_| folds.is_empty()));
     let found = wanted.borrow().iter().find_map(|target| match *target {
         RevealTarget::Subject(subject) => visible.find(subject),
         RevealTarget::Row(index) => (index < visible.rows.len()).then_some(index),

@@ -8,6 +8,7 @@ mod change;
 mod code;
 mod folding;
 mod highlights;
+mod place;
 mod route;
 mod row;
 mod split;
@@ -45,6 +46,10 @@ pub fn StructurePane() -> Html {
     });
     let (options, is_in_mode) = use_selector(|state| (state.row_options(), state.mode.is_some()));
     let is_presented = use_selector(|state| state.presenting.is_some());
+    let folds = (
+        use_selector(|state| state.program_folds.clone()),
+        dispatcher.callback(Action::FoldProgram),
+    );
     // Once lowered, a program with variables shows what the value passes made of them.
     let lowered = analysis.clone().filter(|_| options.is_lowered);
     let in_ssa = use_memo(lowered, |analysis| analysis.as_ref()?.story.in_ssa().map(Rc::new));
@@ -69,7 +74,7 @@ pub fn StructurePane() -> Html {
             </div>
         } else if moment.program.is_some() {
             <ProgramView story={ByAddress(Option::clone(&in_ssa).unwrap_or(analysis.story.clone()))} moment={moment.clone()} {options}
-                {selection} {explanation} {is_presented} overlay={overlay.clone()}
+                {selection} {explanation} {folds} {is_presented} overlay={overlay.clone()}
                 onselect={dispatcher.callback(Action::Select)} onpick={dispatcher.callback(Action::Pick)} />
             if let Some(change) = Option::as_ref(&change).filter(|_| overlay.is_none()) { { change::view(&analysis.story, change) } }
         }

@@ -57,7 +57,7 @@ impl ListWindow {
         sight.start.saturating_sub(SPARE_ROWS)..(sight.end + SPARE_ROWS).min(self.count)
     }
 
-    fn in_sight(&self) -> Range<usize> {
+    pub fn in_sight(&self) -> Range<usize> {
         let first = (self.top() * self.speed() / self.row_height) as usize;
         let end = first + (self.viewport.height / self.row_height) as usize + 1;
         first.min(self.count)..end.min(self.count)
@@ -93,6 +93,13 @@ impl ListWindow {
             element.set_scroll_top(top as i32);
             self.measure();
         }
+    }
+
+    /// Puts a row at the top.
+    pub fn scroll_to(&self, row: usize) {
+        let top = row as f64 * self.row_height / self.speed();
+        self.element().inspect(|element| element.set_scroll_top(top as i32));
+        self.measure();
     }
 
     /// Makes this render for where [`Self::reveal`] is about to scroll, so that the browser lays

@@ -1,6 +1,6 @@
 //! The job behind the panes: reads a file, then structurizes, lays out and checks one function.
 
-use super::{Files, Job};
+use super::{Drawn, Files, Job};
 use crate::input::{Choice, is_header};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -13,14 +13,14 @@ use structurizer::verify::{Verdict, check};
 use structurizer::view::draw::{Diagrams, overview};
 use structurizer::view::layout::{Folds, GraphLayout};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Analyse {
     /// `None` takes the first function that can be read.
     pub choice: Option<Choice>,
     pub strategy: Strategy,
     pub wants_text: bool,
-    /// For an edit: how many problems the file had when it was last drawn.
-    pub known_problems: Option<usize>,
+    /// After a change to the file: what was drawn last, which counts for more than `choice`.
+    pub drawn: Option<Drawn>,
 }
 
 /// What the job sends back, in this order. It ends after the first if the file has a fault.
@@ -41,9 +41,11 @@ pub struct FileSummary {
     pub functions: usize,
     /// The parts that could not be read.
     pub problems: Vec<Diagnostic>,
-    /// While an edit has one function broken: how many problems there were before. The others
-    /// are not drawn meanwhile, or each keystroke would take the user to another function.
-    pub problems_before: Option<usize>,
+    /// The index of a problem that an edit has brought. Nothing new is drawn meanwhile, or each
+    /// keystroke could take the user to another function.
+    pub new_problem: Option<usize>,
+    /// The function to draw or, after a fault, the one that was drawn last.
+    pub drawn: Option<Drawn>,
     pub dependencies: Dependencies,
 }
 
@@ -55,7 +57,7 @@ impl FileSummary {
 
     /// Why there is nothing new to draw.
     pub fn fault(&self) -> Option<&Diagnostic> {
-        self.problems.first().filter(|_| self.functions == 0 || self.problems_before.is_some())
+        self.problems.get(self.new_problem.or((self.functions == 0).then_some(0))?)
     }
 }
 
@@ -96,7 +98,7 @@ impl Job for Analyse {
         let text =
             files.read(choice.file).ok().filter(|_| self.wants_text).map(|read| read.text.clone());
         let linter = files.read(choice.file).ok().map(|read| read.linter(self.strategy));
-        let (summary, function) = list(files, choice, self.known_problems);
+        let (summary, function) = list(files, choice, self.drawn);
         reply(&AnalysisReply::Listed(summary, text));
         let Some((function, linter)) = function.zip(linter) else { return };
         let story = Story::record(function.clone(), self.strategy);
@@ -120,44 +122,31 @@ fn first_readable(files: &mut Files) -> Choice {
 /// An edit or a link may name a function that is not there, which gives the last one.
 fn list(
     files: &mut Files,
-    mut choice: Choice,
-    known_problems: Option<usize>,
+    choice: Choice,
+    drawn: Option<Drawn>,
 ) -> (FileSummary, Option<&Function>) {
     let read = files.read(choice.file);
     let format = read.ok().map(|read| read.format);
     let dependencies = read.map(|read| read.dependencies.clone()).unwrap_or_default();
-    match read.and_then(|read| read.module.as_ref()) {
-        Ok(module) => {
-            let (functions, problems) = (module.functions.len(), module.problems.clone());
-            let problems_before = known_problems.filter(|&known| problems.len() > known);
-            if problems_before.is_none() {
-                choice.function = choice.function.min(functions - 1);
-            }
-            let function =
-                module.functions.get(choice.function).filter(|_| problems_before.is_none());
-            (
-                FileSummary { choice, format, functions, problems, problems_before, dependencies },
-                function,
-            )
-        }
+    let mut summary = FileSummary { choice, format, dependencies, drawn, ..FileSummary::default() };
+    let module = match read.and_then(|read| read.module.as_ref()) {
+        Ok(module) => module,
         Err(fault) => {
             let mut fault = fault.clone();
             // The library's advice is for the command line.
-            if fault.span.is_none() && may_hide_code(&dependencies) {
+            if fault.span.is_none() && may_hide_code(&summary.dependencies) {
                 fault.help = "use Macros, under the source".into();
             }
-            let (problems, problems_before) = (vec![fault], known_problems);
-            (
-                FileSummary {
-                    choice,
-                    format,
-                    functions: 0,
-                    problems,
-                    problems_before,
-                    dependencies,
-                },
-                None,
-            )
+            return (FileSummary { problems: vec![fault], ..summary }, None);
         }
+    };
+    (summary.functions, summary.problems) = (module.functions.len(), module.problems.clone());
+    summary.new_problem = summary.drawn.as_ref().and_then(|drawn| drawn.new_problem(module));
+    if summary.new_problem.is_some() {
+        return (summary, None);
     }
+    let found = summary.drawn.as_ref().and_then(|drawn| drawn.find(module));
+    let function = found.unwrap_or(choice.function.min(summary.functions - 1));
+    (summary.choice.function, summary.drawn) = (function, Some(Drawn::new(module, function)));
+    (summary, Some(&module.functions[function]))
 }

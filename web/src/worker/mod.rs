@@ -3,6 +3,7 @@
 
 mod analyse;
 mod client;
+mod drawn;
 mod files;
 mod layout;
 mod server;
@@ -10,6 +11,7 @@ mod survey;
 
 pub use analyse::{Analyse, Analysis, AnalysisReply, FileSummary};
 pub use client::{JobEvent, WorkerScript, use_job, use_worker};
+pub use drawn::Drawn;
 pub use files::Files;
 pub use layout::LayOut;
 pub use server::{Handler, handler, serve};

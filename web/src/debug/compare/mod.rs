@@ -6,7 +6,7 @@ mod view;
 pub use report::{CompareAll, LogWatcher};
 
 use crate::state::{Action, LogReport, Mode, Reducer, State, Store};
-use structurizer::debug::compare::Difference;
+use structurizer::debug::compare::{Difference, STAGES};
 use structurizer::ir::Span;
 use structurizer::strategy::Strategy;
 use structurizer::trace::Stage;
@@ -18,9 +18,18 @@ pub struct Compare {
     stage: Option<Stage>,
     /// The step that it last went to.
     step: usize,
+    /// A link has said where to be, so the report that is on its way moves nothing.
+    is_placed: bool,
 }
 
 impl Compare {
+    /// `linked` is the chosen stage, counted from 1, and the step that it went to.
+    pub fn new(linked: &[u32]) -> Self {
+        let &[stage, step] = linked else { return Self::default() };
+        let stage = STAGES.get((stage as usize).wrapping_sub(1)).copied();
+        Self { stage, step: step as usize, is_placed: true }
+    }
+
     fn difference<'a>(&self, state: &'a State) -> Option<(Stage, &'a Difference)> {
         let mut differences = LogReport::of_function(state)?.differences();
         differences.find(|&(stage, _)| self.stage.is_none_or(|chosen| chosen == stage))
@@ -31,6 +40,9 @@ impl Reducer for Compare {
     type Message = Option<Stage>;
 
     fn reduce(&mut self, stage: Option<Stage>, state: &mut State) {
+        if std::mem::take(&mut self.is_placed) && stage.is_none() {
+            return;
+        }
         self.stage = stage;
         let Some(story) = state.story().filter(|story| story.strategy == Strategy::Vkd3d) else {
             return;
@@ -69,8 +81,11 @@ impl Mode for Compare {
     }
 
     fn entered(&self, state: &State) -> Action {
-        let is_vkd3d = state.strategy == Strategy::Vkd3d;
-        if is_vkd3d { Self::action(None) } else { Action::Strategy(Strategy::Vkd3d) }
+        match state.strategy {
+            Strategy::Vkd3d if self.is_placed => Action::Pass,
+            Strategy::Vkd3d => Self::action(None),
+            _ => Action::Strategy(Strategy::Vkd3d),
+        }
     }
 
     fn analysed(&self, state: &State) -> Action {
@@ -78,6 +93,7 @@ impl Mode for Compare {
     }
 
     fn link(&self) -> Option<String> {
-        Some(self.name().into())
+        let stage = STAGES.iter().position(|&stage| Some(stage) == self.stage);
+        Some(super::link(self.name(), &[stage.map_or(0, |it| it as u32 + 1), self.step as u32]))
     }
 }
