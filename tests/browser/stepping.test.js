@@ -96,6 +96,7 @@ scenario("a block is found by an instruction, and shows its instructions", async
   await app.press("Enter");
   assert.match(await app.text(".why pre"), /%26 =/);
   assert.match((await page.locator(".line.selected").allInnerTexts()).join(), /%26 =/);
+  await app.stage("Launchers");
   await app.click("Show instructions");
   assert((await rows(app)).some((row) => row.includes("%26 =")));
 });

@@ -18,7 +18,7 @@ scenario("a phi shows its copies, and where vkd3d's go wrong", async (app, page)
   await app.press("End");
   assert(!(await rows(page)).some((row) => row.includes("$8")));
   await app.click("Show instructions");
-  assert((await rows(page)).some((row) => row.includes("$7, $8, $9 =")));
+  assert((await rows(page)).some((row) => row.includes("(_8, _9) = (_9, _8);")));
 });
 
 scenario("an undominated value shows its definition, its use and the new path", async (app) => {

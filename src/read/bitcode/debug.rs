@@ -11,12 +11,15 @@ enum Field {
 
 use Field::{Node, Number, Tag};
 
+/// The name and the index in its record of each field that is printed.
+type Fields = &'static [(&'static str, usize, Field)];
+
 const EXPRESSION: u64 = 29;
 const BIT_PIECE: u64 = 0x9d;
 const ARRAY_TYPE: u64 = 1;
 
-/// A kind of node, and the name and index of each field that is printed.
-fn layout(code: u64) -> Option<(&'static str, &'static [(&'static str, usize, Field)])> {
+/// What a kind of node is called, and its fields.
+fn layout(code: u64) -> Option<(&'static str, Fields)> {
     Some(match code {
         16 => ("DIFile", &[("filename", 1, Node), ("directory", 2, Node)]),
         17 => (

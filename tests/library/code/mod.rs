@@ -4,9 +4,10 @@ mod examples;
 mod machine;
 mod programs;
 
-use crate::read::read;
+use crate::read::{file, read, try_read};
 use programs::Program;
 use structurizer::generate::Family;
+use structurizer::read::Source;
 use structurizer::strategy::{Irreducible, Names, Options, Strategy, Structure};
 use structurizer::view::listing::Code;
 
@@ -28,10 +29,14 @@ fn code_with(
     lines.collect()
 }
 
+fn seeds() -> u64 {
+    std::env::var("SEEDS").map_or(100, |count| count.parse().unwrap())
+}
+
 /// Runs seeded programs, and the code that they become under each strategy in turn.
 fn assert_code_runs_as_its_instructions(is_plain: bool, write: fn(&Program) -> String) {
     const BLOCKS_RUN: usize = 60;
-    let seeds = std::env::var("SEEDS").map_or(100, |count| count.parse().unwrap());
+    let seeds = seeds();
     let (mut events, mut returns) = (0, 0);
     for seed in 0..seeds {
         let rng = &mut fastrand::Rng::with_seed(seed);
@@ -63,4 +68,27 @@ fn code_runs_as_its_spirv_does() {
 #[test]
 fn code_runs_as_its_bril_does() {
     assert_code_runs_as_its_instructions(true, Program::bril);
+}
+
+#[test]
+fn garbled_instructions_still_give_code() {
+    let (mut rng, mut written) = (fastrand::Rng::with_seed(1), 0);
+    for name in ["loop.spvasm", "swap.dxil", "count.bril", "swap.log"] {
+        let bytes = file(name);
+        let text = Source::decode(&bytes).unwrap().text;
+        let words: Vec<_> = text.split_inclusive([' ', '(', ',']).collect();
+        for _ in 0..seeds() {
+            let mut garbled = words.clone();
+            for _ in 0..3 {
+                let [from, to] = [(); 2].map(|()| rng.usize(..words.len()));
+                garbled[to] = if rng.bool() { words[from] } else { "" };
+            }
+            for function in try_read(garbled.concat()).iter().flat_map(|module| &module.functions) {
+                let structure = &Structure::of(function, Strategy::Lean);
+                let code = Code::new(Names { function, structure }, true);
+                written += u64::from(code.is_some_and(|code| !code.rows(40).rows.is_empty()));
+            }
+        }
+    }
+    assert!(written > seeds());
 }

@@ -8,7 +8,7 @@ use structurizer::ir::Diagnostic;
 use structurizer::trace::Stage;
 use structurizer::view::draw::{Exporter, View};
 use structurizer::view::layout::GraphLayout;
-use structurizer::write::{dot, handout, spirv, svg, text, tikz, wat, wgsl};
+use structurizer::write::{code, dot, handout, spirv, svg, text, tikz, wat, wgsl};
 use wasm_bindgen::UnwrapThrowExt;
 use yew::Callback;
 
@@ -20,6 +20,7 @@ pub enum Export {
     Handout(Stage),
     Dot,
     Text,
+    Code,
     Spirv,
     Wgsl,
     Wat,
@@ -61,6 +62,7 @@ pub fn save(
         Export::Wat => {
             out.write_all(wat::to_string(function, &story.structure.labelled).as_bytes())
         }
+        Export::Code => code::write(out, story.names()),
         Export::Text => {
             let rows = story.moment(story.last_step()).rows(story, rows);
             text::write(out, story.names(), &rows)
@@ -84,6 +86,7 @@ fn file_name(state: &State, export: Export) -> String {
         Export::Handout(stage) => format!("-{}.html", stage.name().to_ascii_lowercase()),
         Export::Dot => ".dot".into(),
         Export::Text => ".txt".into(),
+        Export::Code => "-code.txt".into(),
         Export::Spirv => ".spv".into(),
         Export::Wgsl => ".wgsl".into(),
         Export::Wat => ".wat".into(),

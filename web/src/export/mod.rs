@@ -42,10 +42,12 @@ fn ExportItems() -> Html {
     };
     let item = |(title, detail, export)| menu_item(title, detail, on_choice(export));
     let handout = format!("Each step of {}, as a page to print", stage.name());
+    let has_code = state.story().is_some_and(|story| story.function.declarations.is_some());
     let wholes = [
         ("Handout", &*handout, Export::Handout(stage)),
         ("Graph as DOT", "The graph as read, for Graphviz", Export::Dot),
         ("Program as text", "The result, marked or lowered as on screen", Export::Text),
+        ("Readable code", "The lowered result, with expressions and source lines", Export::Code),
         ("SPIR-V", "Its control flow as a compute shader", Export::Spirv),
         ("WGSL", "The same, for WebGPU", Export::Wgsl),
         ("WebAssembly", "Its control flow as text, with labelled jumps", Export::Wat),
@@ -55,7 +57,7 @@ fn ExportItems() -> Html {
             <h3>{ if is_result { "The result's views" } else { "This step" } }</h3>
             { for View::ALL.map(view_row) }
             <h3>{ if is_result { "The result" } else { "This function" } }</h3>
-            { for wholes.map(item) }
+            { for wholes.into_iter().filter(|it| has_code || !matches!(it.2, Export::Code)).map(item) }
         </>
     }
 }

@@ -9,6 +9,7 @@ use structurizer::ir::{BlockId, Exit, Id, IdVec};
 use structurizer::program::{Op, Operand};
 use structurizer::story::Story;
 use structurizer::trace::Subject;
+use structurizer::view::listing::Code;
 use yew::prelude::*;
 
 const ROW: u32 = 24;
@@ -34,6 +35,7 @@ pub fn Outline() -> Html {
     let (analysis, selection, has_source) = use_selector(|state| {
         (state.analysis.clone().map(ByAddress), state.selection, state.views.shows(Pane::Source))
     });
+    let is_lowered = use_selector(|state| state.is_lowered());
     let entries = use_memo(analysis.clone(), |it| it.as_deref().map(entries).unwrap_or_default());
     let window = use_list_window(entries.len(), ROW);
     let rows = analysis.iter().flat_map(|analysis| {
@@ -43,7 +45,7 @@ pub fn Outline() -> Html {
                 <button style={format!("--depth:{}", entry.depth.min(INDENTS))}
                     aria-current={(selection == Some(subject)).then_some("true")}
                     onclick={dispatcher.callback(move |_| Action::Select(Some(subject)))}>
-                    { words(&analysis.story, entry) }
+                    { words(&analysis.story, analysis.code(is_lowered).map(|code| &**code), entry) }
                 </button>
             }
         })
@@ -63,13 +65,20 @@ pub fn Outline() -> Html {
     }
 }
 
-fn words(story: &Story, entry: &Entry) -> Html {
+fn words(story: &Story, code: Option<&Code>, entry: &Entry) -> Html {
     let (names, structure) = (story.names(), &story.structure);
     let op = structure.labelled.ops[entry.at];
     let line = names.source_line(entry.subject).map(|line| story.function.describe_line(line));
+    let tested = match op.operand() {
+        Some(Operand::Edge(block)) => code.and_then(|code| code.test(block)).map(String::from),
+        _ => None,
+    };
     let text = match (op, switch_of(story, op)) {
-        (_, Some(block)) => format!("switch ({})", names.operand(Operand::Edge(block))),
-        (Op::If(test), _) => format!("if ({})", names.test(test)),
+        (_, Some(block)) => format!(
+            "switch ({})",
+            tested.unwrap_or_else(|| names.operand(Operand::Edge(block)).into())
+        ),
+        (Op::If(test), _) => format!("if ({})", tested.unwrap_or_else(|| names.test(test))),
         _ => op.label().map(|label| format!("loop {}", label.index())).unwrap_or_default(),
     };
     let has_trampoline = op.label().is_some_and(|label| structure.crossings.has_trampoline(label));

@@ -1,5 +1,6 @@
 //! The text, line by line. While it is small enough, an invisible text field lies over the lines.
 
+use super::colours;
 use super::typing::{self, use_tab_key};
 use crate::input::{IndexedText, MAX_EDITABLE};
 use crate::state::{Action, ByAddress, use_dispatcher, use_selector};
@@ -8,12 +9,12 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 use structurizer::ir::Span;
-use structurizer::read::Source;
+use structurizer::read::{Format, Source};
 use structurizer::teach::lesson::Lesson;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
-const ROW: u32 = 20;
+pub const ROW: u32 = 20;
 /// The width of the ruler in characters, as the style sheet has it.
 const RULER: usize = 100;
 /// The most characters shown of a line that cannot be edited.
@@ -32,6 +33,7 @@ pub fn Editor() -> Html {
     });
     let lit = use_selector(|state| state.mode.as_ref().map(|mode| mode.lit_lines().to_vec()));
     let (text, lit) = (&text, lit.unwrap_or_default());
+    let format = use_selector(|state| state.summary.format);
     let window = use_list_window(text.line_count(), ROW);
     let place = selected.map(|span| text.lines_of(span));
     let is_typing = use_mut_ref(|| false);
@@ -61,8 +63,8 @@ pub fn Editor() -> Html {
     };
     let looks: Vec<_> = window.rows().map(|line| (line, look(line))).collect();
     let lines = looks.iter().map(|&(line, ref look)| {
-        let (comment, code) = code(text, line, error.filter(|_| holds(&faulty, line)));
-        html! { <div class={classes!("line", look.clone(), comment)}>{ code }</div> }
+        let code = code(text, line, format, error.filter(|_| holds(&faulty, line)));
+        html! { <div class={classes!("line", look.clone())}>{ code }</div> }
     });
     let onclick = select_line.reform({
         let (sheet, first) = (sheet.clone(), window.rows().start);
@@ -102,7 +104,7 @@ fn holds(lines: &Option<Range<usize>>, line: usize) -> bool {
 }
 
 /// The gutter. Lines of one look share an element, as a browser pays for each.
-fn numbers(looks: &[(usize, Classes)]) -> Html {
+pub fn numbers(looks: &[(usize, Classes)]) -> Html {
     let runs = looks.chunk_by(|a, b| a.1 == b.1).map(|run| {
         let numbers: String = run.iter().map(|(line, _)| format!("{}\n", line + 1)).collect();
         html! { <div class={run[0].1.clone()}>{ numbers }</div> }
@@ -144,15 +146,14 @@ fn shown<'a>(text: &IndexedText, part: &'a str) -> &'a str {
     end.map_or(part, |(end, _)| &part[..end])
 }
 
-/// A line's class and its contents.
-fn code(text: &IndexedText, line: usize, error: Option<Span>) -> (Option<&'static str>, Html) {
+/// A line in its colours, or with its fault marked.
+fn code(text: &IndexedText, line: usize, format: Option<Format>, error: Option<Span>) -> Html {
     let [before, fault, after] =
         text.split_line(line, error.unwrap_or_default()).map(|part| shown(text, part));
     if error.is_some() {
-        return (None, html! { <>{ before }<mark>{ fault }</mark>{ after }</> });
+        return html! { <>{ before }<mark>{ fault }</mark>{ after }</> };
     }
-    let is_comment = ["#", ";", "//"].iter().any(|mark| after.trim_start().starts_with(mark));
-    (is_comment.then_some("comment"), after.into())
+    colours::line(after, format)
 }
 
 #[derive(Properties, PartialEq)]

@@ -1,13 +1,16 @@
 //! The source pane: the editor, and what the reader has to say.
 
+mod colours;
 mod editor;
+mod original;
 mod preprocessor;
 mod typing;
 
 use crate::components::{frame, located, with_code};
 use crate::state::{ByAddress, Pane, use_selector};
-use crate::widgets::counted;
+use crate::widgets::{counted, segments};
 use editor::Editor;
+use original::Original;
 use preprocessor::PreprocessorSettings;
 use structurizer::read::Format;
 use yew::prelude::*;
@@ -21,11 +24,29 @@ pub fn SourcePane() -> Html {
         use_selector(|state| (state.summary.format, state.text.is_editable()));
     let is_code = format == Some(Format::Code);
     let format = format.map_or("", |format| format.name());
-    let tools = html! { <span>{ format }if !is_editable { { ", read-only" } }</span> };
+    let (story, prefers_original) = use_selector(|state| {
+        let analysis = state.analysis.as_ref().filter(|_| !state.outdated);
+        (analysis.map(|it| ByAddress(it.story.clone())), state.views.inspecting)
+    });
+    let embedded = story.and_then(|story| Some((original::main_file(&story.function)?, story)));
+    // The steps speak of instructions, and Inspect of the shader, until the user chooses.
+    let choice = use_state_eq(|| None);
+    let is_original = embedded.is_some() && choice.unwrap_or(prefers_original);
+    let tools = match embedded {
+        Some(_) => {
+            let choose = Callback::from(move |index| choice.set(Some(index == 1)));
+            segments("Text", &[format, "Original"], is_original.into(), choose)
+        }
+        None => html! { <span>{ format }if !is_editable { { ", read-only" } }</span> },
+    };
+    let text = match embedded.filter(|_| is_original) {
+        Some((main_file, story)) => html! { <Original {story} {main_file} /> },
+        None => html! { <Editor /> },
+    };
     frame(
         Pane::Source,
         tools,
-        html! { <><Editor /><Notes />if is_code { <PreprocessorSettings /> }</> },
+        html! { <>{ text }<Notes />if is_code { <PreprocessorSettings /> }</> },
     )
 }
 

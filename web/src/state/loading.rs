@@ -333,7 +333,7 @@ impl State {
         let destination = &self.carried_over(destination, &analysis.story);
         self.clear();
         let step = destination.place.step(&analysis.story);
-        self.selection = destination.selection;
+        (self.selection, self.source_line) = (destination.selection, None);
         (self.analysis, self.analysed) = (Some(analysis.into()), Some(self.chosen()));
         (self.program_folds, self.problem) =
             (destination.program_folds.clone().into(), destination.problem);

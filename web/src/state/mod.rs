@@ -33,7 +33,7 @@ use crate::input::{Choice, File, IndexedText, Input, Macros, TextFile};
 use crate::worker::{Analysis, AnalysisReply, FileSummary, JobEvent};
 use loading::{Listing, Request, RequestCause};
 use std::rc::Rc;
-use structurizer::ir::Diagnostic;
+use structurizer::ir::{Diagnostic, SourceLine};
 use structurizer::story::{Explanation, Moment, Story};
 use structurizer::strategy::Strategy;
 use structurizer::trace::{Stage, Subject};
@@ -86,6 +86,8 @@ pub struct State {
     trail: Vec<Subject>,
     /// The selection comes from a click in the text.
     pub is_selected_in_text: bool,
+    /// The line of the original source by which the selection was picked, if it was.
+    pub source_line: Option<SourceLine>,
     /// Why the selection exists, as of `step`.
     pub explanation: Option<Rc<Explanation>>,
     /// What the drawings light, and what that was worked out from.
@@ -182,6 +184,8 @@ pub enum Action {
     Select(Option<Subject>),
     /// A click on a thing, which selects it unless the mode takes it.
     Pick(Option<Subject>),
+    /// A click on a line of the original source, or on code that comes from one.
+    PickLine(Option<Subject>, SourceLine),
     /// Selects the block at a line of the text, counted from 0.
     SelectLine(usize),
     /// Selects the nearest thing of a kind.
@@ -272,6 +276,11 @@ impl State {
             Action::ToggleSkipping => self.skipping ^= true,
 
             Action::Select(subject) => self.select(subject),
+            Action::PickLine(subject, line) => {
+                self.apply(Action::Pick(subject));
+                self.source_line =
+                    Some(line).filter(|_| subject.is_some() && self.selection == subject);
+            }
             Action::Pick(subject) => {
                 self.apply(self.mode_pick(subject).unwrap_or(Action::Select(subject)));
             }

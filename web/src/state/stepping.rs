@@ -131,7 +131,7 @@ impl State {
             let is_followed = reasons.is_some_and(|(why, subject)| why.related.contains(&subject));
             self.trail.retain(|&earlier| is_followed && Some(earlier) != self.selection);
             self.trail.extend(self.selection.filter(|_| is_followed));
-            (self.is_selected_in_text, self.problem) = (false, None);
+            (self.is_selected_in_text, self.problem, self.source_line) = (false, None, None);
         }
         let explained = self.story().zip(self.moment.as_ref()).and_then(|(story, moment)| {
             let subject = subject.filter(|&subject| story.has(subject))?;

@@ -1,5 +1,6 @@
 //! The rows of a program, less those that are folded away.
 
+use super::readable::Readable;
 use std::rc::Rc;
 use structurizer::trace::Subject;
 use structurizer::view::listing::{Line, Row, unfolded};
@@ -11,6 +12,8 @@ pub struct UnfoldedRows {
     pub rows: Rc<Vec<Row>>,
     /// The index at each position.
     shown: Vec<u32>,
+    /// The words of the rows, if they are readable code.
+    pub readable: Option<Rc<Readable>>,
 }
 
 impl UnfoldedRows {
@@ -20,7 +23,18 @@ impl UnfoldedRows {
             has_copies || !matches!(rows[index].line, Line::Copies(_) | Line::Save(_))
         };
         let shown = unfolded(&rows, folds).filter(is_wanted).map(|index| index as u32).collect();
-        Self { rows, shown }
+        Self { rows, shown, readable: None }
+    }
+
+    #[must_use]
+    pub fn with_words(self, readable: Option<Rc<Readable>>) -> Self {
+        Self { readable, ..self }
+    }
+
+    /// All that a row stands for. A line of readable code may take the place of several rows.
+    pub fn subjects(&self, index: usize) -> impl Iterator<Item = Subject> {
+        let others = self.readable.iter().flat_map(move |readable| readable.subjects(index));
+        [self.rows[index].subject].into_iter().chain(others.copied())
     }
 
     pub fn len(&self) -> usize {
@@ -49,7 +63,7 @@ impl UnfoldedRows {
 
     /// The index of the first row that stands for a subject.
     pub fn find(&self, subject: Subject) -> Option<usize> {
-        self.rows.iter().position(|row| row.subject == subject)
+        (0..self.rows.len()).find(|&index| self.subjects(index).any(|own| own == subject))
     }
 
     /// The indices of the rows that open what a row lies in, innermost first.

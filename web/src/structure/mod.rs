@@ -6,9 +6,12 @@
 mod boxes;
 mod change;
 mod code;
+mod enclosing;
 mod folding;
 mod highlights;
+mod mentions;
 mod place;
+mod readable;
 mod route;
 mod row;
 mod split;
@@ -21,7 +24,10 @@ pub use row::words;
 use crate::components::{LegendEntry, frame};
 use crate::state::{Action, ByAddress, Direction, Pane, VisitTarget, use_dispatcher, use_selector};
 use crate::widgets::segments;
+use readable::CodeSource;
 use std::rc::Rc;
+use structurizer::story::Event;
+use structurizer::trace::StageKind;
 use structurizer::view::listing::{Change, Mark};
 use yew::prelude::*;
 
@@ -53,6 +59,21 @@ pub fn StructurePane() -> Html {
     // Once lowered, a program with variables shows what the value passes made of them.
     let lowered = analysis.clone().filter(|_| options.is_lowered);
     let in_ssa = use_memo(lowered, |analysis| analysis.as_ref()?.story.in_ssa().map(Rc::new));
+    // Steps that change the program, and modes that count its statements, need it as it is.
+    let is_settled = moment.as_ref().is_some_and(|moment| {
+        moment.stage().kind() == StageKind::Lowered
+            && !matches!(moment.event, Event::Undominated(_))
+    });
+    let wants_code = options.has_instructions && is_settled && overlay.is_none() && !is_presented;
+    let code =
+        analysis.iter().filter(|_| wants_code).find_map(|it| it.code(options.is_lowered).cloned());
+    let line = use_selector(|state| state.source_line);
+    let code = code.map(|code| CodeSource {
+        code: ByAddress(code),
+        line,
+        onpick: dispatcher.callback(|(subject, line)| Action::PickLine(Some(subject), line)),
+    });
+    let in_ssa = Option::clone(&in_ssa).filter(|_| code.is_none());
     let change = use_memo(moment.clone(), |moment| Change::at(moment.as_ref()?));
     let (Some(analysis), Some(moment)) = (&analysis, &moment) else {
         return frame(Pane::Structure, Html::default(), Html::default());
@@ -73,8 +94,8 @@ pub fn StructurePane() -> Html {
                 }
             </div>
         } else if moment.program.is_some() {
-            <ProgramView story={ByAddress(Option::clone(&in_ssa).unwrap_or(analysis.story.clone()))} moment={moment.clone()} {options}
-                {selection} {explanation} {folds} {is_presented} overlay={overlay.clone()}
+            <ProgramView story={ByAddress(in_ssa.unwrap_or(analysis.story.clone()))} moment={moment.clone()} {options}
+                {selection} {explanation} {folds} {is_presented} {code} overlay={overlay.clone()}
                 onselect={dispatcher.callback(Action::Select)} onpick={dispatcher.callback(Action::Pick)} />
             if let Some(change) = Option::as_ref(&change).filter(|_| overlay.is_none()) { { change::view(&analysis.story, change) } }
         }

@@ -10,9 +10,9 @@ use yew::prelude::*;
 /// The positions of the stops that have a row yet.
 pub fn locate(visible: &UnfoldedRows, route: &[Subject]) -> Vec<usize> {
     let mut indices: HashMap<_, _> = route.iter().map(|&stop| (stop, None)).collect();
-    for (index, row) in visible.rows.iter().enumerate().filter(|_| !route.is_empty()) {
-        if let Some(found) = indices.get_mut(&row.subject) {
-            found.get_or_insert(index);
+    for index in (0..visible.rows.len()).filter(|_| !route.is_empty()) {
+        for subject in visible.subjects(index) {
+            indices.entry(subject).and_modify(|found| _ = found.get_or_insert(index));
         }
     }
     let mut stops: Vec<_> = route

@@ -14,14 +14,8 @@ pub fn kind_of(mark: Mark) -> LegendEntry {
 
 /// A row's words, after its glyph if it has one.
 pub fn words(story: &Story, row: &Row) -> Html {
-    let kind = match row.line {
-        Line::Loop(id) | Line::Labelled(id) => Some(LegendEntry::of_loop(story, id)),
-        _ => row.mark.map(kind_of),
-    };
     let tokens = story.names().tokens(row.line);
     let class = classes!(
-        "words",
-        row.mark.map(Mark::name),
         row.line.is_inside_block().then_some("instruction"),
         matches!(row.line, Line::Block(_)).then_some("block"),
         tokens.iter().any(|token| token.style == Style::Invented).then_some("invented"),
@@ -30,10 +24,19 @@ pub fn words(story: &Story, row: &Row) -> Html {
         Some(class) => html! { <span {class}>{ &*token.text }</span> },
         None => Html::from(&*token.text),
     };
+    with_glyph(story, row, class, tokens.iter().map(view).collect())
+}
+
+/// Any words for a row, lit as its mark has it and after its glyph.
+pub fn with_glyph(story: &Story, row: &Row, class: Classes, words: Html) -> Html {
+    let kind = match row.line {
+        Line::Loop(id) | Line::Labelled(id) => Some(LegendEntry::of_loop(story, id)),
+        _ => row.mark.map(kind_of),
+    };
     html! {
-        <span {class}>
+        <span class={classes!("words", row.mark.map(Mark::name), class)}>
             if let Some(kind) = kind { { kind.glyph() }<span class="unseen">{ kind.name }{ ": " }</span> }
-            { for tokens.iter().map(view) }
+            { words }
         </span>
     }
 }

@@ -34,7 +34,7 @@ const DESCRIPTION: usize = 16;
 /// The size of an element in its own pixels, and how far the page is zoomed there.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Room {
-    width: f64,
+    pub width: f64,
     height: f64,
     zoom: f64,
 }

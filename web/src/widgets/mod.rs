@@ -16,6 +16,7 @@ pub use query::query_field;
 pub use segments::segments;
 pub use window::{ListWindow, use_list_window};
 
+use structurizer::view::listing::Syntax;
 use yew::{Html, html};
 
 /// A number with its digits in groups of three.
@@ -40,5 +41,17 @@ pub fn code_list(names: &[String]) -> Html {
             { for named.map(|(index, name)| html! { <>if index > 0 { { ", " } }<code>{ name }</code></> }) }
             if names.len() > SHOWN { { format!(" and {} more", grouped(names.len() - SHOWN)) } }
         </>
+    }
+}
+
+/// The class that colours a token. Names and punctuation stay plain.
+pub fn syntax_class(syntax: Syntax) -> Option<&'static str> {
+    match syntax {
+        Syntax::Keyword => Some("syntax-keyword"),
+        Syntax::Function => Some("syntax-function"),
+        Syntax::Literal => Some("syntax-literal"),
+        Syntax::Label => Some("syntax-label"),
+        Syntax::Comment => Some("syntax-comment"),
+        Syntax::Name | Syntax::Member | Syntax::Punctuation => None,
     }
 }

@@ -57,6 +57,7 @@ impl ListWindow {
         sight.start.saturating_sub(SPARE_ROWS)..(sight.end + SPARE_ROWS).min(self.count)
     }
 
+    /// The rows that can be seen, in whole or in part.
     pub fn in_sight(&self) -> Range<usize> {
         let first = (self.top() * self.speed() / self.row_height) as usize;
         let end = first + (self.viewport.height / self.row_height) as usize + 1;

@@ -3,6 +3,7 @@
 use super::{Drawn, Files, Job};
 use crate::input::{Choice, is_header};
 use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
 use std::rc::Rc;
 use structurizer::debug::findings::{Finding, Kind, Linter};
 use structurizer::ir::{Diagnostic, Function};
@@ -12,6 +13,7 @@ use structurizer::strategy::Strategy;
 use structurizer::verify::{Verdict, check};
 use structurizer::view::draw::{Diagrams, overview};
 use structurizer::view::layout::{Folds, GraphLayout};
+use structurizer::view::listing::Code;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Analyse {
@@ -76,6 +78,9 @@ pub struct Analysis {
     pub checks: Vec<Kind>,
     /// How its graph is folded when it opens.
     pub overview: Folds,
+    /// The marked code and the lowered, each made when it is first shown.
+    #[serde(skip)]
+    code: [OnceCell<Option<Rc<Code>>>; 2],
 }
 
 impl Analysis {
@@ -85,7 +90,13 @@ impl Analysis {
         let overview = overview(&story, &Vec::from_iter(faults.flat_map(Finding::blocks)));
         let diagrams =
             GraphLayout::check(&story.function.graph).map(|()| Diagrams::new(&story).into());
-        Self { story: story.into(), diagrams, findings, checks, overview }
+        Self { story: story.into(), diagrams, findings, checks, overview, code: Default::default() }
+    }
+
+    /// The readable code, if the function's instructions have any.
+    pub fn code(&self, is_lowered: bool) -> Option<&Rc<Code>> {
+        let make = || Code::new(self.story.names(), is_lowered).map(Rc::new);
+        self.code[usize::from(is_lowered)].get_or_init(make).as_ref()
     }
 }
 

@@ -14,12 +14,13 @@ pub use crate::ir::expression::SlotId;
 pub use wrap::{CodeRows, Piece};
 
 use super::{Row, Rows};
-use crate::ir::{SourceLine, Span, ValueId};
+use crate::ir::{BlockId, SourceLine, Span, ValueId};
 use crate::read::meaning;
 use crate::strategy::Names;
 use crate::trace::Subject;
 use crate::transform::fold::fold;
 use arrange::Arranger;
+use foldhash::HashMap;
 use print::Printer;
 use std::ops::Range;
 
@@ -77,6 +78,7 @@ pub struct Code {
     pub lines: Vec<CodeLine>,
     text: String,
     tokens: Vec<Token>,
+    tests: HashMap<BlockId, Span>,
 }
 
 impl Code {
@@ -98,10 +100,17 @@ impl Code {
         Some(Printer::new(names, program, &body).print(items))
     }
 
+    /// What a block tests: a switch's operand, or a branch's condition as its `if` or `while` has it.
+    pub fn test(&self, block: BlockId) -> Option<&str> {
+        self.tests.get(&block).map(|span| &self.text[span.range()])
+    }
+
+    /// The text of one of its tokens.
     pub fn text(&self, token: &Token) -> &str {
         &self.text[token.span.range()]
     }
 
+    /// The tokens of a row.
     pub fn tokens(&self, piece: &Piece) -> &[Token] {
         &self.tokens[piece.tokens.clone()]
     }

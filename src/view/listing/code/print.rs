@@ -4,7 +4,7 @@ use super::idioms::{Guard, Item, Items, label_name};
 use super::words::{Vocabulary, Writer, cut};
 use super::{Code, CodeLine, Syntax};
 use crate::ir::expression::{Body, Expression, Statement};
-use crate::ir::{BlockId, Exit, FileId, IdVec, SourceLine};
+use crate::ir::{BlockId, Exit, FileId, IdVec, SourceLine, Span};
 use crate::program::{Label, Op, Operand, Program, Selector};
 use crate::strategy::Names;
 use crate::trace::Subject;
@@ -22,6 +22,7 @@ pub struct Printer<'a> {
     selectors: HashMap<Selector, String>,
     out: Writer,
     lines: Vec<CodeLine>,
+    tests: HashMap<BlockId, Span>,
     /// The source line that was shown last, and all that were.
     current: Option<SourceLine>,
     shown: HashSet<SourceLine>,
@@ -41,12 +42,13 @@ impl<'a> Printer<'a> {
         let selectors: HashMap<_, _> = selectors.collect();
         let out = Writer::new(Vocabulary::new(names.function, body, selectors.values().cloned()));
         let main_file = names.function.source_line(BlockId::ENTRY).map(|line| line.file);
-        let (shown, files) = Default::default();
+        let (tests, shown, files) = Default::default();
         Self {
             names,
             program,
             body,
             selectors,
+            tests,
             out,
             lines: Vec::new(),
             current: None,
@@ -70,7 +72,18 @@ impl<'a> Printer<'a> {
             }
         }
         self.lines.last_mut().into_iter().for_each(|last| last.subjects.extend(&items.pending));
-        Code { parameters, text: self.out.text, tokens: self.out.tokens, lines: self.lines }
+        let graph = &self.names.function.graph;
+        for switch in graph.blocks().filter(|&block| graph.exit(block) == Exit::Switch) {
+            let (start, operand) = (self.out.text.len(), self.operand(Operand::Edge(switch)));
+            self.tests.insert(switch, (start..self.out.expression(&operand).text.len()).into());
+        }
+        Code {
+            parameters,
+            tests: self.tests,
+            text: self.out.text,
+            tokens: self.out.tokens,
+            lines: self.lines,
+        }
     }
 
     fn end_line(
@@ -123,7 +136,9 @@ impl<'a> Printer<'a> {
             None => format!("// line {place}"),
         };
         let start = self.out.tokens.len();
-        self.out.word(Syntax::Comment, &comment);
+        for word in comment.split_inclusive(' ') {
+            self.out.may_break().word(Syntax::Comment, word);
+        }
         self.end_line(
             Row { line: Line::Source, mark: None, ..above },
             start,
@@ -212,12 +227,15 @@ impl<'a> Printer<'a> {
     ) -> &mut Writer {
         let (terms, joint) =
             guard.map_or((vec![Expression::literal(constant)], ""), |it| self.terms(it));
-        self.out.keyword(keyword).plain(" (");
+        let start = self.out.keyword(keyword).plain(" (").text.len();
         for (index, term) in terms.iter().enumerate() {
             if index > 0 {
                 self.out.plain(" ").may_break().plain(joint);
             }
             self.out.expression(term);
+        }
+        if let Some(&Guard { operand: Operand::Edge(block), .. }) = guard {
+            self.tests.insert(block, (start..self.out.text.len()).into());
         }
         self.out.plain(")")
     }

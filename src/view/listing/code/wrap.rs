@@ -9,6 +9,8 @@ const MIN_ROOM: usize = 32;
 /// The columns that each level of nesting takes, and that a line's later rows are indented by.
 const INDENT: usize = 2;
 const HANGING: usize = 4;
+/// A view shifts deeper lines to the left, so they lose no more room.
+const MAX_DEPTH: u32 = 16;
 
 /// The part of a line that one row shows.
 #[derive(Clone, Debug)]
@@ -36,8 +38,8 @@ impl Code {
             let (mut row, mut rest) = (line.row, line.tokens.clone());
             while !rest.is_empty() {
                 let is_continued = rest.start > line.tokens.start;
-                let indent =
-                    INDENT * rows.nest(row).depth as usize + HANGING * usize::from(is_continued);
+                let indent = INDENT * rows.nest(row).depth.min(MAX_DEPTH) as usize
+                    + HANGING * usize::from(is_continued);
                 let room = columns.saturating_sub(indent).max(MIN_ROOM);
                 let end = rest.start + fitting(&self.tokens[rest.clone()], room);
                 pieces.push(Piece { line: index, is_continued, tokens: rest.start..end });
