@@ -42,13 +42,12 @@ pub fn check_sources(sources: [&Source; 2], only: Option<&str>) -> Result<Report
         return check_programs(before, texts[Side::After], only).map_err(blame(Side::After));
     }
     let modules = [before, whole(sources[Side::After]).map_err(blame(Side::After))?];
-    let pair = match sources.map(|source| source.format) {
-        [Format::Llvm | Format::Dxil, Format::Llvm | Format::Dxil] => llvm::pair(texts, &modules)?,
-        [Format::Spirv | Format::SpirvText, Format::Spirv | Format::SpirvText] => {
-            spirv::pair(texts, &modules)?
-        }
-        [Format::Bril | Format::BrilJson, Format::Bril | Format::BrilJson] => bril::pair(&modules)?,
-        [before, after] => {
+    let pair = match shared_language(sources) {
+        Some(Format::Llvm) => llvm::pair(texts, &modules)?,
+        Some(Format::Spirv) => spirv::pair(texts, &modules)?,
+        Some(_) => bril::pair(&modules)?,
+        None => {
+            let [before, after] = sources.map(|source| source.format);
             let message = format!("{} cannot be held against {}", after.name(), before.name());
             let help = "give two LLVM, SPIR-V or Bril files, or a graph and then its structured \
                         program, as `--emit json` or `--emit text` writes one";
@@ -56,6 +55,22 @@ pub fn check_sources(sources: [&Source; 2], only: Option<&str>) -> Result<Report
         }
     };
     Ok(pair::check(&pair, only))
+}
+
+/// Whether two files are of formats that can be checked in this order.
+pub fn could_be_pair(sources: [&Source; 2]) -> bool {
+    let [before, after] = sources.map(|source| program::is_program(&source.text));
+    !before && (after || shared_language(sources).is_some())
+}
+
+fn shared_language(sources: [&Source; 2]) -> Option<Format> {
+    let [before, after] = sources.map(|source| match source.format {
+        Format::Llvm | Format::Dxil => Some(Format::Llvm),
+        Format::Spirv | Format::SpirvText => Some(Format::Spirv),
+        Format::Bril | Format::BrilJson => Some(Format::Bril),
+        _ => None,
+    });
+    before.filter(|_| before == after)
 }
 
 fn blame(side: Side) -> impl Fn(Diagnostic) -> Refusal {

@@ -3,7 +3,6 @@
 use super::Printable;
 use super::diagnostic::Reporter;
 use crate::ir::Function;
-use crate::strategy::{Strategy, structurize};
 use crate::verify::pair::{Checked, Conclusion, Outcome, Overhead, Report, Side, Visit, Witness};
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
@@ -59,13 +58,7 @@ fn write_path(
         Printable(&format!("{}{reason}", functions[side].block_name(*block))).to_string()
     };
     let mut rows = vec![Side::BOTH.map(|side| side.name().to_owned())];
-    for leg in &witness.legs {
-        // The last blocks of a leg are those in which the two meet, so they share a row.
-        let height = leg[0].len().max(leg[1].len());
-        let visit =
-            |side: Side, row: usize| leg[side].get((row + leg[side].len()).checked_sub(height)?);
-        rows.extend((0..height).map(|row| Side::BOTH.map(|side| cell(side, visit(side, row)))));
-    }
+    rows.extend(witness.rows().map(|row| Side::BOTH.map(|side| cell(side, row[side]))));
     let width = rows.iter().map(|[before, _]| before.width()).max().unwrap_or(0);
     rows.iter().try_for_each(|[before, after]| {
         let row = format!("{before}{:1$}    {after}", "", width - before.width());
@@ -74,18 +67,18 @@ fn write_path(
 }
 
 fn write_overheads(out: &mut impl Write, before: &Function, overhead: Overhead) -> io::Result<()> {
-    let Overhead { flags, stores, tests, blocks, copies, duplicates } = overhead;
     writeln!(
         out,
-        "  AFTER adds: flags={flags} stores={stores} tests={tests} blocks={blocks} copies={copies} duplicates={duplicates}"
+        "  {:14}{:>7}{:>8}{:>7}{:>7}{:>8}{:>8}{:>12}",
+        "added by", "flags", "stores", "tests", "loops", "blocks", "copies", "duplicates"
     )?;
-    Strategy::ALL.into_iter().try_for_each(|strategy| {
-        let program = structurize(&before.graph, strategy, &mut ()).program;
-        let Overhead { flags, stores, tests, .. } = Overhead::of_program(&program);
-        let (name, loops) = (strategy.name(), program.counts().synthetic_loops);
-        writeln!(
-            out,
-            "  {name} adds: flags={flags} stores={stores} tests={tests} synthetic={loops}"
-        )
+    let steering = |name: &str, Overhead { flags, stores, tests, loops, .. }| {
+        format!("  {name:14}{flags:7}{stores:8}{tests:7}{loops:7}")
+    };
+    let Overhead { blocks, copies, duplicates, .. } = overhead;
+    writeln!(out, "{}{blocks:8}{copies:8}{duplicates:12}", steering("AFTER", overhead))?;
+    let mut ours = Overhead::of_strategies(&before.graph).into_iter();
+    ours.try_for_each(|(strategy, overhead)| {
+        writeln!(out, "{}", steering(strategy.name(), overhead))
     })
 }

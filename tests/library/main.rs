@@ -5,6 +5,7 @@ mod code;
 mod debug;
 mod graphs;
 mod layers;
+mod pairs;
 mod picture;
 mod read;
 mod spirv;

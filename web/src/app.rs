@@ -1,11 +1,13 @@
 //! The root of the page: it owns the state, and runs the work that the state asks for.
 
-use crate::debug::LogWatcher;
+use crate::debug::{LogWatcher, PairChecker};
 use crate::functions::Surveyor;
 use crate::keep::HistorySync;
 use crate::opening::FileReceiver;
 use crate::shell::{Band, Dialogs, Keys, NoticeBar, Panes, Status, TopBar, UnsavedBar};
-use crate::state::{Action, ByAddress, Dispatcher, ModeGroup, State, use_dispatcher, use_selector};
+use crate::state::{
+    Action, ByAddress, Dispatcher, ModeGroup, State, use_dispatcher, use_mode, use_selector,
+};
 use crate::teach::Presenter;
 use crate::worker::use_worker;
 use crate::{browser, crash, debug, teach, versus};
@@ -23,6 +25,7 @@ pub fn App() -> Html {
             <Keys />
             <HistorySync />
             <Effects />
+            <PairChecker />
         </ContextProvider<Dispatcher>>
     }
 }
@@ -40,12 +43,18 @@ fn Layout() -> Html {
                 if !inspecting { <Band /> }
                 <NoticeBar />
                 <UnsavedBar />
-                <Panes />
+                <Workspace />
                 if presenting.is_some() { <Presenter /> } else { <Status /> }
             </div>
             if !embedded { <FileReceiver /> }
         </>
     }
+}
+
+#[component]
+fn Workspace() -> Html {
+    let own = use_mode().and_then(|(mode, store)| mode.workspace(&store));
+    own.unwrap_or_else(|| html! { <Panes /> })
 }
 
 /// What the state causes outside the views: the analysis, the window's title and the crash sheet.

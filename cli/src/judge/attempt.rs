@@ -125,7 +125,7 @@ impl Attempt {
     pub fn link(&self, page: &str) -> Option<String> {
         let answer =
             Some(text(&self.run.stdout)).filter(|it| self.marked.is_some() && !it.is_empty());
-        link(page, &self.names()[0], &text(&self.question), answer.as_deref())
+        link(page, &self.names(), &text(&self.question), answer.as_deref())
     }
 
     /// The program, and what is wrong with the answer.

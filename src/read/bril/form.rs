@@ -102,7 +102,21 @@ fn routine(
         }
         writer.end(jump);
     }
-    Ok(reader.writer.routine)
+    let mut routine = reader.writer.routine;
+    undefine_missing_sources(&mut routine);
+    Ok(routine)
+}
+
+/// A phi with no value for the edge taken leaves its variable undefined.
+fn undefine_missing_sources(routine: &mut Routine) {
+    let predecessors = routine.function.graph.predecessors();
+    for block in routine.blocks.ids() {
+        for phi in &mut routine.blocks[block].phis {
+            let listed = HashSet::from_iter(phi.sources.iter().map(|source| source.0));
+            let missing = predecessors[block].iter().filter(|from| !listed.contains(from));
+            phi.sources.extend(missing.map(|&from| (from, Operand::Undefined)));
+        }
+    }
 }
 
 struct Reader<'a> {
@@ -213,7 +227,13 @@ impl<'a> Reader<'a> {
                     }
                     operation +=
                         if line.opcode == "print" && types.is_some() { " bool" } else { " _" };
-                    values.push(self.writer.read(word));
+                    // AFTER may use these two for its flags, so their operands may meet no others.
+                    let is_logical = matches!(line.opcode, "and" | "or");
+                    values.push(if is_logical {
+                        self.required(word)
+                    } else {
+                        self.writer.read(word)
+                    });
                 }
             }
         }

@@ -36,6 +36,11 @@ impl Side {
     /// In the order in which they index.
     pub const BOTH: [Self; 2] = [Self::Before, Self::After];
 
+    /// The one that it is not.
+    pub fn other(self) -> Self {
+        [Self::After, Self::Before][self]
+    }
+
     /// `BEFORE` or `AFTER`.
     pub fn name(self) -> &'static str {
         ["BEFORE", "AFTER"][self]

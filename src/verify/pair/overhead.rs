@@ -1,7 +1,7 @@
 //! What AFTER has added to BEFORE, given that the two are alike.
 
 use super::form::{Action, Jump, Operand, Register, Routine, Side, Switch, Work, WorkKind};
-use crate::analysis::DepthFirst;
+use crate::analysis::{DepthFirst, Loops};
 use crate::ir::{BlockId, Id, IdVec, Lists};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,8 @@ pub struct Overhead {
     pub stores: usize,
     /// The branches on a flag.
     pub tests: usize,
+    /// Loops.
+    pub loops: usize,
     /// Blocks.
     pub blocks: usize,
     /// The other phis and variables, which carry values.
@@ -70,6 +72,7 @@ impl Likeness {
             flags: more(|it| it.flags),
             stores: more(|it| it.stores),
             tests: more(|it| it.tests),
+            loops: more(|it| it.loops),
             blocks: more(|it| it.blocks),
             copies: more(|it| it.copies),
             duplicates: versions.saturating_sub(originals),
@@ -80,7 +83,7 @@ impl Likeness {
     /// The blocks of the other side that go with one.
     pub fn partners_of(&self, side: Side, block: BlockId) -> impl Iterator<Item = BlockId> {
         let pairs = self.partners.iter().filter(move |pair| pair[side] == block);
-        pairs.map(move |pair| pair[1 - side as usize])
+        pairs.map(move |pair| pair[side.other()])
     }
 }
 
@@ -151,7 +154,8 @@ impl Steering {
         let is_stored = |flow: &&Flow| steers[flow.to] && !is_data[flow.to];
         let is_flagged = closure(&forwards, stores().filter(is_stored).map(|it| it.to).collect());
 
-        let mut counts = Overhead { blocks: walk.preorder().len(), ..Overhead::default() };
+        let loops = Loops::find(&routine.function.graph).len();
+        let mut counts = Overhead { loops, blocks: walk.preorder().len(), ..Overhead::default() };
         let mut roles =
             IdVec::filled(Role { is_added: true, ..Role::default() }, routine.blocks.len());
         for register in merged(routine, &walk, &flows) {

@@ -1,8 +1,10 @@
 //! The verdict on a graph and its structured program, in the terms of that on two functions.
 
 use super::{Checked, Likeness, Outcome, Overhead, Role, Visit, Witness};
-use crate::ir::{BlockId, Function, IdVec};
+use crate::analysis::Loops;
+use crate::ir::{BlockId, Function, Graph, IdVec};
 use crate::program::{Op, Program, Selector};
+use crate::strategy::{Strategy, structurize};
 use crate::verify::{Difference, Fault, Verdict, check};
 use std::collections::BTreeSet;
 
@@ -22,8 +24,14 @@ impl Checked {
 }
 
 impl Overhead {
+    /// What each of our strategies adds to a graph.
+    pub fn of_strategies(graph: &Graph) -> Vec<(Strategy, Self)> {
+        let of = |strategy| Self::of_program(&structurize(graph, strategy, &mut ()).program);
+        Strategy::ALL.into_iter().map(|strategy| (strategy, of(strategy))).collect()
+    }
+
     /// That of a structured program, whose selectors are its flags.
-    pub fn of_program(program: &Program) -> Self {
+    fn of_program(program: &Program) -> Self {
         let (counts, ops) = (program.counts(), program.ops.iter());
         let stored = ops
             .clone()
@@ -33,6 +41,7 @@ impl Overhead {
             flags: BTreeSet::from_iter(stored).len(),
             stores: counts.stores,
             tests: counts.tests,
+            loops: counts.synthetic_loops + counts.labelled_blocks,
             duplicates: runs.len() - BTreeSet::from_iter(&runs).len(),
             ..Self::default()
         }
@@ -40,7 +49,10 @@ impl Overhead {
 }
 
 fn likeness(function: &Function, program: &Program) -> Likeness {
-    let overhead = Overhead::of_program(program);
+    // A program that was read does not say which of its loops the graph has too.
+    let natural = Loops::find(&function.graph).len();
+    let loops = program.ops.iter().filter_map(|op| op.label()).count().saturating_sub(natural);
+    let overhead = Overhead { loops, ..Overhead::of_program(program) };
     let partners = function.graph.blocks().map(|block| [block; 2]).collect();
     Likeness { partners, roles: IdVec::filled(Role::default(), function.graph.len()), overhead }
 }

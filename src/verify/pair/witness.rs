@@ -31,9 +31,15 @@ pub struct Visit {
 }
 
 impl Witness {
-    /// All of one side's visits.
-    pub fn path(&self, side: Side) -> impl Iterator<Item = &Visit> {
-        self.legs.iter().flat_map(move |leg| &leg[side])
+    /// The path as a table with a column for each side. The last blocks of a leg are those in
+    /// which the two meet, so they share a row.
+    pub fn rows(&self) -> impl Iterator<Item = [Option<&Visit>; 2]> {
+        self.legs.iter().flat_map(|leg| {
+            let height = leg[0].len().max(leg[1].len());
+            (0..height).map(move |row| {
+                leg.each_ref().map(|visits| visits.get((row + visits.len()).checked_sub(height)?))
+            })
+        })
     }
 }
 

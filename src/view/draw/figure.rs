@@ -84,6 +84,12 @@ pub(super) enum Kind {
 }
 
 impl Figure {
+    /// `trampoline` or `launcher`, if it is a block that a tool has marked so.
+    pub fn mark(&self) -> Option<&'static str> {
+        let mut marks = ["trampoline", "launcher"].into_iter().filter(|_| self.name.is_some());
+        marks.find(|mark| self.classes.contains(mark))
+    }
+
     pub const LAYERS: usize = 12;
 
     pub(super) fn new(kind: Kind) -> Self {

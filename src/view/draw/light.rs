@@ -1,7 +1,7 @@
 //! What stands out at a step, given the selection, and what the program has become by then.
 
 use super::Overlay;
-use crate::ir::Edge;
+use crate::ir::{BlockId, Edge};
 use crate::program::{Label, Op, Selector};
 use crate::story::{Moment, Story};
 use crate::trace::Subject;
@@ -36,6 +36,7 @@ pub struct Light {
     lit: Vec<(Subject, Emphasis)>,
     emphases: HashMap<Subject, Emphasis>,
     badges: HashMap<Subject, String>,
+    classes: HashMap<BlockId, Vec<&'static str>>,
     /// As an [`Overlay`] has them.
     pub(super) statement: Option<usize>,
     pub(super) statement_badges: HashMap<usize, String>,
@@ -64,8 +65,8 @@ impl Light {
 
     /// Lights an overlay and the bare selection, and nothing that explains the step.
     pub fn of_overlay(overlay: &Overlay, moment: &Moment, selection: Option<Subject>) -> Self {
-        let Overlay { badges, statement, statement_badges, .. } = overlay.clone();
-        let mut light = Self { badges, statement, statement_badges, ..Self::default() };
+        let Overlay { badges, classes, statement, statement_badges, .. } = overlay.clone();
+        let mut light = Self { badges, classes, statement, statement_badges, ..Self::default() };
         light.shine(selection, Emphasis::Selected);
         light.shine(overlay.focus.iter().copied(), Emphasis::Focus);
         light.shine(overlay.witnesses.iter().copied(), Emphasis::Related);
@@ -103,6 +104,10 @@ impl Light {
 
     pub(super) fn badge(&self, subject: Subject) -> Option<&str> {
         self.badges.get(&subject).map(String::as_str)
+    }
+
+    pub(super) fn classes(&self, block: BlockId) -> &[&'static str] {
+        self.classes.get(&block).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn has_launcher(&self, edge: Edge) -> bool {

@@ -69,6 +69,7 @@ impl Scene<'_> {
         let mut figure = self.figure(Kind::Block, Subject::Block(block));
         figure.name = Some(self.story.names().block(block).into());
         figure.class_if("invented", self.story.structure.prepared.is_invented(block));
+        figure.classes.extend(self.light.classes(block));
         figure.class_if("copy", self.story.structure.prepared.is_copy(block));
         figure
     }

@@ -4,6 +4,7 @@ use super::figure::{Figure, Kind};
 use super::lettering::Font;
 use super::pen::Pen;
 use super::{Diagram, Scene};
+use crate::ir::BlockId;
 use crate::trace::Subject;
 use crate::view::layout::{Point, Rect};
 use foldhash::HashMap;
@@ -17,6 +18,8 @@ pub struct Overlay {
     pub witnesses: Vec<Subject>,
     /// A few characters on a block wherever it is drawn, on an edge of the graph, and on any subject's first row.
     pub badges: HashMap<Subject, String>,
+    /// More classes of the style sheet for a block.
+    pub classes: HashMap<BlockId, Vec<&'static str>>,
     /// The one statement in focus, where the subject's rows would be too many.
     pub statement: Option<usize>,
     pub statement_badges: HashMap<usize, String>,

@@ -149,3 +149,26 @@ fn a_file_that_is_no_log_has_no_comparison() {
     let module = Source::decode(b"a -> b").unwrap().parse().unwrap();
     assert!(compare(&module.functions[0]).is_none());
 }
+
+#[test]
+fn another_program_is_held_against_the_graph() {
+    let mut with_trampolines = 0;
+    for_many(60, 30, |graph| {
+        let story = Story::record(Function::numbered("main", graph.clone()), Strategy::Vkd3d);
+        let mut trace = Vec::new();
+        vkd3d::write(&mut trace, &story).unwrap();
+        let trace = String::from_utf8(trace).unwrap();
+        let summary = |old: &str, new: &str| {
+            let (head, tail) = trace.rsplit_once(old)?;
+            Some(compared(&format!("{head}{new}{tail}")).summary())
+        };
+        if let Some(idle) = summary("ret\n", "ret\nret\n") {
+            assert!(idle.ends_with("Its program is still right for its graph."), "{idle}");
+        }
+        if let Some(broken) = summary(", tramp", "") {
+            assert!(broken.contains("Its program is wrong for its graph: after `"), "{broken}");
+            with_trampolines += 1;
+        }
+    });
+    assert!(with_trampolines > 10);
+}

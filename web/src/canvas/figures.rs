@@ -46,7 +46,7 @@ impl FigureLayer {
         while slots.pop_if(|slot| slot.is_none()).is_some() {}
         self.0 = slots.iter().map(|slot| slot.map(Figure::key)).collect();
         let view = |figure: &Figure| {
-            html! { <g class={figure.class()} data-block={figure.name.clone()}>{ shapes(figure) }</g> }
+            html! { <g class={figure.class()} data-block={figure.name.clone()} data-mark={figure.mark()}>{ shapes(figure) }</g> }
         };
         html! { <g>{ for slots.into_iter().rev().map(|slot| slot.map_or_else(empty, view)) }</g> }
     }

@@ -6,6 +6,7 @@ mod content;
 mod control;
 mod figures;
 mod gestures;
+mod graph_view;
 mod layout;
 mod minimap;
 mod pointers;
@@ -13,6 +14,7 @@ mod tools;
 mod view;
 
 pub use gestures::KEYS;
+pub use graph_view::GraphView;
 
 use crate::components::frame;
 use crate::state::{Action, ByAddress, FoldCommand, Pane, use_dispatcher, use_selector};
@@ -37,9 +39,7 @@ pub fn DrawnPane(&DrawnPaneProps { pane }: &DrawnPaneProps) -> Html {
     let scope = use_selector(|state| state.fold_scope);
     let content = use_content(pane, options.clone());
     let Some(content) = content else {
-        let refusal =
-            refusal.map(|it| html! { <p class="placeholder">{ format!("Not drawn: {it}.") }</p> });
-        return frame(pane, Html::default(), refusal.unwrap_or_default());
+        return frame(pane, Html::default(), refusal.map(not_drawn).unwrap_or_default());
     };
     let hint = content.is_early().then_some(match pane {
         Pane::Dominators => "The tree grows as dominators are found.",
@@ -57,6 +57,10 @@ pub fn DrawnPane(&DrawnPaneProps { pane }: &DrawnPaneProps) -> Html {
         </>
     };
     frame(pane, tools, body)
+}
+
+fn not_drawn(reason: impl std::fmt::Display) -> Html {
+    html! { <p class="placeholder">{ format!("Not drawn: {reason}.") }</p> }
 }
 
 #[hook]

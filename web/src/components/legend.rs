@@ -8,7 +8,7 @@ use yew::prelude::*;
 pub struct LegendEntry {
     /// The CSS class that sets `--tone`.
     pub class: &'static str,
-    glyph: &'static str,
+    pub glyph: &'static str,
     pub name: &'static str,
     pub meaning: &'static str,
 }

@@ -1,11 +1,13 @@
 //! The Debug menu's modes.
 
+mod check;
 mod compare;
 mod parts;
 mod run;
 mod shrink;
 mod waves;
 
+pub use check::PairChecker;
 pub use compare::LogWatcher;
 
 use crate::browser;
@@ -19,14 +21,19 @@ use yew::prelude::*;
 pub const MODES: ModeGroup = ModeGroup {
     restore,
     open: |_, _| None,
-    jobs: &[handler::<compare::CompareAll>(), handler::<shrink::ShrinkJob>()],
+    jobs: &[
+        handler::<check::CheckJob>(),
+        handler::<compare::CompareAll>(),
+        handler::<shrink::ShrinkJob>(),
+    ],
 };
 
 /// Each mode's name, its title and the question that it answers.
-const MENU: [[&str; 3]; 4] = [
+const MENU: [[&str; 3]; 5] = [
     ["run", "Run", "What happens on this path?"],
     ["waves", "Waves", "Which lanes run this together?"],
     ["compare", "Compare with a log", "Where did my compiler go wrong?"],
+    ["check", "Check two files", "Is this structurizer's output right?"],
     ["shrink", "Shrink", "What is the smallest case?"],
 ];
 
@@ -62,6 +69,7 @@ fn restore(link: &str, state: &State) -> Option<Action> {
         "run" => Rc::new(run::Run::new(story()?, &numbers)),
         "waves" => Rc::new(waves::Waves::new(story()?, &numbers)),
         "compare" => Rc::new(compare::Compare::new(&numbers)),
+        "check" => Rc::new(check::Check::new(state.opened, numbers.first().copied())),
         "shrink" => Rc::new(shrink::Shrink::new(story()?)),
         _ => return None,
     };

@@ -20,7 +20,7 @@ pub fn link_to(state: &State) -> Link {
     let panes: Vec<_> = views.shown().map(Pane::key).collect();
     let flag = |is_set: bool| is_set.then_some("1");
     let text = packed(&state.text);
-    Link::new()
+    let link = Link::new()
         .with("name", Some(state.file_name()))
         .with("function", Some(state.choice.function).filter(|&n| n > 0).map(|n| n.to_string()))
         .with("macros", state.input.macros.to_text())
@@ -37,7 +37,9 @@ pub fn link_to(state: &State) -> Link {
         .with("mode", state.mode.as_ref().and_then(|mode| mode.link()))
         .with("embed", flag(views.embedded))
         .with("edited", flag(text.is_none() && state.typed))
-        .with("text", text)
+        .with("text", text);
+    let keys = state.mode.iter().flat_map(|mode| mode.link_keys());
+    keys.fold(link, |link, (key, value)| link.with(key, value))
 }
 
 /// Whether a link is to the file of this name as it stands, which was too big to go in.
@@ -68,6 +70,7 @@ pub fn destination(link: &Link) -> Destination {
         strategy: Some(link.get("strategy").and_then(Strategy::named).unwrap_or_default()),
         mode: link.get("mode").map(String::from),
         macros: Macros::parse(link.get("macros").unwrap_or_default()).into(),
+        other_file: other_file(link),
         ..Destination::default()
     }
 }
@@ -101,6 +104,11 @@ fn program_folds(state: &State) -> Option<String> {
 /// An index that an id can hold.
 fn index_in(text: &str) -> Option<usize> {
     text.parse::<i32>().ok()?.try_into().ok()
+}
+
+fn other_file(link: &Link) -> Option<File> {
+    let text = link::unpack(link.get("other")?).ok()?;
+    Some(File::text(link.get("other-name").unwrap_or("after"), &text))
 }
 
 fn subject_name(subject: Subject) -> String {

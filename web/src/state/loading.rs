@@ -39,6 +39,8 @@ pub struct Destination {
     pub may_inspect: bool,
     pub macros: Rc<Macros>,
     pub headers: Rc<[File]>,
+    /// A second file to open with it.
+    pub other_file: Option<File>,
 }
 
 impl Destination {
@@ -120,7 +122,13 @@ impl State {
         request.is_some_and(|request| request.cause != RequestCause::Edit)
     }
 
-    pub(super) fn open(&mut self, files: Vec<File>, cause: RequestCause, destination: Destination) {
+    pub(super) fn open(
+        &mut self,
+        mut files: Vec<File>,
+        cause: RequestCause,
+        destination: Destination,
+    ) {
+        files.extend(destination.other_file.clone());
         if !files.is_empty() {
             let choice = destination.function.map(|function| Choice { file: 0, function });
             let (headers, macros) = (destination.headers.clone(), destination.macros.clone());

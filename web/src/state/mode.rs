@@ -41,6 +41,11 @@ pub trait Mode: Any {
         None
     }
 
+    /// Replaces all the panes.
+    fn workspace(&self, _: &Store) -> Option<Html> {
+        None
+    }
+
     /// What the views light in place of the step's subjects. It is asked after every action.
     fn overlay(&self, _: &State) -> Option<Overlay> {
         None
@@ -103,6 +108,11 @@ pub trait Mode: Any {
     /// What a link keeps of it, starting with its name. [`ModeGroup::restore`] reads that.
     fn link(&self) -> Option<String> {
         None
+    }
+
+    /// Keys of a link that it sets, or with no value removes.
+    fn link_keys(&self) -> Vec<(&'static str, Option<String>)> {
+        Vec::new()
     }
 }
 

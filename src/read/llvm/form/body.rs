@@ -158,6 +158,13 @@ impl<'a> Reader<'a> {
                 self.writer.phi(result, &sources)?;
             }
             ("unreachable", _) => {}
+            // Its value is read whole, as it is in the phi that merging the returns gives it to.
+            ("ret", _) => {
+                let (kind, value) = split_type(line.rest);
+                let value = self.operand(kind, value);
+                let work = self.writer.work(None, "ret", vec![value]);
+                self.writer.push(Action::Work(work));
+            }
             _ if self.bookkeeping(line, result).is_some() => {}
             _ => self.work(line, result),
         }

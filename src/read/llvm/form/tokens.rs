@@ -13,8 +13,13 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
         }
         let first = text.chars().next()?;
         let sign = usize::from("%@!#".contains(first));
+        let mut length = (sign + name(&text[sign..]).len()).max(first.len_utf8());
+        // A float's exponent, as in `1.0e+00`.
+        if sign == 0 && text[..length].ends_with('e') && text[length..].starts_with('+') {
+            length += 1 + name(&text[length + 1..]).len();
+        }
         let token;
-        (token, text) = text.split_at((sign + name(&text[sign..]).len()).max(first.len_utf8()));
+        (token, text) = text.split_at(length);
         Some(token)
     })
 }
