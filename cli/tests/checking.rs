@@ -40,7 +40,7 @@ fn check_exits_by_its_verdict() {
 fn what_we_write_is_read_back() {
     let folder = tempfile::tempdir().unwrap();
     let written = folder.path().join("program");
-    for file in ["search.ll", "raymarch.ps.hlsl", "loop.spv"] {
+    for file in ["search.ll", "raymarch.ps.hlsl", "loop.spv", "bytecode.dxil"] {
         for options in
             [&["--emit", "json"][..], &["--lowered"], &["--strategy", "lean", "--instructions"]]
         {

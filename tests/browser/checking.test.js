@@ -18,7 +18,7 @@ const focused = (page, side) =>
   page.locator(`[data-side="${side}"] .focus[data-block]`).getAttribute("data-block");
 
 scenario("a pair that is alike shows partners, marks and overheads", async (app, page) => {
-  await app.open({ "a.ll": AFTER, "b.ll": BEFORE });
+  await app.bring({ "a.ll": AFTER, "b.ll": BEFORE });
   await verdict(page, "alike");
   assert.match(await app.text(".toolbar"), /b\.ll → a\.ll/);
   assert.equal(await block(page, "after", "flow").getAttribute("data-mark"), "trampoline");
@@ -26,14 +26,14 @@ scenario("a pair that is alike shows partners, marks and overheads", async (app,
   assert.match(await app.text(".overheads"), /AFTER\s+1\s+2\s+1\s+0\s+vkd3d\s+0/);
   await block(page, "before", "b").click({ force: true });
   await app.drawn();
-  assert.equal(await app.narration(), "b is right in AFTER.");
+  assert.equal(await app.narration(), "In AFTER, the partner of b is right.");
   assert.equal(await focused(page, "after"), "right");
   await app.press("Escape");
   await app.pane("structure").waitFor();
 });
 
 scenario("a difference is walked on both graphs, and a link keeps it", async (app, page) => {
-  await app.open({ "before.ll": BEFORE, "after.ll": AFTER.replace("[ true", "[ false") });
+  await app.bring({ "before.ll": BEFORE, "after.ll": AFTER.replace("[ true", "[ false") });
   await verdict(page, "different");
   assert.match(await app.narration(), /along this path.*@use\(i32 2\).*ret void.*before\.ll:\d/);
   assert.deepEqual([await focused(page, "before"), await focused(page, "after")], ["b", "j"]);
@@ -47,16 +47,16 @@ scenario("a difference is walked on both graphs, and a link keeps it", async (ap
 });
 
 scenario("a graph is checked against its program, and two graphs are not", async (app, page) => {
-  await app.open({ "p.txt": "function main {\n  a\n}\n", "g.cfg": "a -> b\n" });
+  await app.bring({ "p.txt": "function main {\n  a\n}\n", "g.cfg": "a -> b\n" });
   await verdict(page, "different");
   assert.match(await app.narration(), /the graph runs b, but the program returns/);
-  await app.open({ "one.cfg": "a -> b\n", "two.cfg": "c -> d\n" });
+  await app.bring({ "one.cfg": "a -> b\n", "two.cfg": "c -> d\n" });
   await page.getByRole("dialog").waitFor();
   await app.pane("structure").waitFor({ state: "attached" });
 });
 
 scenario("invalid output is refused with its place", async (app, page) => {
-  await app.open({ "before.ll": BEFORE, "after.ll": AFTER.replace(", [ true, %e ]", "") });
+  await app.bring({ "before.ll": BEFORE, "after.ll": AFTER.replace(", [ true, %e ]", "") });
   await page.getByText("is refused").waitFor();
   assert.match(await app.narration(), /after\.ll:\d+ is refused: this phi lacks a value/);
 });

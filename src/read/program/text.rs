@@ -1,11 +1,12 @@
 //! The text that `--emit text` writes, lowered or not. It has one statement a line.
 
 use super::{Assembler, Written};
-use crate::ir::{BlockId, Diagnostic, Exit};
+use crate::ir::{BlockId, Diagnostic, Exit, Function};
 use crate::program::{Condition, JumpKind, Label, LabelKind, Op, Operand, Test};
 use crate::read::text::{Input, first_word, is_number, lines};
-use crate::transform::values;
+use crate::transform::{ssa, values};
 use foldhash::HashMap;
+use std::borrow::Cow;
 
 const HELP: &str = "write the program as `--emit text` does, or give it as JSON";
 
@@ -36,17 +37,29 @@ pub fn split(text: &str) -> Vec<Written<'_>> {
 enum Open {
     Function,
     Loop,
-    IfOrLabelled,
-    Switch { on: Operand, has_default_last: bool },
+    Labelled,
+    If(Arms),
+    Switch { on: Operand, has_default_last: bool, arms: Arms },
     Case,
+}
+
+/// Which block has run last, around an `if` or a `switch`.
+#[derive(Clone, Copy)]
+struct Arms {
+    at_start: BlockId,
+    /// At the end of an arm that does not jump away.
+    at_end: Option<BlockId>,
 }
 
 struct Reader<'a, 'b> {
     assembler: &'b mut Assembler<'a>,
     open: Vec<Open>,
     labels: HashMap<&'a str, Label>,
-    /// The block that was written last, of which a test is read.
+    /// With `--lowered`, a test names the values of this, not the variables.
+    in_ssa: Option<Function>,
+    /// The block that has run last, of which a test is read.
     last: BlockId,
+    has_jumped: bool,
     /// The line at hand.
     line: &'a str,
 }
@@ -54,7 +67,16 @@ struct Reader<'a, 'b> {
 fn read<'a>(body: &'a str, assembler: &mut Assembler<'a>) -> Result<(), Diagnostic> {
     let input = assembler.input;
     let (open, labels) = (vec![Open::Function], HashMap::default());
-    let mut reader = Reader { assembler, open, labels, last: BlockId::ENTRY, line: body };
+    let in_ssa = ssa::form(assembler.function).unwrap_or_default();
+    let mut reader = Reader {
+        assembler,
+        open,
+        labels,
+        in_ssa,
+        last: BlockId::ENTRY,
+        has_jumped: false,
+        line: body,
+    };
     let mut block_indent = None;
     for whole in lines(body).filter(|line| !code(line).is_empty()) {
         let indent = whole.len() - whole.trim_start().len();
@@ -79,6 +101,19 @@ fn read<'a>(body: &'a str, assembler: &mut Assembler<'a>) -> Result<(), Diagnost
 impl<'a> Reader<'a, '_> {
     fn push(&mut self, op: Op) {
         self.assembler.push(op, self.line);
+        self.has_jumped = op.jump().is_some() || op == Op::Return;
+    }
+
+    fn arms(&self) -> Arms {
+        Arms { at_start: self.last, at_end: None }
+    }
+
+    /// Goes back to the start of the innermost `if` or `switch`.
+    fn end_arm(&mut self) {
+        if let Some(Open::If(arms) | Open::Switch { arms, .. }) = self.open.last_mut() {
+            arms.at_end = arms.at_end.or((!self.has_jumped).then_some(self.last));
+            self.last = arms.at_start;
+        }
     }
 
     /// Says whether the line names a block. One that a structurizer invents is named after an
@@ -106,7 +141,10 @@ impl<'a> Reader<'a, '_> {
         let opened = line.strip_suffix('{').map(str::trim_end);
         match (first_word(opened.unwrap_or(line)), opened.is_some()) {
             (("}", ""), false) => self.close(),
-            (("}", "else"), true) => self.push(Op::Else),
+            (("}", "else"), true) => {
+                self.end_arm();
+                self.push(Op::Else);
+            }
             (("return", ""), false) => self.push(Op::Return),
             (("pass", rest), false) if rest.starts_with("on jumps") => {}
             (("loop", number), true) => {
@@ -117,12 +155,12 @@ impl<'a> Reader<'a, '_> {
                 let label = self.assembler.builder.label(LabelKind::Block);
                 self.labels.insert(number, label);
                 self.push(Op::Labelled(label));
-                self.open.push(Open::IfOrLabelled);
+                self.open.push(Open::Labelled);
             }
             (("if", rest), true) => {
                 let test = self.test(rest)?;
                 self.push(Op::If(test));
-                self.open.push(Open::IfOrLabelled);
+                self.open.push(Open::If(self.arms()));
             }
             (("if", rest), false) => {
                 let Some(end) = rest.rfind(')') else { return Ok(false) };
@@ -133,7 +171,7 @@ impl<'a> Reader<'a, '_> {
             (("switch", rest), true) => {
                 let on = self.operand(unwrapped(rest));
                 self.push(Op::Switch(on));
-                self.open.push(Open::Switch { on, has_default_last: false });
+                self.open.push(Open::Switch { on, has_default_last: false, arms: self.arms() });
             }
             (("case", list), true) => self.case(list)?,
             (("default", ""), true) => self.case("default")?,
@@ -152,15 +190,23 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn close(&mut self) {
+        if let Some(Open::If(_)) = self.open.last() {
+            self.end_arm();
+        }
         match self.open.pop() {
-            Some(Open::Function | Open::Case) | None => return,
+            Some(Open::Function) | None => return,
+            Some(Open::Case) => return self.end_arm(),
             Some(Open::Loop) => _ = self.assembler.loops.pop(),
-            // A program's last case takes every value that none lists.
-            Some(Open::Switch { has_default_last: false, .. }) => {
-                let none = self.assembler.builder.set([]);
-                self.push(Op::Case(none));
+            Some(Open::Labelled) => {}
+            Some(Open::If(arms)) => self.last = arms.at_end.unwrap_or(arms.at_start),
+            Some(Open::Switch { has_default_last, arms, .. }) => {
+                self.last = arms.at_end.unwrap_or(arms.at_start);
+                // A program's last case takes every value that none lists.
+                if !has_default_last {
+                    let none = self.assembler.builder.set([]);
+                    self.push(Op::Case(none));
+                }
             }
-            Some(Open::IfOrLabelled | Open::Switch { .. }) => {}
         }
         self.push(Op::End);
     }
@@ -178,7 +224,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn case(&mut self, list: &str) -> Result<(), Diagnostic> {
-        let Some(Open::Switch { on, has_default_last }) = self.open.last_mut() else {
+        let Some(Open::Switch { on, has_default_last, .. }) = self.open.last_mut() else {
             return Err(self.error("this case is in no switch"));
         };
         let (on, items) = (*on, list.split(',').map(str::trim));
@@ -197,16 +243,19 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    /// What the last block's branch or switch is said to look at.
-    fn tested(&self) -> String {
-        let function = self.assembler.function;
-        values::condition(function, self.last)
-            .unwrap_or(function.block_name(self.last).into())
-            .into()
+    /// The ways to say what the last block's branch or switch looks at.
+    fn tested(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        [self.assembler.function].into_iter().chain(&self.in_ssa).map(|function| {
+            values::condition(function, self.last).unwrap_or(function.block_name(self.last).into())
+        })
+    }
+
+    fn is_tested(&self, text: &str) -> bool {
+        self.tested().any(|own| own == text)
     }
 
     fn operand(&mut self, text: &str) -> Operand {
-        if text == self.tested() {
+        if self.is_tested(text) {
             Operand::Edge(self.last)
         } else {
             Operand::Selector(self.assembler.selector(text))
@@ -240,13 +289,13 @@ impl<'a> Reader<'a, '_> {
 
     /// The last block's condition, or its opposite.
     fn branch_test(&self, text: &str) -> Option<Test> {
-        let own = Some(self.tested())
-            .filter(|_| self.assembler.function.graph.exit(self.last) == Exit::Branch)?;
+        let is_branch = self.assembler.function.graph.exit(self.last) == Exit::Branch;
         let negates = |text: &str, other: &str| {
             text.strip_prefix('!').is_some_and(|it| it == other || unwrapped(it) == other)
         };
-        let edge =
-            [text == own, negates(text, &own) || negates(&own, text)].iter().position(|&it| it)?;
+        let edge = self.tested().filter(|_| is_branch).find_map(|own| {
+            [text == own, negates(text, &own) || negates(&own, text)].iter().position(|&it| it)
+        })?;
         Some(Condition::Took(self.last, edge as u32).into())
     }
 
@@ -255,7 +304,7 @@ impl<'a> Reader<'a, '_> {
         let relations = [(" not in {", true), (" in {", false), (" == ", false), (" != ", true)];
         let split = |(sign, is_negated)| Some((text.rsplit_once(sign)?, is_negated));
         let ((tested, list), is_negated) = relations.into_iter().find_map(split)?;
-        let tested = if tested == self.tested() { tested } else { unwrapped(tested) };
+        let tested = if self.is_tested(tested) { tested } else { unwrapped(tested) };
         let condition = match self.operand(tested) {
             Operand::Selector(selector) => Condition::Equals(selector, list.parse().ok()?),
             Operand::Edge(block) => {

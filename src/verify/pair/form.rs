@@ -148,6 +148,10 @@ impl Routine {
         let (registers, inputs) = Default::default();
         Self { function, blocks, registers, inputs, doubt: None }
     }
+
+    pub fn has_work(&self, block: BlockId) -> bool {
+        self.blocks[block].instructions.iter().any(|it| matches!(it.action, Action::Work(_)))
+    }
 }
 
 #[derive(Default)]

@@ -59,7 +59,7 @@ impl Likeness {
             role.is_launcher &= !old.is_launcher;
             role.is_trampoline &= !old.is_trampoline;
         }
-        let works = |side: Side, block: BlockId| has_work(routines[side], block);
+        let works = |side: Side, block: BlockId| routines[side].has_work(block);
         let working = Vec::from_iter(
             met.iter().filter(|it| works(Side::Before, it[0]) && works(Side::After, it[1])),
         );
@@ -87,10 +87,6 @@ impl Likeness {
     }
 }
 
-fn has_work(routine: &Routine, block: BlockId) -> bool {
-    routine.blocks[block].instructions.iter().any(|it| matches!(it.action, Action::Work(_)))
-}
-
 /// A block that does nothing meets no other. If most names were kept, its name tells its partner.
 fn with_namesakes(routines: [&Routine; 2], met: &BTreeSet<[BlockId; 2]>) -> Vec<[BlockId; 2]> {
     let [before, after] = routines.map(|routine| &routine.function);
@@ -99,7 +95,7 @@ fn with_namesakes(routines: [&Routine; 2], met: &BTreeSet<[BlockId; 2]>) -> Vec<
     if 2 * kept > met.len() {
         let idle = |side: Side| {
             let blocks =
-                routines[side].blocks.ids().filter(move |&it| !has_work(routines[side], it));
+                routines[side].blocks.ids().filter(move |&it| !routines[side].has_work(it));
             blocks.map(move |block| (routines[side].function.block_name(block), block))
         };
         let names = HashMap::from_iter(idle(Side::Before));

@@ -67,6 +67,8 @@ pub(super) fn badge(scene: Scene, subject: Subject, text: &str, at: Point, pen: 
     let pill = Rect::at(at).grown(Font::Small.width(text) / 2 + 4, 7);
     pen.make_room(pill);
     let shapes = vec![pen.rect("pill", pill, 7), pen.text("remark", Font::Small, at, text)];
-    pen.add(Figure { shapes, ..scene.figure(Kind::Badge, subject) });
+    let classes =
+        if let Subject::Block(block) = subject { scene.light.classes(block) } else { &[] };
+    pen.add(Figure { shapes, classes: classes.into(), ..scene.figure(Kind::Badge, subject) });
     pill.right
 }

@@ -47,6 +47,30 @@ fn globals_of_one_shape_are_told_by_their_uses() {
 }
 
 #[test]
+fn what_says_nothing_new_may_be_dropped() {
+    let with = |more: &str| {
+        edited(&module(BODY), "%image =", &format!("{}\n%image =", more.replace('|', "\n")))
+    };
+    let size = "OpDecorate %size BuiltIn WorkgroupSize | %v3 = OpTypeVector %u 3 | %size = OpConstantComposite %v3 %k1 %k1 %k1";
+    assert_alike(&with(size), &module(BODY));
+    assert_verdict(
+        &with(&edited(size, "%k1", "%limit")),
+        &module(BODY),
+        Conclusion::Undecided,
+        "workgroup size",
+    );
+    let list = "OpTypeForwardPointer %to PhysicalStorageBuffer | %node = OpTypeStruct %u %to | %to = OpTypePointer PhysicalStorageBuffer %node";
+    assert_alike(&with(list), &with(list));
+    assert_verdict(
+        &with(list),
+        &with(&edited(list, "%u %to", "%to %u")),
+        Conclusion::Undecided,
+        "recursive types",
+    );
+    assert_alike(&with(&edited(list, "%u %to", "%u")), &module(BODY));
+}
+
+#[test]
 fn types_constants_and_decorations_count() {
     let before = module(BODY);
     for (old, new, conclusion) in [

@@ -41,38 +41,20 @@ impl<'a> Outline<'a> {
         for instruction in all {
             outline.index(instruction)?;
         }
-        let (mut is_in_function, mut ambient, mut forward) =
-            (false, Vec::new(), HashSet::default());
-        for (at, instruction) in all.iter().enumerate() {
-            let first = operands(instruction).next().unwrap_or_default();
-            match instruction.opcode {
-                "OpFunction" => {
-                    is_in_function = true;
-                    let parameters = all[at + 1..]
-                        .iter()
-                        .take_while(|it| !matches!(it.opcode, "OpLabel" | "OpFunctionEnd"));
-                    outline.function(instruction, parameters, pair, side);
-                }
-                "OpFunctionEnd" => is_in_function = false,
-                _ if is_in_function || outline.is_remark(instruction) => {}
-                "OpTypeForwardPointer" => {
-                    forward.insert(first);
-                    let key = pair.keys.id(&format!("forward pointer {}", forward.len()));
-                    outline.meanings.insert(first, (key, Meaning::Structure));
-                }
-                _ => {
-                    let spelled = outline.structure(instruction, pair);
-                    // These act though no instruction names them.
-                    let is_ambient = instruction.result.is_empty()
-                        || forward.contains(instruction.result)
-                        || spelled.contains("LinkageAttributes")
-                        || instruction.opcode.contains("Constant") && spelled.contains("BuiltIn");
-                    if !instruction.result.is_empty() && !forward.contains(instruction.result) {
-                        outline.define(instruction, &spelled, pair, side);
-                    }
-                    ambient.extend(is_ambient.then_some(spelled));
-                }
-            }
+        let (mut is_in_function, mut globals) = (false, Vec::new());
+        for instruction in all {
+            is_in_function |= instruction.opcode == "OpFunction";
+            globals.extend(
+                (!is_in_function && !outline.is_remark(instruction)).then_some(instruction),
+            );
+            is_in_function &= instruction.opcode != "OpFunctionEnd";
+        }
+        let mut ambient = outline.define_all(globals, pair, side);
+        for (at, heading) in all.iter().enumerate().filter(|it| it.1.opcode == "OpFunction") {
+            let parameters = all[at + 1..]
+                .iter()
+                .take_while(|it| !matches!(it.opcode, "OpLabel" | "OpFunctionEnd"));
+            outline.function(heading, parameters, pair, side);
         }
         let entries = all.iter().filter(|it| it.opcode == "OpEntryPoint");
         let mut entries = Vec::from_iter(entries.map(|entry| outline.entry(entry, pair)));
@@ -85,10 +67,69 @@ impl<'a> Outline<'a> {
         );
         pair.declare(
             side,
-            "their memory model, workgroup size, linkage or forward pointers",
+            "their memory model, workgroup size, linkage or recursive types",
             &ambient.join("\n"),
         );
         Ok(outline)
+    }
+
+    /// Defines each id after those that it names. A cycle of types is cut at a forward pointer.
+    /// Gives what acts though no instruction names it.
+    fn define_all(
+        &mut self,
+        all: Vec<&Instruction<'a>>,
+        pair: &mut Pair,
+        side: Side,
+    ) -> Vec<String> {
+        let (forward, mut todo): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| it.opcode == "OpTypeForwardPointer");
+        let mut forward = forward.into_iter().filter_map(|it| operands(it).next());
+        let (mut ambient, mut cuts, mut must_wait) = (Vec::new(), HashSet::default(), true);
+        while !todo.is_empty() {
+            let count = todo.len();
+            todo.retain(|instruction| {
+                let is_unknown =
+                    |word: &str| word.starts_with('%') && !self.meanings.contains_key(word);
+                let decorations =
+                    self.decorations.get(instruction.result).into_iter().flatten().flatten();
+                if must_wait && operands(instruction).chain(decorations.copied()).any(is_unknown) {
+                    return true;
+                }
+                let spelled = self.structure(instruction, pair);
+                let has_id = !instruction.result.is_empty() && !cuts.contains(instruction.result);
+                if has_id {
+                    self.define(instruction, &spelled, pair, side);
+                }
+                let sets_size = instruction.opcode.contains("Constant")
+                    && spelled.contains("BuiltIn")
+                    && !self.repeats_local_size(instruction);
+                ambient.extend(
+                    (!has_id || sets_size || spelled.contains("LinkageAttributes"))
+                        .then_some(spelled),
+                );
+                false
+            });
+            if todo.len() == count {
+                let cut = forward.find(|id| !self.meanings.contains_key(id));
+                cuts.extend(cut);
+                let key = pair.keys.id(&format!("forward pointer {}", cuts.len()));
+                self.meanings.extend(cut.map(|id| (id, (key, Meaning::Structure))));
+                must_wait = cut.is_some();
+            }
+        }
+        ambient
+    }
+
+    /// Whether a `WorkgroupSize` says only what each entry point's `LocalSize` does.
+    fn repeats_local_size(&self, size: &Instruction) -> bool {
+        let literal = |id| {
+            let constant = self.definitions.get(id).filter(|it| it.opcode == "OpConstant");
+            constant.and_then(|it| operands(it).nth(1))
+        };
+        let words = || [Some("LocalSize")].into_iter().chain(operands(size).skip(1).map(literal));
+        self.entries
+            .values()
+            .all(|modes| modes.iter().any(|mode| operands(mode).skip(1).map(Some).eq(words())))
     }
 
     fn index(&mut self, instruction: &Instruction<'a>) -> Result<(), Diagnostic> {

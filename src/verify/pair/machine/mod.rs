@@ -94,7 +94,7 @@ pub struct Machine<'a, 'g> {
     pub sets: Sets,
     /// How many more steps may be made.
     pub fuel: usize,
-    /// The blocks that have done the same work, or made the same choice.
+    /// Each block of BEFORE with those of AFTER that start its work or, if it has none, make its choice.
     pub met: BTreeSet<[BlockId; 2]>,
     /// A block of AFTER with work whose hints are not BEFORE's.
     pub other_hints: Option<BlockId>,
@@ -184,7 +184,9 @@ impl<'a, 'g> Machine<'a, 'g> {
             let fault = match (before, &after) {
                 (Stop::Open(symbol, ranges), _) => {
                     if matches!(after, Stop::Open(same, _) if same == symbol) {
-                        self.met.insert(self.progress.at.map(|at| at.block));
+                        let blocks = self.progress.at.map(|at| at.block);
+                        let is_idle = !self.routines[Side::Before].has_work(blocks[Side::Before]);
+                        self.met.extend(is_idle.then_some(blocks));
                         // If only one had moved, a cycle of states could hide that it alone spins.
                         if has_jumped == [true; 2] {
                             return Ok(Some(Ok(self.state())));
@@ -240,7 +242,7 @@ impl<'a, 'g> Machine<'a, 'g> {
             }
         }
         let blocks = self.progress.at.map(|at| at.block);
-        if self.progress.has_jumped != [false; 2] || blocks == [BlockId::ENTRY; 2] {
+        if self.progress.has_jumped[Side::Before] || self.met.is_empty() {
             self.met.insert(blocks);
         }
         if before.hints != after.hints {

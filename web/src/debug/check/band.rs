@@ -88,7 +88,9 @@ fn likeness_words(check: &Check, likeness: &Likeness) -> String {
         likeness.partners_of(side, block).map(|it| format!("`{}`", check.name(side.other(), it)));
     let (name, partners) = (check.name(side, block), Vec::from_iter(partners).join(" and "));
     let mut words = match side {
-        _ if !partners.is_empty() => format!("`{name}` is {partners} in {}.", side.other().name()),
+        _ if !partners.is_empty() => {
+            format!("In {}, the partner of `{name}` is {partners}.", side.other().name())
+        }
         Side::Before => format!("`{name}` does no work that is reached, so it needs no partner."),
         Side::After => format!("`{name}` is a block that the structurizer added."),
     };

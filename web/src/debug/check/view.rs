@@ -30,10 +30,10 @@ fn graph(check: &Check, result: &Checking, shown: &Shown, side: Side, store: &St
         Check::action(CheckMessage::Pick(block))
     });
     let (analysis, overlay) = (ByAddress(shown.analyses[side].clone()), check.overlay_of(side));
-    let title = format!("{} · {}", side.name(), result.names[side]);
+    let name = html! { <span class="muted file-of-pair">{ &result.names[side] }</span> };
     html! {
         <div class="column" data-side={side.name().to_lowercase()}>
-            { panel(&title, Html::default(), html! { <GraphView {analysis} {overlay} {on_pick} /> }) }
+            { panel(side.name(), name, html! { <GraphView {analysis} {overlay} {on_pick} /> }) }
         </div>
     }
 }
