@@ -36,6 +36,8 @@ pub fn Help() -> Html {
                 }
                 <h3>{ "Keys" }</h3>
                 <dl>{ for BINDINGS.iter().map(|it| binding(it.keys, it.meaning)) }</dl>
+                <h3>{ "In the editor" }</h3>
+                <dl>{ binding(&["Tab"], "Indent; with Shift, outdent") }</dl>
                 <h3>{ "In a drawing" }</h3>
                 <dl>{ for crate::canvas::KEYS.iter().map(|(keys, meaning)| binding(keys, meaning)) }</dl>
             </section>
