@@ -74,7 +74,7 @@ test("Firefox types a new graph, keeps it, and opens its link", async () => {
 test("Firefox plays, changes the strategy, and runs the tools", async () => {
   const { page, click, sees } = await visit();
   await click('[aria-label="Previous step"]');
-  await page.keyboard.press("Space");
+  await page.keyboard.press(" ");
   await page.waitForSelector('[aria-label="Pause"]');
   await click('[data-pane="structure"] [data-block="test"]');
   await click(".strategy > button");

@@ -118,7 +118,7 @@ scenario("a lecturer's own lesson opens by file, and then by link", async (app, 
 
 scenario("a faulty lesson is refused with its place, and the page stays", async (app) => {
   await app.open({ "mine.lesson": VERSION_1.replace("dominators cells", "dominators cell") });
-  assert.match(await app.text(".notice"), /^mine\.lesson:22:16: this graph has no `cell`/);
+  assert.match(await app.text(".notice"), /^mine\.lesson:22:16: this graph has no cell/);
   assert.match(await app.editor.inputValue(), /Search a table/);
 });
 
