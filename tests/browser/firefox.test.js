@@ -82,7 +82,7 @@ test("Firefox plays, changes the strategy, and runs the tools", async () => {
   await page.waitForSelector('main[aria-busy="false"]');
   await sees(".why h2", "Block test");
   for (const [tool, words] of [
-    ["Run", "entry"],
+    ["Run", "Start again"],
     ["Waves", "All 8 lanes"],
     ["Shrink", "can be published"],
   ]) {

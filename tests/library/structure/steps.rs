@@ -153,3 +153,14 @@ fn an_edge_and_a_trampoline_name_the_condition_behind_them() {
     let goto = told.find(|it| it.sentence.to_string().contains("`k > 2`")).unwrap();
     assert_eq!(function.text(function.blocks[goto.branch.unwrap()].condition.unwrap()), "k > 2");
 }
+
+#[test]
+fn a_value_that_a_switch_tests_names_the_test_that_is_out_of_its_reach() {
+    let source = "void f() { while (c()) { if (c()) { int op = h(); \
+                  switch (op) { case 0: return; case 1: continue; case 2: g(); } } \
+                  if (c()) return; break; } }";
+    let function = Source::of_text(source).unwrap().parse().unwrap().functions.remove(0);
+    let told = Story::record(function, Strategy::Vkd3d).moment(usize::MAX).sentence.to_string();
+    assert!(told.starts_with("`op.1` is defined in `if1.then` and read by `op.1 "), "{told}");
+    assert!(told.contains("a later test for the switch in `if1.then`."), "{told}");
+}
