@@ -169,6 +169,11 @@ impl<'a> FunctionBuilder<'a> {
         block.continue_target = continue_target.map(|label| BlockId::new(label.index()));
     }
 
+    /// Records that the open block's merge instruction does not stand just before its branch.
+    pub fn has_stray_merge(&mut self) {
+        self.open_block().has_stray_merge = true;
+    }
+
     /// Records the last block of the loop statement that the open block heads.
     pub fn declares_last_in_loop(&mut self, last: Option<Label>) {
         let block = self.open_block();

@@ -150,6 +150,8 @@ pub struct Block {
     pub merge_target: Option<BlockId>,
     /// Where the input declares that this block's loop continues. It is no edge.
     pub continue_target: Option<BlockId>,
+    /// Whether something other than its branch follows a SPIR-V merge instruction.
+    pub has_stray_merge: bool,
     /// The line of the original source that its jump comes from.
     pub exit_line: Option<SourceLine>,
     /// For the header of a loop statement in source code: the last block that is written inside it.

@@ -5,7 +5,7 @@ use super::body::Body;
 use super::flow::Flow;
 use super::values::{Values, too_new};
 use super::words::Words;
-use super::{conditions, emit, rejected};
+use super::{conditions, emit};
 use crate::analysis::{DeclaredLoop, Dominators, LoopEnd, Loops};
 use crate::ir::Diagnostic;
 use crate::program::DepthLimit;
@@ -38,8 +38,7 @@ pub(super) fn mend<'a>(
     refuse_unknown_branches(module, body)?;
     let options = Options { declared_loops: sound_loops(body), ..Strategy::Lean.into() };
     let program = structurize(&body.graph, options.clone(), &mut ()).program;
-    let flow =
-        Flow::new(&body.graph, &program).ok_or_else(|| rejected("would lose an edge".into()))?;
+    let flow = Flow::new(&body.graph, &program)?;
     // Values cost in proportion to the depth, so this is not left to the last check.
     if program.counts().depth > DepthLimit::SPIRV.levels as usize {
         let violations = Constructs::find(&flow.graph, flow.merges.clone()).violations();

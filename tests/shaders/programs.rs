@@ -77,7 +77,7 @@ impl Program {
             let above = self.dominators.parent(block).map_or(lane, |parent| noises[parent]);
             let mixed = state[0].wrapping_mul(1_664_525).wrapping_add(above ^ block.number());
             noises[block] = mixed.wrapping_add(state[1]);
-            state = if block.number() % 2 == 0 {
+            state = if block.number().is_multiple_of(2) {
                 [state[1], noises[block]]
             } else {
                 [noises[block], state[0]]
@@ -116,7 +116,7 @@ impl Program {
         _ = writeln!(text, "%b{n} = OpLabel");
         let left_by = |from: u32| match from {
             0 => ["%noise0".into(), "%k1".into(), "%k0".into()],
-            _ if from % 2 == 0 => {
+            _ if from.is_multiple_of(2) => {
                 [format!("%y{from}"), format!("%noise{from}"), format!("%steps{from}")]
             }
             _ => [format!("%noise{from}"), format!("%x{from}"), format!("%steps{from}")],

@@ -1,6 +1,7 @@
 //! One entry of the list.
 
-use crate::ir::{BlockId, Function, SourceLine, Span};
+use crate::ir::{BlockId, Edge, Function, SourceLine, Span};
+use crate::story::Story;
 use crate::trace::{Sentence, Subject};
 use serde::{Deserialize, Serialize};
 
@@ -100,7 +101,7 @@ pub struct Finding {
     pub witness: Vec<BlockId>,
     /// What to change, where that is known.
     pub fix: Option<Sentence>,
-    /// The step of the [`Story`](crate::Story) that explains it, if one does.
+    /// The step of the [`Story`] that explains it, if one does.
     pub step: Option<usize>,
 }
 
@@ -125,6 +126,18 @@ impl Finding {
             _ => Vec::new(),
         });
         of_subjects.chain(self.witness.iter().copied())
+    }
+
+    /// What the views put in focus for it, with its witness's edges, and then that path's blocks.
+    pub fn lit(&self, story: &Story) -> (Vec<Subject>, Vec<Subject>) {
+        let edges = self.witness.windows(2).map(|ends| Edge { from: ends[0], to: ends[1] });
+        let edges = edges.filter(|&edge| {
+            let from = &story.function.blocks[edge.from];
+            let is_declared = [from.merge_target, from.continue_target].contains(&Some(edge.to));
+            is_declared || story.has(Subject::Edge(edge))
+        });
+        let focus = self.subjects.iter().copied().chain(edges.map(Subject::Edge));
+        (focus.collect(), self.witness.iter().copied().map(Subject::Block).collect())
     }
 
     /// Whether it should fail a build.

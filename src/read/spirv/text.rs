@@ -129,6 +129,10 @@ fn function<'a>(
             builder.end(Exit::Return, &[], input.span(last.text));
             is_open = false;
         }
+        let follows_merge = is_open && matches!(last.opcode, "OpSelectionMerge" | "OpLoopMerge");
+        if follows_merge && !matches!(opcode, "OpBranch" | "OpBranchConditional" | "OpSwitch") {
+            builder.has_stray_merge();
+        }
         if debug.read(instruction, &mut builder) {
             last = instruction;
             continue;

@@ -12,7 +12,7 @@ mod routes;
 mod skeleton;
 mod tidy;
 
-use crate::ir::{BlockId, Graph, IdVec, Lists, id};
+use crate::ir::{BlockId, Diagnostic, Graph, IdVec, Lists, id};
 use crate::program::Program;
 use crate::verify::structured::Merges;
 
@@ -59,15 +59,15 @@ pub(super) struct Flow {
 }
 
 impl Flow {
-    /// `program` is the lowered program of `input`. None if some edge finds no way through it.
-    pub fn new(input: &Graph, program: &Program) -> Option<Self> {
+    /// `program` is the lowered program of `input`.
+    pub fn new(input: &Graph, program: &Program) -> Result<Self, Diagnostic> {
         let mut skeleton = skeleton::Skeleton::new(input, program);
         let mut routes = routes::Routes::find(input, &skeleton)?;
         // A loop that runs once may lose its last `break` to the loop around it.
         routes.thread(&skeleton.jumps(false));
         skeleton.drop_unused_wraps(routes.edges());
         routes.thread(&skeleton.jumps(true));
-        Some(tidy::tidy(skeleton, routes))
+        Ok(tidy::tidy(skeleton, routes))
     }
 
     /// The node of a block, if that can be reached.

@@ -2,9 +2,14 @@
 
 use super::skeleton::{Jumps, START, Skeleton, first, second};
 use super::{Hop, HopId, Node};
-use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
+use crate::ir::{BlockId, Diagnostic, Edge, Graph, Id, IdVec, Lists};
 use crate::program::{Lane, Op, Selector};
+use crate::repair::rejected;
 use foldhash::HashMap;
+
+/// A cycle with many entries needs hops by the square of their number, and so do its phis.
+const MAX_HOPS: usize = 2_000_000;
+const MAX_HOPS_PER_EDGE: usize = 16;
 
 pub(super) struct Routes {
     pub hops: IdVec<HopId, Hop>,
@@ -20,7 +25,7 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub fn find(input: &Graph, skeleton: &Skeleton) -> Option<Self> {
+    pub fn find(input: &Graph, skeleton: &Skeleton) -> Result<Self, Diagnostic> {
         let mut routes = Self {
             hops: IdVec::default(),
             arrivals: IdVec::default(),
@@ -55,8 +60,13 @@ impl Routes {
                     routes.add(node, to, walk)?;
                 }
             }
+            if routes.hops.len() > MAX_HOPS + MAX_HOPS_PER_EDGE * input.target_count() {
+                let message = "this function is too tangled to repair: its jumps would have to pass \
+                               millions of tests";
+                return Err(Diagnostic::new(message, "split it into smaller functions"));
+            }
         }
-        Some(routes)
+        Ok(routes)
     }
 
     /// Follows `walk` until it meets a route to the same target.
@@ -65,27 +75,28 @@ impl Routes {
         source: Node,
         target: BlockId,
         mut walk: impl Iterator<Item = Node>,
-    ) -> Option<()> {
+    ) -> Result<(), Diagnostic> {
+        let lost = || rejected("would lose an edge".into());
         let departure = self.hops.push(Hop { node: source, target, next: None });
         let mut last = departure;
         let met = loop {
-            let (node, new) = (walk.next()?, self.hops.next_id());
+            let (node, new) = (walk.next().ok_or_else(lost)?, self.hops.next_id());
             let next = *self.passing.entry((node, target)).or_insert(new);
             self.hops[last].next = Some(next);
             if next != new {
-                break (next < departure).then_some(next)?;
+                break (next < departure).then_some(next).ok_or_else(lost)?;
             }
             last = self.hops.push(Hop { node, target, next: None });
         };
         self.departures.push(departure);
-        let added = self.hops.ids().skip(self.reaches.len());
-        (0..added.len()).for_each(|_| _ = self.reaches.push(source));
+        let added = (departure.index()..self.hops.len()).map(HopId::new);
+        added.clone().for_each(|_| _ = self.reaches.push(source));
         added.rev().fold(met, |next, hop| {
             let (here, there) = (self.hops[hop].node, self.hops[next].node);
             self.reaches[hop] = if there < here { here } else { self.reaches[next] };
             hop
         });
-        Some(())
+        Ok(())
     }
 
     /// Lets each node jump, if all that passes it is headed for where a jump leads.

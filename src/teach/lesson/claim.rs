@@ -6,6 +6,7 @@ use crate::ir::Diagnostic;
 use crate::program::LabelKind;
 use crate::story::{Moment, Story};
 use crate::trace::Subject;
+use crate::verify::structured::Constructs;
 use crate::view::draw::{Diagram, Diagrams};
 use crate::view::listing::{Line, Mark, Row, RowOptions};
 
@@ -41,7 +42,7 @@ const RELATIONS: [(&str, Relation); 4] = [
 
 type Counter = fn(&Picture) -> usize;
 
-const COUNTERS: [(&str, Counter); 7] = [
+const COUNTERS: [(&str, Counter); 8] = [
     ("blocks", |it| it.story.function.graph.len()),
     ("intervals", |it| it.moment.chart.begins.values().iter().flatten().count()),
     ("loops", |it| it.count_rows(|row| matches!(row.line, Line::Loop(_)))),
@@ -53,6 +54,7 @@ const COUNTERS: [(&str, Counter); 7] = [
     ("labelled blocks", |it| it.count_rows(|row| matches!(row.line, Line::Labelled(_)))),
     ("trampolines", |it| it.count_marks(Mark::Trampoline)),
     ("launchers", |it| it.count_marks(Mark::Launcher)),
+    ("violations", |it| Constructs::of(&it.story.function).violations().len()),
 ];
 
 /// What the views show at the last step of a page.

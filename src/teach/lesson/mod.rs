@@ -22,8 +22,8 @@ use parse::InDoubt;
 /// The largest file, in bytes, so that a link can hold it.
 pub const MAX_LESSON: usize = 64 << 10;
 /// The words of `show:`. The first five are the panes.
-pub const VIEWS: [&str; 7] =
-    ["source", "graph", "dominators", "intervals", "structure", "lowered", "instructions"];
+pub const VIEWS: [&str; 8] =
+    ["source", "graph", "dominators", "intervals", "structure", "rules", "lowered", "instructions"];
 
 #[derive(Clone, Debug)]
 pub struct Lesson {
@@ -192,5 +192,12 @@ impl Field {
             Some((word, rest)) => (self.part(word), Some(self.part(rest.trim()))),
             None => (self.clone(), None),
         }
+    }
+}
+
+impl Page {
+    /// Whether it lists the rules of structured control flow that its SPIR-V module breaks.
+    pub fn shows_rules(&self) -> bool {
+        matches!(self.shows, [.., true, _, _])
     }
 }

@@ -3,6 +3,7 @@
 use super::{Merge, Merges};
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Exit, Function, Graph, IdVec, id};
+use serde::{Deserialize, Serialize};
 
 id!(
     /// A construct. Each has a higher id than those around it.
@@ -10,7 +11,7 @@ id!(
 );
 
 /// The five kinds of construct.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ConstructKind {
     /// From a conditional branch to its merge block.
     Selection,
@@ -62,6 +63,8 @@ pub struct Construct {
 pub struct Constructs<'a> {
     pub(super) graph: &'a Graph,
     pub(super) merges: Merges,
+    /// The blocks whose merge instruction does not stand just before their branch.
+    pub(super) strays: Vec<BlockId>,
     /// Each block's merge and continue edges, then its branches.
     pub(super) structural: Graph,
     pub(super) dominators: Dominators,
@@ -79,7 +82,8 @@ struct Place {
 impl<'a> Constructs<'a> {
     /// Those of a function as it was read.
     pub fn of(function: &'a Function) -> Self {
-        Self::find(&function.graph, Merge::all_of(function))
+        let strays = function.graph.blocks().filter(|&it| function.blocks[it].has_stray_merge);
+        Self { strays: strays.collect(), ..Self::find(&function.graph, Merge::all_of(function)) }
     }
 
     /// It takes about linear time. A header that no structural path reaches gives no construct.
@@ -92,8 +96,15 @@ impl<'a> Constructs<'a> {
         }
         let dominators = Dominators::find(&structural);
         let places = IdVec::filled(Place::default(), graph.len());
-        let mut found =
-            Self { graph, merges, structural, dominators, all: IdVec::default(), places };
+        let mut found = Self {
+            graph,
+            merges,
+            strays: vec![],
+            structural,
+            dominators,
+            all: IdVec::default(),
+            places,
+        };
         let mut is_case = IdVec::filled(false, graph.len());
         for index in 0..found.dominators.preorder().len() {
             let block = found.dominators.preorder()[index];

@@ -46,7 +46,8 @@ struct Search<'a> {
 impl Constructs<'_> {
     /// An edit that ends all the `violations`, and moves the fewest blocks into or out of a loop.
     pub fn single_edit(&self, violations: &[Violation]) -> Option<Edit> {
-        if violations.is_empty() || self.needs_several_merges(violations) {
+        if violations.is_empty() || !self.strays.is_empty() || self.needs_several_merges(violations)
+        {
             return None;
         }
         let tries_left = LEAST_TRIES.max(BUDGET / self.graph.len());
@@ -175,8 +176,11 @@ impl Search<'_> {
             found.insert(violation.block());
         }
         let mut is_taken = IdVec::filled(false, graph.len());
-        let declared = bare.merges.values().iter().flatten().flat_map(|merge| merge.targets());
-        declared.for_each(|block| is_taken[block] = true);
+        for (owner, merge) in bare.merges.iter() {
+            // A loop of one block is its own continue target, and can be a merge block too.
+            let named = merge.iter().flat_map(|merge| merge.targets());
+            named.filter(|&block| block != owner).for_each(|block| is_taken[block] = true);
+        }
         // What leads to the latch lies in the loop.
         let mut inside: Vec<_> = latch.into_iter().collect();
         let mut is_inside = IdVec::filled(false, graph.len());

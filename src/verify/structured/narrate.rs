@@ -37,6 +37,7 @@ impl Rule {
                 "OpSelectionMerge goes before a conditional branch or a switch, and OpLoopMerge \
                  before a plain or a conditional branch."
             }
+            Self::StrayMerge => "A merge instruction must be the last but one of its block.",
             Self::SharedMerge => "A block may be the merge block of only one header.",
             Self::MergeIsContinueTarget => "A loop's merge block and continue target must differ.",
             Self::OwnMerge | Self::MergeNotDominated => {
@@ -128,9 +129,13 @@ impl Constructs<'_> {
                     _ => say!(f, "Drop the merge instruction."),
                 },
             ),
+            Rule::StrayMerge => (
+                say!(f, "In ", header, ", something other than a branch follows a merge instruction."),
+                say!(f, "Keep one merge instruction, just before the branch."),
+            ),
             Rule::SharedMerge => (
                 say!(f, merge, " is the merge block of both ", other, " and ", header, "."),
-                say!(f, "Give the inner of the two a merge block of its own, such as an empty one before ", merge, "."),
+                say!(f, "Give one of them a merge block of its own, such as an empty one before ", merge, "."),
             ),
             Rule::MergeIsContinueTarget => (
                 say!(f, merge, " is both the merge block and the continue target of ", header, "."),

@@ -88,6 +88,7 @@ impl Checker<'_> {
                 self.dominance(header, merge);
             }
         }
+        self.found.extend(all.strays.iter().map(|&header| Rule::StrayMerge.at(header)));
         let too_deep = all.iter().find(|(_, construct)| construct.depth > DepthLimit::SPIRV.levels);
         self.found.extend(too_deep.map(|(_, construct)| Rule::TooDeep.at(construct.header)));
         self.ends_in_continue_constructs();

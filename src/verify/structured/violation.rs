@@ -12,6 +12,8 @@ pub enum Rule {
     EntryTargeted,
     /// The merge instruction does not suit the branch after it.
     MisplacedMerge,
+    /// Another instruction stands between the merge instruction and the branch.
+    StrayMerge,
     /// The `other` header has the same merge block.
     SharedMerge,
     /// A loop's merge block is its continue target.
@@ -127,7 +129,9 @@ impl Constructs<'_> {
             (Rule::UnstructuredExit | Rule::CaseOutOfOrder, _) => {
                 (other.unwrap_or(header), None, block)
             }
-            (Rule::MissingMerge | Rule::MisplacedMerge, _) => (entry, None, header),
+            (Rule::MissingMerge | Rule::MisplacedMerge | Rule::StrayMerge, _) => {
+                (entry, None, header)
+            }
             _ => (header, None, block),
         };
         let mut path = self.path(start, avoided, end);

@@ -1,5 +1,6 @@
 //! A run's geometry, view by view, and where each subject lies in it.
 
+use super::constructs::{Declared, Piece};
 use super::lettering;
 use super::pen::Pen;
 use super::{Drawing, Viewport};
@@ -98,6 +99,7 @@ pub struct GraphPlan {
     folding: Option<Folding>,
     /// What each fold holds, in a few words, by its first block.
     summaries: BTreeMap<BlockId, String>,
+    declared: Declared,
 }
 
 impl GraphPlan {
@@ -110,7 +112,13 @@ impl GraphPlan {
         let summaries = heads
             .filter_map(|&(head, _)| Some((head, summary(story, folds.members(story, head))?)));
         let summaries = summaries.collect();
-        Self { is_prepared, has_instructions: options.has_instructions, folding, summaries }
+        Self {
+            is_prepared,
+            has_instructions: options.has_instructions,
+            folding,
+            summaries,
+            declared: Declared::of(story),
+        }
     }
 
     /// The graph of the nodes.
@@ -126,7 +134,8 @@ impl GraphPlan {
 
     /// Takes the layout of its [graph](Self::graph) at its [sizes](Self::sizes).
     pub fn with(self, layout: GraphLayout) -> GraphDiagram {
-        GraphDiagram { plan: self, layout }
+        let constructs = self.declared.pieces(&layout, |node| self.head(node).0);
+        GraphDiagram { plan: self, layout, constructs }
     }
 
     fn head(&self, node: BlockId) -> (BlockId, u32) {
@@ -136,12 +145,13 @@ impl GraphPlan {
     fn caption<'a>(&'a self, story: &'a Story, node: BlockId) -> (String, Vec<Cow<'a, str>>) {
         let (block, hidden) = self.head(node);
         let name = lettering::short_name(&story.names().block(block)).into_owned();
+        let roles = self.declared.roles(block).iter().map(Cow::from);
         match (hidden, self.has_instructions) {
-            (0, true) => (
-                name,
-                lettering::instructions(&story.function, story.structure.prepared.uncopied(block)),
-            ),
-            (0, false) => (name, Vec::new()),
+            (0, true) => {
+                let original = story.structure.prepared.uncopied(block);
+                (name, roles.chain(lettering::instructions(&story.function, original)).collect())
+            }
+            (0, false) => (name, roles.collect()),
             _ => {
                 let summary = self.summaries.get(&block).map(|summary| format!(" {summary}"));
                 (format!("{name} +{hidden}{}", summary.unwrap_or_default()), Vec::new())
@@ -168,6 +178,7 @@ fn summary(story: &Story, blocks: &[BlockId]) -> Option<String> {
 pub struct GraphDiagram {
     plan: GraphPlan,
     pub layout: GraphLayout,
+    pub(super) constructs: Index<Piece>,
 }
 
 impl GraphDiagram {

@@ -3,7 +3,7 @@
 use super::figure::{Figure, Kind};
 use super::lettering::{self, Font, INSTRUCTION_HEIGHT, NAME_HEIGHT};
 use super::pen::Pen;
-use super::{Emphasis, GraphDiagram, Scene};
+use super::{Emphasis, GraphDiagram, Scene, constructs};
 use crate::ir::{BlockId, Edge, Exit};
 use crate::trace::{Stage, Subject};
 use crate::view::layout::{Point, Rect, Region, Route};
@@ -21,6 +21,8 @@ pub fn draw(scene: Scene, diagram: &GraphDiagram, pen: &mut Pen) {
     let mut regions: Vec<Region> = pen.sees(&diagram.layout.region_index).collect();
     regions.sort_by_key(|region| region.depth);
     regions.into_iter().for_each(|region| painter.region(region, pen));
+    constructs::draw_regions(&diagram.constructs, pen);
+    constructs::draw_lit_edges(scene, diagram, pen);
     pen.sees(&diagram.layout.route_index).for_each(|route| painter.edge(route, pen));
     pen.sees(&diagram.layout.block_index).for_each(|node| painter.block(node, pen));
 }

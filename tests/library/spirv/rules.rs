@@ -1,6 +1,7 @@
 //! Each rule, what is said of it, and the one edit that mends it.
 
 use structurizer::debug::findings::{Finding, Kind, Linter};
+use structurizer::read::Format;
 use structurizer::verify::structured::{Constructs, Rule};
 use structurizer::{Function, Source, Strategy};
 
@@ -110,6 +111,12 @@ fn each_rule_is_found_and_explained_with_a_path() {
 }
 
 #[test]
+fn nothing_may_stand_between_a_merge_and_its_branch() {
+    let text = assembly("a[m]>b,m b>m m").replace("%m None\n", "%m None\nOpNoLine\n");
+    assert!(findings(&text)[0].sentence.to_string().ends_with("the last but one of its block."));
+}
+
+#[test]
 fn nesting_is_invalid_just_past_the_limit() {
     let nest = |depth| {
         let level = |at: usize| format!("h{at}[m{at}]>h{},m{at} m{at} ", at + 1);
@@ -144,6 +151,17 @@ fn what_only_spirv_val_accepts_is_noted_and_never_advised() {
 }
 
 #[test]
+fn only_vkd3d_moves_a_wave_operation_out_of_its_declared_loop() {
+    let sum = "%x = OpLabel\n%sum = OpGroupNonUniformIAdd %uint %wave Reduce %one\n";
+    let text = assembly("e>h h[m,c]>b,m b[n]>x,n x>m n>c c>h m").replace("%x = OpLabel\n", sum);
+    let function = structurizer::parse(text.as_bytes()).unwrap().functions.remove(0);
+    let under = |strategy| Linter::new(Format::SpirvText, &text, strategy).check(&function);
+    let moved = under(Strategy::Vkd3d);
+    assert!(moved[0].is_fault() && moved[0].sentence.to_string().contains("moves out of"));
+    assert_eq!(under(Strategy::Lean), []);
+}
+
+#[test]
 fn a_kernel_needs_no_structure() {
     let body = assembly("a>b,c b c");
     let head = "OpCapability Kernel\nOpMemoryModel Physical64 OpenCL\n";
@@ -158,6 +176,7 @@ fn the_fix_is_the_one_edit_that_moves_no_block() {
         fix("a>b,c b>m c>m m>n n"),
         "Give `a` an `OpSelectionMerge` with the merge block `m`."
     );
+    assert!(fix("a>b,m b>m m[n,m]>m,n n").ends_with("merge block `m`."));
     assert_eq!(fix("a[b]>b b"), "Drop the merge instruction of `a`.");
     // `x` could be the merge too, but it is declared inside a selection of the loop.
     assert_eq!(

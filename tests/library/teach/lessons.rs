@@ -197,7 +197,7 @@ fn a_file_of_version_1_opens_however_it_was_saved() {
             pointing.point[..],
             [Block(_), Edge(_), Statement(_), Label(_), Trampoline(_)]
         ));
-        assert_eq!(lesson.pages[3].shows, [true, false, false, true, true, true, true]);
+        assert_eq!(lesson.pages[3].shows, [true, false, false, true, true, false, true, true]);
         assert_eq!((pointing.select.is_some(), analysis.topic), (true, Some(Topic::Frontiers)));
         assert!(matches!(question.ask, Some(Question::LoopBlocks(_))));
         let spell = |(phrase, is_stressed)| match phrase {

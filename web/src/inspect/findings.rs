@@ -1,5 +1,6 @@
 //! The list of findings.
 
+use super::repair::RepairOffer;
 use crate::browser;
 use crate::components::{located, severity_glyph, tally};
 use crate::debug::entrance;
@@ -32,6 +33,7 @@ pub fn Findings() -> Html {
             <header><h2>{ "Findings" }</h2>{ tally(Tally::of(findings)) }</header>
             <ul ref={&node} onkeydown={browser::arrows_move_focus(&node, "[data-finding]")}>
                 <Elsewhere />
+                <RepairOffer />
                 { for entries }
                 if findings.len() > LISTED {
                     <li class="muted">{ counted(findings.len() - LISTED, "more finding") }{ "; " }<code>{ "structurize lint" }</code>{ " lists all." }</li>
@@ -100,7 +102,7 @@ fn entry(
 }
 
 /// A sentence with nothing to click in it, for the inside of a button.
-fn plain(sentence: &Sentence) -> Html {
+pub(super) fn plain(sentence: &Sentence) -> Html {
     let phrase = |phrase: &Phrase| match phrase {
         Phrase::Text(text) => Html::from(text),
         Phrase::Code(text) | Phrase::Subject(text, _) => html! { <code>{ text }</code> },

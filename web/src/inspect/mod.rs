@@ -4,7 +4,9 @@
 mod explained;
 mod findings;
 mod outline;
+mod repair;
 
 pub use explained::Explained;
 pub use findings::{Findings, checked};
 pub use outline::Outline;
+pub use repair::Repair;

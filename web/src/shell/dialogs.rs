@@ -4,6 +4,7 @@ use super::help::Help;
 use super::search::Search;
 use crate::components::Glossary;
 use crate::functions::{Functions, Sort};
+use crate::inspect::Repair;
 use crate::keep::Share;
 use crate::state::{Action, Dialog, use_dispatcher, use_selector};
 use crate::widgets::Modal;
@@ -18,6 +19,7 @@ pub fn Dialogs() -> Html {
         Some(Dialog::Functions) => ("Functions", "functions", html! { <Functions {sort} /> }),
         Some(Dialog::Search) => ("Find a block", "search", html! { <Search /> }),
         Some(Dialog::Share) => ("Share", "share", html! { <Share /> }),
+        Some(Dialog::Repair) => ("Repair", "repair", html! { <Repair /> }),
         Some(Dialog::Glossary) => ("Glossary", "glossary", html! { <Glossary /> }),
         Some(Dialog::Help) => ("Help", "help", html! { <Help /> }),
     };

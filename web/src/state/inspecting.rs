@@ -5,10 +5,8 @@
 
 use super::{Action, State};
 use structurizer::debug::findings::{Finding, Severity};
-use structurizer::ir::Edge;
 use structurizer::read::Format;
 use structurizer::story::{Event, Moment};
-use structurizer::trace::Subject;
 
 impl Action {
     /// Whether it moves through the steps, which only the stepped views can show.
@@ -120,11 +118,8 @@ impl State {
         let last = story.last_step();
         let mut moment = if now.step == last { now.clone() } else { story.moment(last) };
         (moment.event, moment.focus, moment.witnesses) = (Event::Idle, Vec::new(), Vec::new());
-        if let Some(Finding { subjects, witness, .. }) = finding.map(|it| &self.findings()[it]) {
-            let edges = witness.windows(2).map(|ends| Edge { from: ends[0], to: ends[1] });
-            let edges = edges.map(Subject::Edge).filter(|&edge| story.has(edge));
-            moment.focus = subjects.iter().copied().chain(edges).collect();
-            moment.witnesses = witness.iter().copied().map(Subject::Block).collect();
+        if let Some(index) = finding {
+            (moment.focus, moment.witnesses) = self.findings()[index].lit(story);
         }
         Some(moment)
     }

@@ -125,6 +125,7 @@ pub enum Dialog {
     Functions,
     Search,
     Share,
+    Repair,
     Glossary,
     Help,
 }

@@ -96,7 +96,7 @@ impl Files {
         Ok(ReadFile { module, dependencies, format: source.format, text: source.text.into_owned() })
     }
 
-    fn bytes(&self, file: usize) -> Result<Vec<u8>, Diagnostic> {
+    pub fn bytes(&self, file: usize) -> Result<Vec<u8>, Diagnostic> {
         let content = self.contents.get(file as u32);
         content.as_string().map_or_else(|| load(content.unchecked_ref()), |text| Ok(text.into()))
     }

@@ -6,6 +6,7 @@ mod client;
 mod drawn;
 mod files;
 mod layout;
+mod repair;
 mod server;
 mod survey;
 
@@ -14,13 +15,15 @@ pub use client::{JobEvent, WorkerScript, use_job, use_worker};
 pub use drawn::Drawn;
 pub use files::Files;
 pub use layout::LayOut;
+pub use repair::{Fate, Repair, RepairResult};
 pub use server::{Handler, handler, serve};
 pub use survey::{MEASURES, Survey, SurveyRow, title};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub const JOBS: &[Handler] = &[handler::<Analyse>(), handler::<Survey>(), handler::<LayOut>()];
+pub const JOBS: &[Handler] =
+    &[handler::<Analyse>(), handler::<Survey>(), handler::<LayOut>(), handler::<Repair>()];
 
 pub trait Job: Serialize + DeserializeOwned + 'static {
     /// Tells this kind of job from the others.

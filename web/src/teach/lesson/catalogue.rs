@@ -13,7 +13,7 @@ macro_rules! lessons {
 }
 
 /// The page's own lessons in order, each by its name in links.
-const OWN: [(&str, &str); 8] = lessons!(
+const OWN: [(&str, &str); 9] = lessons!(
     "structure",
     "dominators",
     "loops",
@@ -21,7 +21,8 @@ const OWN: [(&str, &str); 8] = lessons!(
     "order",
     "selections",
     "trampolines",
-    "launchers"
+    "launchers",
+    "merges"
 );
 
 pub const BUILT_IN: std::ops::Range<usize> = 0..OWN.len();

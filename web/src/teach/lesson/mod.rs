@@ -1,6 +1,7 @@
 //! The mode that takes a reader through a lesson, a page at a time.
 
 mod catalogue;
+mod rules;
 mod view;
 
 pub use catalogue::{BUILT_IN, LoadedLesson, open_lesson};
@@ -177,7 +178,7 @@ impl Mode for LessonMode {
         view::panel(self, store)
     }
 
-    fn overlay(&self, _: &State) -> Option<Overlay> {
+    fn overlay(&self, state: &State) -> Option<Overlay> {
         let Setting { point, select, .. } = &**self.setting.as_ref()?;
         match (&self.quiz, &self.course) {
             (Some(quiz), _) => Some(quiz.overlay()),
@@ -185,6 +186,7 @@ impl Mode for LessonMode {
             (_, Some(course)) => {
                 Some(Overlay { focus: point.clone(), ..course.frame.overlay.clone() })
             }
+            _ if point.is_empty() && self.page().shows_rules() => Some(rules::overlay(state)),
             // The step's own subjects would be a riddle without the step's own words.
             _ if point.is_empty() && (self.walks() || select.is_some()) => None,
             _ => Some(Overlay { focus: point.clone(), ..Overlay::default() }),

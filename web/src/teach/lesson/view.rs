@@ -104,7 +104,8 @@ fn controls(mode: &LessonMode, store: &Store) -> Html {
 
 pub fn panel(mode: &LessonMode, store: &Store) -> Option<Html> {
     let Some(quiz) = &mode.quiz else {
-        return mode.course.as_ref().map(|course| course.panel(store, Html::default()));
+        let course = mode.course.as_ref().map(|course| course.panel(store, Html::default()));
+        return course.or_else(|| mode.page().shows_rules().then(|| super::rules::view(store)));
     };
     let on = store.callback(|attempt| LessonMode::action(LessonMessage::Attempt(attempt)));
     let onwards = store.callback(|_| LessonMode::action(LessonMessage::Step(Direction::Forward)));
