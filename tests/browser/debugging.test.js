@@ -168,7 +168,14 @@ scenario("Export and Share give Shrink's result, and none of the input", async (
   await enter(app, "Shrink");
   await app.click("Shrink");
   const graph = `${(await app.text(".result pre")).trim()}\n`;
-  const forms = [/graph as SVG/i, /^Structure as TikZ/, /^Handout/, /as DOT/, /as text/, /^SPIR-V/];
+  const forms = [
+    /graph as SVG/i,
+    /^Structure as TikZ/,
+    /^Handout/,
+    /as DOT/,
+    /^Program/,
+    /^SPIR-V/,
+  ];
   for (const name of forms) {
     await app.click("Export");
     const file = await app.download(() => page.getByRole("button", { name }).click());
