@@ -16,8 +16,10 @@ fn run(arguments: &[&str], input: &[u8]) -> Output {
 
 #[test]
 fn what_lint_rejects_is_repaired_and_what_it_accepts_is_kept() {
-    let valid = std::fs::read(format!("{FILES}/loop.spv")).unwrap();
-    assert_eq!(run(&["repair", "loop.spv"], b"").stdout, valid);
+    // Its switch leads straight to the loop's merge block and continue target.
+    let valid = run(&["repair", "loop.spv"], b"").stdout;
+    assert!(run(&["lint", "-", "--only", "invalid"], &valid).status.success());
+    assert_eq!(run(&["repair", "-"], &valid).stdout, valid);
 
     // The loop's merge block and its continue target change places.
     let at = 4 * valid.chunks(4).position(|word| word == [246, 0, 4, 0]).unwrap();
@@ -31,7 +33,7 @@ fn what_lint_rejects_is_repaired_and_what_it_accepts_is_kept() {
 
 #[test]
 fn a_refusal_writes_nothing() {
-    let refused = run(&["repair", "opaque.spvasm"], b"");
+    let refused = run(&["repair", "loop.spvasm"], b"");
     assert_eq!((refused.status.code(), refused.stdout.len()), (Some(1), 0));
     assert!(String::from_utf8_lossy(&refused.stderr).contains("spirv-as"));
 }

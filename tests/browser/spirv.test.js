@@ -49,7 +49,7 @@ scenario("a violation lights its path, and text says what a repair needs", async
 });
 
 scenario("a repair shows what changed, and is saved and opened", async (app, page) => {
-  await app.bring({ "opaque.spv": assemble(data("opaque.spvasm")) });
+  await app.bring({ "opaque.spv": assemble(data("../modules/opaque.spvasm")) });
   await app.click("Repair the module");
   await page.locator("dialog ins", { hasText: "OpLoopMerge" }).waitFor();
   assert.match(await app.text("dialog"), /main: .*structurized/);

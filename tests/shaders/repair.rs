@@ -177,7 +177,7 @@ fn a_wave_operation_whose_lanes_are_not_declared_is_named() {
 
 /// A pointer and an image are defined in a loop, and used where it no longer dominates.
 fn opaque(from: &str, to: &str) -> Vec<u8> {
-    assemble(&include_str!("../data/files/opaque.spvasm").replace(from, to))
+    assemble(&include_str!("../data/modules/opaque.spvasm").replace(from, to))
 }
 
 #[test]
@@ -241,7 +241,7 @@ fn names_lines_weights_and_dead_code_are_kept() {
 
 #[test]
 fn a_loop_at_the_entry_gets_a_block_before_it_with_the_variables() {
-    let source = include_str!("../data/files/opaque.spvasm");
+    let source = include_str!("../data/modules/opaque.spvasm");
     let head = &source[..source.find("%entry =").unwrap()];
     let body = "%entry = OpLabel\n%a = OpVariable %parr Function\n%n = OpLoad %u %in
         %c = OpIEqual %bool %n %k0\nOpBranchConditional %c %entry %end
