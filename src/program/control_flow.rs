@@ -1,6 +1,6 @@
 //! Where control goes from each op. Everything that runs or analyses a program asks here.
 
-use super::{Lane, Op, Program, Test};
+use super::{Label, Lane, Op, Program, Test};
 use crate::ir::IdVec;
 use foldhash::HashMap;
 
@@ -121,6 +121,20 @@ impl<'a> ControlFlow<'a> {
             }
         }
         is_reached
+    }
+
+    /// For each label, whether it is a loop whose body can run again.
+    pub fn repeating_loops(&self) -> IdVec<Label, bool> {
+        let (ops, is_reached) = (&self.program.ops, self.reachable());
+        let mut repeats = IdVec::filled(false, self.program.labels.len());
+        for (at, &op) in ops.iter().enumerate() {
+            match op {
+                Op::Loop(label) => repeats[label] = is_reached[self.end(at)],
+                Op::Continue(label) => repeats[label] = true,
+                _ => {}
+            }
+        }
+        repeats
     }
 }
 

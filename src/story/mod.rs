@@ -20,7 +20,7 @@ pub use event::Event;
 pub use explain::Explanation;
 pub use moment::Moment;
 #[doc(hidden)]
-pub use versus::Fate;
+pub use versus::{Fate, Need};
 
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Function};

@@ -84,7 +84,7 @@ struct Writer<'a> {
     /// The ops that need no text, or that were written as a part of an earlier one.
     is_done: Vec<bool>,
     breaks: IdVec<Label, u32>,
-    is_continued: IdVec<Label, bool>,
+    repeats: IdVec<Label, bool>,
     /// The blocks whose edge needs a local, as it is read late or more than once.
     keeps_edge: IdVec<BlockId, bool>,
     /// A block whose call is left to the test that follows it.
@@ -104,9 +104,9 @@ impl<'a> Writer<'a> {
             function,
             is_reached: flow.reachable(),
             is_done: vec![false; ops.len()],
+            repeats: flow.repeating_loops(),
             flow,
             breaks: IdVec::filled(0, labels),
-            is_continued: IdVec::filled(false, labels),
             keeps_edge: IdVec::filled(false, function.graph.len()),
             pending: None,
             called: None,
@@ -117,7 +117,6 @@ impl<'a> Writer<'a> {
         for (at, &op) in ops.iter().enumerate() {
             match (op, op.operand()) {
                 (Op::Break(label), _) => writer.breaks[label] += 1,
-                (Op::Continue(label), _) => writer.is_continued[label] = true,
                 (_, Some(Operand::Edge(block))) => {
                     let on_stack = usize::from(ops[at - 1].runs() == Some(block));
                     writer.keeps_edge[block] |= writer.reads(at) > on_stack;
@@ -186,7 +185,6 @@ impl<'a> Writer<'a> {
     /// Opens a `block` if a jump leaves the construct, and a `loop` if it repeats.
     fn labelled(&mut self, at: usize, label: Label) {
         let (ops, end) = (&self.flow.program.ops, self.flow.end(at));
-        let repeats = ops[at] == Op::Loop(label) && self.is_reached[end];
         if ops[end - 1] == Op::Break(label) {
             self.is_done[end - 1] = true;
             self.breaks[label] -= 1;
@@ -195,7 +193,7 @@ impl<'a> Writer<'a> {
         if self.breaks[label] > 0 {
             self.open(format_args!("(block {}", Target::After(label)));
         }
-        if repeats || self.is_continued[label] {
+        if self.repeats[label] {
             self.open(format_args!("(loop {}", Target::Top(label)));
         }
         self.open.push(self.depth - outer);

@@ -3,20 +3,22 @@
 use super::{Finding, Kind, Severity};
 use crate::analysis::{LoopId, Loops};
 use crate::debug::waves::{
-    Ambiguity, Operation, OperationKind, Reason, ambiguities, is_vote, operations, ways_out,
+    Ambiguity, Operation, OperationKind, Reason, ambiguities, is_declared, is_vote, operations,
+    ways_out,
 };
 use crate::ir::{BlockId, Function, IdVec};
 use crate::story::{Event, Story};
+use crate::strategy::Strategy;
 use crate::trace::sentence::{Code, say};
 use crate::trace::{Sentence, Subject};
 use std::ops::Deref;
 
-/// Only a cycle can change lanes, and only a function with text has operations.
-pub(super) fn may_change(function: &Function) -> bool {
+/// Only a loop of the program can change lanes, and only a function with text has operations.
+pub(super) fn may_change(function: &Function, strategy: Strategy) -> bool {
     let has_text = !function.instructions.items().is_empty()
         || function.blocks.values().iter().any(|block| block.condition.is_some());
     let has_cycle = |loops: Loops| !loops.is_empty() || !loops.is_reducible();
-    has_text && has_cycle(Loops::find(&function.graph))
+    has_text && (strategy == Strategy::BohmJacopini || has_cycle(Loops::find(&function.graph)))
 }
 
 /// One for each loop and reason, at the first operation that it concerns.
@@ -70,9 +72,17 @@ impl<'a> Lanes<'a> {
     /// None if the lanes cannot change, or if nothing suggests that the other reading is meant.
     fn severity(&self, operation: &Operation, ambiguity: Ambiguity) -> Option<Severity> {
         let (block, is_wave) = (operation.block, operation.kind == OperationKind::Wave);
+        let natural = self.story.structure.loop_of(ambiguity.label);
+        // What follows a loop's main exit was written after the loop, unless a wave operation
+        // picks the lanes that leave, as in a waterfall.
+        let was_inside = || {
+            let exit = self.story.dominators.parent(block);
+            let is_picked = exit.and_then(|exit| self.picks_lanes.get(exit)) == Some(&true);
+            self.is_side_exit[block] || is_picked
+        };
         match ambiguity.reason {
-            Reason::MovedOut | Reason::OnTheWayOut
-                if self.left_at_once[block] == Some(ambiguity.natural) =>
+            Reason::MovedOut | Reason::OnTheWayOut | Reason::KeptIn
+                if self.left_at_once[block] == natural =>
             {
                 None
             }
@@ -80,16 +90,15 @@ impl<'a> Lanes<'a> {
             // A derivative is defined only if its quad leaves the loop together, and then it has
             // the same neighbours in both places.
             Reason::MovedOut => Some(Severity::Note),
-            // What follows a loop's main exit was written after the loop, unless a wave
-            // operation picks the lanes that leave, as in a waterfall.
-            Reason::OnTheWayOut => {
-                let exit = self.story.dominators.parent(block);
-                let is_picked = exit.and_then(|exit| self.picks_lanes.get(exit)) == Some(&true);
-                let was_inside = self.is_side_exit[block] || is_picked;
-                (is_wave && was_inside).then_some(Severity::Warning)
+            Reason::OnTheWayOut => (is_wave && was_inside()).then_some(Severity::Warning),
+            Reason::KeptIn => {
+                let is_known = natural.is_some_and(|natural| is_declared(self.story, natural));
+                (is_known || !was_inside()).then_some(Severity::Warning)
             }
             Reason::HeldIn => is_wave.then_some(Severity::Note),
-            Reason::SharedHeader | Reason::SeveralEntries => Some(Severity::Warning),
+            Reason::SharedHeader | Reason::SeveralEntries | Reason::Scattered => {
+                Some(Severity::Warning)
+            }
         }
     }
 
@@ -100,8 +109,9 @@ impl<'a> Lanes<'a> {
             Finding::new(Kind::Wave, severity, sentence).at(&story.function, first.block);
         finding.subjects.extend(all.iter().map(|operation| Subject::Block(operation.block)));
         finding.subjects.dedup();
-        finding.subjects.extend(story.structure.label_of(ambiguity.natural).map(Subject::Label));
-        Finding { span: Some(first.span), step: self.steps[ambiguity.natural], ..finding }
+        finding.subjects.push(Subject::Label(ambiguity.label));
+        let step = story.structure.loop_of(ambiguity.label).and_then(|natural| self.steps[natural]);
+        Finding { span: Some(first.span), step, ..finding }
     }
 }
 
@@ -148,7 +158,7 @@ fn left_at_once(story: &Story) -> IdVec<BlockId, Option<LoopId>> {
 }
 
 fn tell(story: &Story, ambiguity: Ambiguity, operations: &[&Operation]) -> Sentence {
-    let (names, id) = (story.names(), story.names().natural_loop(ambiguity.natural));
+    let (names, id) = (story.names(), ambiguity.label);
     let mut called: Vec<_> = operations.iter().map(|operation| &*operation.name).collect();
     called.sort_unstable();
     called.dedup();
@@ -167,13 +177,24 @@ fn tell(story: &Story, ambiguity: Ambiguity, operations: &[&Operation]) -> Sente
             ),
         ),
         Reason::HeldIn => (
-            format!(" stay{verb} inside "),
+            format!(" belong{verb} to "),
             " only by an edge that DXC adds and no lane of a wave takes.".into(),
         ),
         Reason::SharedHeader => (
             format!(" lie{verb} in "),
             ", whose several back edges may be nested loops that group a wave's lanes otherwise."
                 .into(),
+        ),
+        Reason::KeptIn => (
+            format!(" end{verb} up inside "),
+            format!(", so the lanes of a wave that leave in different rounds run {it} apart."),
+        ),
+        Reason::Scattered => (
+            format!(" lie{verb} in "),
+            format!(
+                ", which runs one block per round, so only the lanes of a wave whose paths are \
+                 equally long run {it} together."
+            ),
         ),
         Reason::SeveralEntries => (
             format!(" lie{verb} in "),

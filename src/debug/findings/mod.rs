@@ -89,7 +89,7 @@ impl Linter {
                 Kind::Miscompile => found.extend(miscompiles::find(story)),
                 Kind::Refusal => found.extend(refusals::find(story, self.format)),
                 Kind::Log => found.extend(log::find(story)),
-                Kind::Wave if lanes::may_change(function) => {
+                Kind::Wave if lanes::may_change(function, self.strategy) => {
                     found.extend(lanes::find(function, story));
                 }
                 Kind::Wave => {}

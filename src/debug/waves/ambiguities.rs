@@ -1,17 +1,21 @@
-//! The blocks whose lanes depend on structure that the graph does not record.
+//! The blocks whose lanes depend on structure that the graph does not record, or goes against.
 //!
 //! Lanes run a block together when they are in the same round of each loop around it. So what
 //! matters is which loops a block is in, and programs that differ in that can have one graph.
 
 use super::dxc::{is_dxc_break, without_dxc_edges};
+use super::reconvergence::{added_loops, foreign_loops, scattered};
 use crate::analysis::{DeclaredLoop, LoopId, Loops, declared_members};
 use crate::ir::{BlockId, IdVec, Lists};
+use crate::program::Label;
 use crate::story::Story;
-use crate::transform::prepare::Origin;
+use crate::strategy::Strategy;
+use crate::transform::prepare::{Change, Origin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ambiguity {
-    pub natural: LoopId,
+    /// The loop of the program that it is about.
+    pub label: Label,
     pub reason: Reason,
 }
 
@@ -25,8 +29,12 @@ pub enum Reason {
     HeldIn,
     /// The loop has several back edges, so it may have been nested loops with one header.
     SharedHeader,
-    /// The cycle has several entries, and is a loop only thanks to its dispatcher.
+    /// The cycle has several entries, and is a loop only thanks to a selector or to copies.
     SeveralEntries,
+    /// The program has it inside, though the graph does not and the input does not declare so.
+    KeptIn,
+    /// The loop runs one block in each round, and paths of several lengths lead to this one.
+    Scattered,
 }
 
 type Ambiguities = IdVec<BlockId, Option<Ambiguity>>;
@@ -34,17 +42,38 @@ type Ambiguities = IdVec<BlockId, Option<Ambiguity>>;
 /// By block of the prepared graph. The surest reason wins.
 pub fn ambiguities(story: &Story) -> Ambiguities {
     let mut ambiguities = IdVec::filled(None, story.structure.prepared.graph.len());
-    for (block, ambiguity) in [moved_out, held_in, on_the_way_out, in_repaired_loops]
-        .into_iter()
-        .flat_map(|find| find(story))
-    {
+    let finders = [strays, moved_out, held_in, on_the_way_out, in_repaired_loops];
+    for (block, ambiguity) in finders.into_iter().flat_map(|find| find(story)) {
         ambiguities[block].get_or_insert(ambiguity);
     }
     ambiguities
 }
 
+impl Ambiguity {
+    fn of_natural(story: &Story, natural: LoopId, reason: Reason) -> Option<Self> {
+        Some(Self { label: story.structure.label_of(natural)?, reason })
+    }
+}
+
+/// The blocks that the program has in a loop of which the graph does not have them.
+fn strays(story: &Story) -> Vec<(BlockId, Ambiguity)> {
+    let structure = &story.structure;
+    let kept = foreign_loops(structure, &DeclaredLoop::all(&story.function));
+    let added = match structure.method {
+        Strategy::BohmJacopini => (scattered(structure), Reason::Scattered),
+        _ => (added_loops(structure), Reason::SeveralEntries),
+    };
+    let kinds = [added, (kept, Reason::KeptIn)];
+    let strays = kinds.iter().flat_map(|&(ref labels, reason)| {
+        labels
+            .iter()
+            .filter_map(move |(block, &it)| Some((block, Ambiguity { label: it?, reason })))
+    });
+    strays.collect()
+}
+
 /// Whether the input says where a loop ends, as SPIR-V and source code do.
-fn is_declared(story: &Story, natural: LoopId) -> bool {
+pub(crate) fn is_declared(story: &Story, natural: LoopId) -> bool {
     let header = story.structure.prepared.uncopied(story.structure.loops[natural].header);
     story
         .function
@@ -64,7 +93,7 @@ fn moved_out(story: &Story) -> Vec<(BlockId, Ambiguity)> {
         let interval = chart.intervals[structure.label_of(home)?];
         let stays = (interval.begin..interval.end).contains(&chart.order.position(block));
         left[block] = if stays { left[loops[home].header] } else { Some(home) };
-        Some((block, Ambiguity { natural: left[block]?, reason: Reason::MovedOut }))
+        Some((block, Ambiguity::of_natural(story, left[block]?, Reason::MovedOut)?))
     });
     moved.collect()
 }
@@ -76,7 +105,7 @@ fn held_in(story: &Story) -> Vec<(BlockId, Ambiguity)> {
         let natural = loops.innermost(block)?;
         let stays =
             without.headed_by(loops[natural].header).is_none_or(|id| without.holds(id, block));
-        (!stays).then_some((block, Ambiguity { natural, reason: Reason::HeldIn }))
+        Some((block, Ambiguity::of_natural(story, natural, Reason::HeldIn).filter(|_| !stays)?))
     });
     held.collect()
 }
@@ -84,7 +113,7 @@ fn held_in(story: &Story) -> Vec<(BlockId, Ambiguity)> {
 fn on_the_way_out(story: &Story) -> Vec<(BlockId, Ambiguity)> {
     let ways = ways_out(story);
     let ambiguous = ways.iter().filter_map(|(block, &way)| {
-        Some((block, Ambiguity { natural: way?.0, reason: Reason::OnTheWayOut }))
+        Some((block, Ambiguity::of_natural(story, way?.0, Reason::OnTheWayOut)?))
     });
     ambiguous.collect()
 }
@@ -134,17 +163,28 @@ pub(crate) fn ways_out(story: &Story) -> IdVec<BlockId, Option<(LoopId, bool)>> 
 fn in_repaired_loops(story: &Story) -> Vec<(BlockId, Ambiguity)> {
     let (prepared, loops) = (&story.structure.prepared, &story.structure.loops);
     let mut ambiguities = IdVec::filled(None, loops.len());
+    let mut is_split = IdVec::filled(false, prepared.graph.len());
+    for change in &prepared.changes {
+        if let Change::Split { header, .. } = *change {
+            is_split[header] = true;
+        }
+    }
     for (natural, own) in loops.iter().rev() {
-        let latch = prepared.origins[loops.latches(natural)[0]];
-        let reason = match (prepared.origins[own.header], latch) {
-            (Origin::Dispatch { .. }, _) => Some(Reason::SeveralEntries),
-            _ if is_declared(story, natural) => None,
-            (_, Origin::Latch { .. }) => Some(Reason::SharedHeader),
-            _ => None,
+        let latches = loops.latches(natural);
+        let has_new_latch = matches!(prepared.origins[latches[0]], Origin::Latch { .. });
+        let has_dispatcher = matches!(prepared.origins[own.header], Origin::Dispatch { .. });
+        let reason = if has_dispatcher || is_split[own.header] {
+            Some(Reason::SeveralEntries)
+        } else {
+            let is_shared = has_new_latch || latches.len() > 1;
+            (is_shared && !is_declared(story, natural)).then_some(Reason::SharedHeader)
         };
         let inherited = own.parent.and_then(|parent| ambiguities[parent]);
-        ambiguities[natural] = reason.map(|reason| Ambiguity { natural, reason }).or(inherited);
+        let own = reason.and_then(|reason| Ambiguity::of_natural(story, natural, reason));
+        ambiguities[natural] = own.or(inherited);
     }
-    let blocks = prepared.graph.blocks();
-    blocks.filter_map(|block| Some((block, ambiguities[loops.innermost(block)?]?))).collect()
+    let around = |block| ambiguities[loops.innermost(block)?];
+    // A copy may stand before the loop that its original is in.
+    let of = |block| around(block).or_else(|| around(prepared.uncopied(block)));
+    prepared.graph.blocks().filter_map(|block| Some((block, of(block)?))).collect()
 }

@@ -11,9 +11,9 @@ impl Story {
     pub fn tell_ambiguity(
         &self,
         block: BlockId,
-        Ambiguity { natural, reason }: Ambiguity,
+        Ambiguity { label: id, reason }: Ambiguity,
     ) -> Sentence {
-        let (names, id) = (self.names(), self.names().natural_loop(natural));
+        let names = self.names();
         match reason {
             Reason::OnTheWayOut => say!(
                 names,
@@ -36,12 +36,12 @@ impl Story {
             Reason::HeldIn => say!(
                 names,
                 block,
-                " stays inside ",
+                " belongs to ",
                 id,
                 " only thanks to DXC's ",
                 code("dx.break"),
-                " edge, which is never taken. Fold that branch, and all lanes run it together \
-                 afterwards."
+                " edge, which is never taken. Fold that branch, and the graph has it after the \
+                 loop, where all lanes meet."
             ),
             Reason::SharedHeader => say!(
                 names,
@@ -51,13 +51,39 @@ impl Story {
                 ", which has several back edges. Nested loops with one header give the same \
                  graph, and would group the lanes differently."
             ),
-            Reason::SeveralEntries => say!(
+            Reason::SeveralEntries => {
+                let prepared = &self.structure.prepared;
+                let is_alike = |other| prepared.uncopied(other) == prepared.uncopied(block);
+                let has_copy =
+                    prepared.graph.blocks().any(|it| prepared.is_copy(it) && is_alike(it));
+                say!(
+                    names,
+                    block,
+                    " is code of a cycle with several entries. The graph does not say where its \
+                     lanes meet; here they meet at the top of ",
+                    id,
+                    ".",
+                    has_copy
+                        .then_some(" Lanes in different copies of a block never run it together.")
+                )
+            }
+            Reason::KeptIn => say!(
                 names,
+                "In the graph ",
                 block,
-                " lies in a cycle with several entries. The graph does not say where its lanes \
-                 meet; here they meet at the top of ",
+                " lies after ",
                 id,
-                "."
+                format!(", but {} writes it inside. ", self.strategy.name()),
+                "So lanes that leave in different rounds do not wait for each other, and run it apart."
+            ),
+            Reason::Scattered => say!(
+                names,
+                "Each round of ",
+                id,
+                " takes every lane one block further, and no lane waits. Paths of several lengths \
+                 lead to ",
+                block,
+                ", and only lanes whose paths are equally long run it together."
             ),
         }
     }

@@ -1,7 +1,7 @@
 //! Questions on any run, and the reasons why an answer is right or wrong.
 //!
 //! Those on dominators and loops speak of the graph as read, where an edge can lead upwards and
-//! yet be no back edge. The others follow vkd3d's rules, so only a run of that strategy has them.
+//! yet be no back edge. The others are about one stage, so only a run with that stage has them.
 
 mod graphs;
 mod reasons;
@@ -11,9 +11,10 @@ pub use graphs::Difficulty;
 pub use task::{Task, Verdict};
 
 use crate::analysis::Dominators;
-use crate::ir::{BlockId, Edge};
+use crate::ir::{BlockId, Edge, Graph};
 use crate::story::Story;
 use crate::strategy::Strategy;
+use crate::trace::Stage;
 use fastrand::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +23,8 @@ pub enum Kind {
     BackEdges,
     LoopBlocks,
     NextBlock,
+    MergeNodes,
+    Arcs,
     Trampolines,
     Launchers,
 }
@@ -35,23 +38,29 @@ pub enum Question {
     LoopBlocks(Edge),
     /// Which block takes this one's position?
     NextBlock(BlockId),
+    MergeNodes,
+    /// Which edges are the repetition arcs and exit arcs of the loop with this header?
+    Arcs(BlockId),
     Trampolines,
     Launchers,
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 8] = [
         Self::Dominator,
         Self::BackEdges,
         Self::LoopBlocks,
         Self::NextBlock,
+        Self::MergeNodes,
+        Self::Arcs,
         Self::Trampolines,
         Self::Launchers,
     ];
 
     /// Its name in links and lesson files.
     pub fn key(self) -> &'static str {
-        ["dominator", "back-edges", "loop", "next", "trampolines", "launchers"][self as usize]
+        ["dominator", "back-edges", "loop", "next", "merges", "arcs", "trampolines", "launchers"]
+            [self as usize]
     }
 
     pub fn named(key: &str) -> Option<Self> {
@@ -59,11 +68,36 @@ impl Kind {
     }
 
     pub fn title(self) -> &'static str {
-        ["Dominators", "Back edges", "Loops", "Order", "Trampolines", "Launchers"][self as usize]
+        [
+            "Dominators",
+            "Back edges",
+            "Loops",
+            "Order",
+            "Merge nodes",
+            "Arcs",
+            "Trampolines",
+            "Launchers",
+        ][self as usize]
     }
 
-    pub fn follows_vkd3d(self) -> bool {
-        matches!(self, Self::NextBlock | Self::Trampolines | Self::Launchers)
+    /// The one strategy that it is about, if it is not about several.
+    pub fn strategy(self) -> Option<Strategy> {
+        match self {
+            Self::NextBlock => Some(Strategy::Vkd3d),
+            Self::MergeNodes => Some(Strategy::Ramsey),
+            Self::Arcs => Some(Strategy::Bahmann),
+            _ => None,
+        }
+    }
+
+    /// Whether a run of a strategy can have questions of this kind.
+    pub fn suits(self, strategy: Strategy) -> bool {
+        match self {
+            Self::Trampolines | Self::Launchers => {
+                strategy.stages().any(|it| it == Stage::Launchers)
+            }
+            _ => self.strategy().is_none_or(|own| own == strategy),
+        }
     }
 
     /// All that one needs to know to answer.
@@ -81,6 +115,12 @@ impl Kind {
             Self::NextBlock => {
                 "A block is ready once all its predecessors are placed, back edges aside. A branch's true target gets ready just before its false one. Take the latest to get ready that lies in the innermost unfinished loop."
             }
+            Self::MergeNodes => {
+                "A merge node has forward edges from two or more blocks. Back edges do not count."
+            }
+            Self::Arcs => {
+                "A repetition arc leads from a block of the loop back to its header. An exit arc leads from a block of the loop to one outside."
+            }
             Self::Trampolines => {
                 "The number in a jump is the loop that it targets. A jump crosses every loop that stands between it and its target. Each loop that some jump crosses needs a trampoline."
             }
@@ -96,7 +136,7 @@ impl Kind {
         let only_if =
             |applies: bool, question| Vec::from_iter(applies.then_some((question, false)));
         match self {
-            _ if self.follows_vkd3d() && story.strategy != Strategy::Vkd3d => Vec::new(),
+            _ if !self.suits(story.strategy) => Vec::new(),
             Self::Dominator => {
                 let predecessors = graph.predecessors();
                 let blocks = graph.blocks().skip(1).filter(|&block| structure.loops.reaches(block));
@@ -111,6 +151,15 @@ impl Kind {
                 let pairs = story.chart.order.blocks().windows(2);
                 let is_plain = |pair: &[_]| structure.prepared.graph.targets(pair[0]) == &pair[1..];
                 pairs.map(|pair| (Question::NextBlock(pair[1]), is_plain(pair))).collect()
+            }
+            Self::MergeNodes => only_if(graph.target_count() > 0, Question::MergeNodes),
+            Self::Arcs => {
+                let is_plain = |id| structure.loops.blocks(id).len() == 1;
+                structure
+                    .loops
+                    .iter()
+                    .map(|(id, it)| (Question::Arcs(it.header), is_plain(id)))
+                    .collect()
             }
             Self::Trampolines => only_if(
                 structure.labelled.ops.iter().any(|op| op.label().is_some()),
@@ -134,6 +183,8 @@ impl Question {
             Self::BackEdges => Kind::BackEdges,
             Self::LoopBlocks(_) => Kind::LoopBlocks,
             Self::NextBlock(_) => Kind::NextBlock,
+            Self::MergeNodes => Kind::MergeNodes,
+            Self::Arcs(_) => Kind::Arcs,
             Self::Trampolines => Kind::Trampolines,
             Self::Launchers => Kind::Launchers,
         }
@@ -159,15 +210,14 @@ pub fn round(story: &Story, only: Option<Kind>, seed: u64) -> Vec<Question> {
 
 /// Those of the graph as read, each once.
 fn back_edges(story: &Story, dominators: &Dominators) -> Vec<Edge> {
-    let mut edges = edges(story);
+    let mut edges = edges(story, &story.function.graph);
     edges.retain(|edge| dominators.dominates(edge.to, edge.from));
     edges
 }
 
-/// The edges of the graph as read that can be taken, each once.
-fn edges(story: &Story) -> Vec<Edge> {
-    let (graph, mut edges) = (&story.function.graph, Vec::new());
-    let successors = graph.successors();
+/// The edges that can be taken, each once, of the graph as read or as prepared.
+fn edges(story: &Story, graph: &Graph) -> Vec<Edge> {
+    let (successors, mut edges) = (graph.successors(), Vec::new());
     for from in graph.blocks().filter(|&block| story.structure.loops.reaches(block)) {
         edges.extend(successors[from].iter().map(|&to| Edge { from, to }));
     }

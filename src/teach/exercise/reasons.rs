@@ -40,6 +40,8 @@ impl Task {
             }
             (Question::LoopBlocks(edge), Subject::Block(block)) => member(names, edge, block),
             (Question::NextBlock(next), Subject::Block(picked)) => not_next(story, next, picked),
+            (Question::MergeNodes, Subject::Block(block)) => merge_node(names, block),
+            (Question::Arcs(header), Subject::Edge(edge)) => arc(names, header, edge),
             (_, Subject::Edge(edge)) => back_edge(names, edge),
             (_, Subject::Label(id)) => {
                 let why = " targets that loop or one within it. Nothing crosses it, so there is nothing to pass on.";
@@ -68,6 +70,13 @@ impl Task {
             (Question::BackEdges, true) => "No edge leads to a block that dominates its source.",
             (Question::BackEdges, false) => {
                 "Each of these leads to a block that dominates its source, and no other edge does."
+            }
+            (Question::MergeNodes, true) => "No block has forward edges from two others.",
+            (Question::MergeNodes, false) => {
+                "Each of these has forward edges from several blocks, so its code follows a labelled block."
+            }
+            (Question::Arcs(_), _) => {
+                "These are all the edges that repeat or leave the loop. Only its tail may do either."
             }
             (Question::Trampolines, true) => {
                 "Every jump targets its innermost loop, so none crosses a loop."
@@ -153,6 +162,34 @@ fn back_edge(names: Names, edge: Edge) -> Reason {
     };
     let end = say!(names, ". So ", to, " does not dominate it, and ", edge, " is no back edge.");
     (say!(names, start, from, " without passing ", to, end), along(&way))
+}
+
+fn merge_node(names: Names, block: BlockId) -> Reason {
+    let edges = names.structure.forward_edges_to(block);
+    let sentence = match edges[..] {
+        [] => say!(names, "No forward edge leads to ", block, ", so it is no merge node."),
+        [only] => {
+            say!(names, only, " is the only forward edge to ", block, ", so that is no merge node.")
+        }
+        _ => {
+            say!(names, "The forward edges ", &edges[..], " meet, so ", block, " is a merge node.")
+        }
+    };
+    (sentence, edges.into_iter().map(Subject::Edge).collect())
+}
+
+fn arc(names: Names, header: BlockId, edge: Edge) -> Reason {
+    let loops = &names.structure.loops;
+    let holds = |block| loops.headed_by(header).is_some_and(|id| loops.holds(id, block));
+    let verdict = match (holds(edge.from), holds(edge.to)) {
+        (false, _) => " starts outside the loop, so it neither repeats nor leaves it.",
+        (true, false) => " leads from a block of the loop to one outside, so it is an exit arc.",
+        _ if edge.to == header => {
+            " leads from inside back to the header, so it is a repetition arc."
+        }
+        _ => " stays inside the loop and does not lead to its header, so it is neither.",
+    };
+    (say!(names, edge, verdict), vec![Subject::Edge(edge)])
 }
 
 fn member(names: Names, Edge { from: latch, to: header }: Edge, block: BlockId) -> Reason {

@@ -40,6 +40,12 @@ impl Task {
         let blocks =
             || graph.blocks().filter(|&it| dominators.reaches(it)).map(Subject::Block).collect();
         let name = |block| code(names.block(block));
+        let subjects = |edges: Vec<Edge>| edges.into_iter().map(Subject::Edge).collect();
+        let (prepared, loops) = (&structure.prepared.graph, &structure.loops);
+        let loops_found = || story.steps_of(Stage::Loops).end - 1;
+        // Lowering makes loops of them, so the rules speak only of loops.
+        let has_blocks = structure.labelled.counts().labelled_blocks > 0;
+        let blocks_too = has_blocks.then_some(" A labelled block counts as a loop.");
         let marked = |is_jump: bool| {
             let (mut choices, mut answer) = (Vec::new(), Vec::new());
             for (at, op) in structure.labelled.ops.iter().enumerate() {
@@ -65,8 +71,8 @@ impl Task {
                 )
             }
             Question::BackEdges => {
-                let subjects = |edges: Vec<Edge>| edges.into_iter().map(Subject::Edge).collect();
-                let lists = (subjects(edges(story)), subjects(back_edges(story, &dominators)));
+                let lists =
+                    (subjects(edges(story, graph)), subjects(back_edges(story, &dominators)));
                 (0, say!(names, "Click every back edge, if there is any."), lists)
             }
             Question::LoopBlocks(edge) => {
@@ -104,17 +110,40 @@ impl Task {
                 let step = story.steps_of(ORDER).start + position as usize - 1;
                 (step, prompt, (choices.collect(), vec![Subject::Block(block)]))
             }
+            Question::MergeNodes => {
+                let sources = loops.forward_source_counts(prepared);
+                let choices = prepared.blocks().filter(|&it| loops.reaches(it));
+                let answer = choices.clone().filter(|&it| sources[it] > 1).map(Subject::Block);
+                let lists = (choices.map(Subject::Block).collect(), answer.collect());
+                (loops_found(), say!(names, "Click every merge node, if there is any."), lists)
+            }
+            Question::Arcs(header) => {
+                given.focus.push(Subject::Block(header));
+                let holds =
+                    |block| loops.headed_by(header).is_some_and(|id| loops.holds(id, block));
+                let (choices, mut answer) = (edges(story, prepared), edges(story, prepared));
+                answer.retain(|&Edge { from, to }| holds(from) && (to == header || !holds(to)));
+                let start =
+                    "Click every repetition arc and every exit arc of the loop with the header ";
+                (
+                    loops_found(),
+                    say!(names, start, name(header), "."),
+                    (subjects(choices), subjects(answer)),
+                )
+            }
             Question::Trampolines => {
                 let prompt = say!(
                     names,
-                    "In the structure, click every loop that needs a trampoline, if any does."
+                    "In the structure, click every loop that needs a trampoline, if any does.",
+                    blocks_too
                 );
                 (story.steps_of(Stage::Trampolines).start - 1, prompt, marked(false))
             }
             Question::Launchers => {
                 let prompt = say!(
                     names,
-                    "The trampolines are in place. In the structure, click every jump that gets a launcher."
+                    "The trampolines are in place. In the structure, click every jump that gets a launcher.",
+                    blocks_too
                 );
                 (story.steps_of(Stage::Launchers).start - 1, prompt, marked(true))
             }

@@ -170,12 +170,14 @@ fn question(story: &Story, written: &Field) -> Result<Question, Diagnostic> {
         (Kind::NextBlock, Some(Subject::Block(block))) => Some(Question::NextBlock(block)),
         (Kind::LoopBlocks, Some(Subject::Edge(edge))) => Some(Question::LoopBlocks(edge)),
         (Kind::BackEdges, None) => Some(Question::BackEdges),
+        (Kind::MergeNodes, None) => Some(Question::MergeNodes),
+        (Kind::Arcs, Some(Subject::Block(header))) => Some(Question::Arcs(header)),
         (Kind::Trampolines, None) => Some(Question::Trampolines),
         (Kind::Launchers, None) => Some(Question::Launchers),
         _ => None,
     };
     question.filter(|&question| kind.asks(story, question)).ok_or_else(|| {
-        let help = "`dominator` and `next` take a block other than the entry, `loop` a back edge, and the rest nothing";
+        let help = "`dominator` and `next` take a block other than the entry, `loop` a back edge, `arcs` a header, and the rest nothing";
         written.fault(format!("this graph has no question `{}`", written.text), help)
     })
 }

@@ -3,7 +3,7 @@
 use super::anchor::{Setting, block, subject};
 use super::{Field, Page};
 use crate::ir::Diagnostic;
-use crate::program::LabelKind;
+use crate::program::{Counts, LabelKind};
 use crate::story::{Moment, Story};
 use crate::trace::Subject;
 use crate::verify::structured::Constructs;
@@ -42,7 +42,7 @@ const RELATIONS: [(&str, Relation); 4] = [
 
 type Counter = fn(&Picture) -> usize;
 
-const COUNTERS: [(&str, Counter); 8] = [
+const COUNTERS: [(&str, Counter); 11] = [
     ("blocks", |it| it.story.function.graph.len()),
     ("intervals", |it| it.moment.chart.begins.values().iter().flatten().count()),
     ("loops", |it| it.count_rows(|row| matches!(row.line, Line::Loop(_)))),
@@ -55,6 +55,9 @@ const COUNTERS: [(&str, Counter); 8] = [
     ("trampolines", |it| it.count_marks(Mark::Trampoline)),
     ("launchers", |it| it.count_marks(Mark::Launcher)),
     ("violations", |it| Constructs::of(&it.story.function).violations().len()),
+    ("copied blocks", |it| it.counts.copies),
+    ("stores", |it| it.counts.stores),
+    ("tests", |it| it.counts.tests),
 ];
 
 /// What the views show at the last step of a page.
@@ -63,6 +66,8 @@ pub(super) struct Picture<'a> {
     moment: Moment,
     diagrams: Diagrams,
     rows: Vec<Row>,
+    /// Those of the finished program, in the form that is shown.
+    counts: Counts,
     lit_lines: Vec<usize>,
     /// The step's sentence, and the cells of its tables.
     words: Vec<String>,
@@ -84,7 +89,9 @@ impl<'a> Picture<'a> {
         let [.., is_lowered, _] = page.shows;
         let rows = moment.rows(story, RowOptions { is_lowered, ..RowOptions::default() });
         let lit_lines = lines.iter().map(|line| line + 1).collect();
-        Self { story, moment, diagrams: Diagrams::new(story), rows, lit_lines, words }
+        let structure = &story.structure;
+        let counts = if is_lowered { &structure.program } else { &structure.labelled }.counts();
+        Self { story, moment, diagrams: Diagrams::new(story), rows, counts, lit_lines, words }
     }
 
     fn count_rows(&self, is_wanted: impl Fn(&Row) -> bool) -> usize {

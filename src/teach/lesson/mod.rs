@@ -14,7 +14,7 @@ pub use prose::prose;
 use crate::ir::{Diagnostic, Span};
 use crate::read::{Source, is_lesson};
 use crate::story::Story;
-use crate::strategy::Strategy;
+use crate::strategy::{Irreducible, Options, Strategy};
 use anchor::Anchor;
 use claim::{Claim, Picture};
 use parse::InDoubt;
@@ -51,6 +51,8 @@ pub struct Page {
     pub shows: [bool; VIEWS.len()],
     /// The one that its words are about.
     pub strategy: Strategy,
+    /// Likewise.
+    pub irreducible: Irreducible,
     /// The edits that it suggests, each made after the one before.
     pub edits: Vec<Edit>,
     at: Anchor,
@@ -96,19 +98,20 @@ impl Lesson {
 
     fn read_with(text: &str, in_doubt: InDoubt) -> Result<Self, Diagnostic> {
         let lesson = Self::parse_with(text, in_doubt)?;
-        for strategy in Strategy::ALL {
-            let mut pages = lesson.pages.iter().filter(|page| page.strategy == strategy).peekable();
+        let with = |irreducible| Strategy::ALL.map(|it| Options { irreducible, ..it.into() });
+        for options in Irreducible::ALL.into_iter().flat_map(with) {
+            let mut pages = lesson.pages.iter().filter(|page| page.options() == options).peekable();
             if pages.peek().is_some() {
-                let (story, text) = (lesson.story(strategy)?, &lesson.input.text);
+                let (story, text) = (lesson.story(options.clone())?, &lesson.input.text);
                 pages.try_for_each(|page| page.setting(&story, text).fault.map_or(Ok(()), Err))?;
             }
         }
         Ok(lesson)
     }
 
-    /// The run that the pages about a strategy speak of.
-    pub fn story(&self, strategy: Strategy) -> Result<Story, Diagnostic> {
-        record(&self.input.text, strategy).map_err(|fault| {
+    /// The run that the pages about a strategy and a repair speak of.
+    pub fn story(&self, options: impl Into<Options>) -> Result<Story, Diagnostic> {
+        record(&self.input.text, options.into()).map_err(|fault| {
             let start = self.input.span.start + fault.span.map_or(0, |own| own.start);
             fault.at(Span { start, end: start })
         })
@@ -124,11 +127,11 @@ impl Lesson {
         };
         let mut text = self.input.text.clone();
         if !page.claims.is_empty() {
-            check(&page.claims, &self.story(page.strategy)?, &text)?;
+            check(&page.claims, &self.story(page.options())?, &text)?;
         }
         for edit in &page.edits {
             text = edit.made_in(&text)?;
-            let story = record(&text, page.strategy).map_err(|fault| fault.at(edit.old.span))?;
+            let story = record(&text, page.options()).map_err(|fault| fault.at(edit.old.span))?;
             check(&edit.claims, &story, &text)?;
         }
         Ok(())
@@ -148,11 +151,18 @@ impl Lesson {
     }
 }
 
-fn record(text: &str, strategy: Strategy) -> Result<Story, Diagnostic> {
+impl Page {
+    /// How the run that its words are about is made.
+    pub fn options(&self) -> Options {
+        Options { irreducible: self.irreducible, ..self.strategy.into() }
+    }
+}
+
+fn record(text: &str, options: Options) -> Result<Story, Diagnostic> {
     let mut module = Source::of_text(text)?.parse()?;
     match module.problems.pop() {
         Some(problem) => Err(problem),
-        None => Ok(Story::record(module.functions.swap_remove(0), strategy)),
+        None => Ok(Story::record(module.functions.swap_remove(0), options)),
     }
 }
 

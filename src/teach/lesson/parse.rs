@@ -3,13 +3,13 @@
 use super::{Anchor, Claim, Edit, Field, Lesson, MAX_LESSON, Page, VIEWS};
 use crate::ir::{Diagnostic, Span};
 use crate::read::LESSON_MAGIC as MAGIC;
-use crate::strategy::Strategy;
+use crate::strategy::{Irreducible, Strategy};
 use crate::teach::exercise::Kind;
 
 const VERSION: &str = "1";
 const FENCE: &str = "```";
-const KEYS: [&str; 9] =
-    ["at", "until", "show", "point", "select", "ask", "strategy", "edit", "expect"];
+const KEYS: [&str; 10] =
+    ["at", "until", "show", "point", "select", "ask", "strategy", "irreducible", "edit", "expect"];
 /// The most edits of a page. Each takes a run to check.
 const MAX_EDITS: usize = 8;
 /// The most words between two commas of a line that is taken for a setting when in doubt.
@@ -139,7 +139,7 @@ impl Parser<'_> {
         ))
     }
 
-    /// A page stays where the one before it ended, with the same views and strategy, unless it says otherwise.
+    /// A page stays where the one before it ended, with the same views, strategy and repair, unless it says otherwise.
     fn page(&mut self, before: &Page) -> Result<Page, Diagnostic> {
         let heading = self.next_line();
         let Some(title) = heading.text.strip_prefix("## ") else {
@@ -148,9 +148,9 @@ impl Parser<'_> {
         };
         let at = before.until.clone().unwrap_or(before.at.clone());
         let (mut settings, paragraphs) = self.body(true);
-        let (title, shows, strategy) = (title.trim().into(), before.shows, before.strategy);
+        let (title, &Page { shows, strategy, irreducible, .. }) = (title.trim().into(), before);
         let mut page =
-            Page { title, span: heading.span, paragraphs, shows, strategy, at, ..Page::default() };
+            Page { title, span: heading.span, paragraphs, shows, strategy, irreducible, at, ..Page::default() };
         // The strategy decides which stages there are.
         settings.sort_by_key(|(key, _)| !key.text.eq_ignore_ascii_case("strategy"));
         settings.into_iter().try_for_each(|(key, value)| set(&mut page, &key, value))?;
@@ -200,6 +200,10 @@ fn set(page: &mut Page, key: &Field, value: Field) -> Result<(), Diagnostic> {
         "strategy" => {
             let unknown = || value.unknown("strategy", &Strategy::ALL.map(Strategy::name));
             page.strategy = Strategy::named(&value.text).ok_or_else(unknown)?;
+        }
+        "irreducible" => {
+            let unknown = || value.unknown("repair", &Irreducible::ALL.map(Irreducible::name));
+            page.irreducible = Irreducible::named(&value.text).ok_or_else(unknown)?;
         }
         "edit" if page.edits.len() == MAX_EDITS => {
             let message = format!("a page has at most {MAX_EDITS} edits");

@@ -1,4 +1,5 @@
 mod compare;
+mod costs;
 mod findings;
 mod run;
 mod shrink;

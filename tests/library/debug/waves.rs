@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use structurizer::analysis::{Loops, NextEdges};
 use structurizer::debug::run::RandomEdges;
 use structurizer::debug::waves::{
-    LaneRule, Mask, OperationKind, Reason, Wave, ambiguities, operations,
+    LaneRule, Mask, OperationKind, Reason, Reconvergence, Wave, ambiguities, operations,
 };
 use structurizer::ir::{BlockId, Function, Graph};
 use structurizer::story::Story;
-use structurizer::strategy::Strategy;
+use structurizer::strategy::{Irreducible, Options, Strategy};
 
 fn rolled(story: &Story, lanes: usize) -> Wave {
     let (graph, exits) = (&story.function.graph, &NextEdges::to_return(&story.function.graph));
@@ -44,21 +44,72 @@ fn groups(graph: &Graph, loops: &Loops, wave: &Wave) -> BTreeMap<(BlockId, Vec<u
 }
 
 #[test]
-fn vkd3d_and_lean_group_lanes_by_the_rounds_of_natural_loops() {
-    let mut tested = 0;
-    for_many(400, 40, |graph| {
+fn lanes_stray_from_the_rounds_of_natural_loops_only_where_that_is_reported() {
+    let (mut agreed, mut strayed) = (0, 0);
+    for_many(150, 30, |graph| {
         let loops = Loops::find(graph);
-        for story in stories(graph).take(2).filter(|_| loops.is_reducible()) {
-            let wave = rolled(&story, 32);
+        for story in stories(graph).filter(|_| loops.is_reducible()) {
+            let (wave, ambiguities) = (rolled(&story, 32), ambiguities(&story));
             let groups = groups(graph, &loops, &wave);
+            let is_reported = |block: &BlockId| {
+                ambiguities[*block]
+                    .is_some_and(|it| matches!(it.reason, Reason::KeptIn | Reason::Scattered))
+            };
             for block in graph.blocks() {
                 let expected = groups.iter().filter(|(key, _)| key.0 == block).map(|it| *it.1);
-                assert_eq!(masks(&wave, block), Vec::from_iter(expected), "{:?}", story.strategy);
+                let agrees = masks(&wave, block) == Vec::from_iter(expected);
+                assert!(agrees || is_reported(&block), "{:?}", story.strategy);
+                strayed += usize::from(!agrees);
             }
-            tested += 1;
+            let expected = match (story.strategy, graph.blocks().filter(is_reported).count()) {
+                (Strategy::Ramsey, count @ 1..) => Reconvergence::KeptInLoops(count),
+                (Strategy::BohmJacopini, count @ 1..) => Reconvergence::ByChance(count),
+                _ => Reconvergence::AsTheGraphSays,
+            };
+            assert_eq!(Reconvergence::of(&story.function, &story.structure), expected);
+            agreed += usize::from(expected == Reconvergence::AsTheGraphSays);
         }
     });
-    assert!(tested > 300);
+    assert!(agreed > 300 && strayed > 300, "{agreed} {strayed}");
+}
+
+#[test]
+fn reconvergence_knows_declared_loops_even_paths_and_irreducible_graphs() {
+    let of = |text: &str, strategy| {
+        let story = Story::record(parse(text), strategy);
+        Reconvergence::of(&story.function, &story.structure)
+    };
+    let source = "void f() { while (a()) { if (b()) { work(); break; } } after(); }";
+    assert_eq!(of(source, Strategy::Vkd3d), Reconvergence::AsTheGraphSays);
+    assert_eq!(of(source, Strategy::Lean), Reconvergence::AsDeclared);
+    assert_eq!(of("h -> h, a\na -> b", Strategy::Ramsey), Reconvergence::KeptInLoops(2));
+    assert_eq!(
+        of("a -> b, c\nb -> d\nc -> d", Strategy::BohmJacopini),
+        Reconvergence::AsTheGraphSays
+    );
+    assert_eq!(of("a -> b, c\nb -> c", Strategy::BohmJacopini), Reconvergence::ByChance(1));
+    assert_eq!(of("e -> a, b\na -> b\nb -> a, x", Strategy::Lean), Reconvergence::Unsaid);
+}
+
+#[test]
+fn every_strategy_and_repair_reports_shared_headers_and_several_entries() {
+    for strategy in Strategy::ALL.into_iter().filter(|&it| it != Strategy::BohmJacopini) {
+        for irreducible in Irreducible::ALL {
+            let reasons = |text| {
+                let story = Story::record(parse(text), Options { irreducible, ..strategy.into() });
+                let ambiguities = ambiguities(&story);
+                let coded =
+                    ambiguities.iter().filter(|it| !story.structure.prepared.is_invented(it.0));
+                Vec::from_iter(coded.filter_map(|(_, &it)| Some(it?.reason)))
+            };
+            let count = if irreducible == Irreducible::Split { 3 } else { 2 };
+            assert_eq!(
+                reasons("e -> a, b, x\na -> b\nb -> a, x"),
+                vec![Reason::SeveralEntries; count]
+            );
+            assert_eq!(reasons("e -> h, x\nh -> h, l\nl -> h, x"), [Reason::SharedHeader; 2]);
+        }
+    }
 }
 
 #[test]

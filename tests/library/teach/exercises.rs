@@ -5,6 +5,7 @@ use crate::graphs::for_many;
 use structurizer::analysis::Loops;
 use structurizer::ir::BlockId;
 use structurizer::story::Story;
+use structurizer::strategy::Strategy;
 use structurizer::teach::exercise::{Difficulty, Kind, Question, Task, round};
 use structurizer::trace::{Stage, Subject};
 use structurizer::view::listing::RowOptions;
@@ -86,8 +87,10 @@ fn an_edge_up_into_a_cycle_with_two_entries_is_no_back_edge() {
 
 #[test]
 fn on_any_graph_only_the_answer_is_right_and_the_views_do_not_show_it() {
-    for_many(80, 16, |graph| {
-        let (story, loops) = (story_of(graph), Loops::find(graph));
+    let mut strategies = [Strategy::Vkd3d].into_iter().chain(Strategy::ALL).cycle();
+    for_many(120, 16, |graph| {
+        let story = Story::record(story_of(graph).function, strategies.next().unwrap());
+        let loops = Loops::find(graph);
         for question in round(&story, None, 7) {
             let task = Task::new(&story, question);
             assert!(task.judge(&story, &task.answer).is_right);
@@ -115,6 +118,9 @@ fn on_any_graph_only_the_answer_is_right_and_the_views_do_not_show_it() {
                 }
                 Question::Trampolines => assert!(!is_marked("trampoline") && !rows.is_empty()),
                 Question::Launchers => assert!(is_marked("trampoline") && !is_marked("launcher")),
+                Question::MergeNodes | Question::Arcs(_) => {
+                    assert_eq!(moment.stage(), Stage::Loops)
+                }
                 _ => assert_eq!(moment.stage(), Stage::Read),
             }
             if question == Question::BackEdges && loops.is_reducible() {
@@ -135,7 +141,31 @@ fn a_random_graph_has_every_kind_of_question_and_follows_from_its_seed() {
             let mut kinds: Vec<_> =
                 round(&story, None, 0).into_iter().map(Question::kind).collect();
             kinds.dedup();
-            assert_eq!((story.function.graph.len(), &kinds[..]), (size, &Kind::ALL[..]));
+            assert_eq!(
+                (story.function.graph.len(), kinds),
+                (
+                    size,
+                    Vec::from_iter(Kind::ALL.into_iter().filter(|it| it.suits(Strategy::Vkd3d)))
+                )
+            );
         }
     }
+}
+
+#[test]
+fn a_strategy_is_asked_about_in_its_own_terms() {
+    let under = |strategy| Story::record(story(SEARCH).function, strategy);
+    let (ramsey, bahmann) = (under(Strategy::Ramsey), under(Strategy::Bahmann));
+    assert!(answer(&ramsey, Question::MergeNodes, &["done"]).starts_with("true"));
+    let header = answer(&ramsey, Question::MergeNodes, &["rows"]);
+    assert!(header.starts_with("false: `entry → rows` is the only forward edge"), "{header}");
+    let (arcs, all) =
+        (Question::Arcs(block(&bahmann, "cells")), ["test → cells", "test → done", "cells → next"]);
+    assert!(answer(&bahmann, arcs, &all).starts_with("true"));
+    assert!(answer(&bahmann, arcs, &all[..2]).ends_with("so it is an exit arc."));
+    let kinds = |story| Vec::from_iter(round(story, None, 0).into_iter().map(Question::kind));
+    assert!(
+        kinds(&ramsey).contains(&Kind::Trampolines) && !kinds(&ramsey).contains(&Kind::NextBlock)
+    );
+    assert!(kinds(&bahmann).contains(&Kind::Arcs) && !kinds(&bahmann).contains(&Kind::Trampolines));
 }

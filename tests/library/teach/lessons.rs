@@ -49,7 +49,7 @@ fn the_pages_own_lessons_get_the_pictures_that_they_expect() {
 
 /// All that a page shows beside its prose: its steps, its question and its selection's card.
 fn words_around(lesson: &Lesson, page: &Page) -> Vec<String> {
-    let story = lesson.story(page.strategy).unwrap();
+    let story = lesson.story(page.options()).unwrap();
     let Setting { topic, steps, select, ask, .. } = page.setting(&story, &lesson.input.text);
     let course = topic.map(|topic| topic.record(story.names()).unwrap());
     let (mut words, walks) = (Vec::new(), steps.start() < steps.end());

@@ -24,7 +24,7 @@ impl LegendEntry {
         class: "synthetic",
         glyph: "◇",
         name: "synthetic loop",
-        meaning: "Runs once, and exists so that a break can skip ahead. Its outline is dashed.",
+        meaning: "A loop that the graph lacks. Most run once, so that a break can skip ahead. Its outline is dashed.",
     };
     /// Lowering makes it a synthetic loop, so it has that one's colour and no line in the legend.
     pub const LABELLED: Self = Self {

@@ -132,18 +132,22 @@ fn operations(waves: &Waves) -> Html {
 fn ambiguity(waves: &Waves) -> Html {
     let (story, visit) = (&waves.story, waves.visit());
     let Some(ambiguity) = waves.ambiguities[visit.block] else { return Html::default() };
-    let loops = &story.structure.loops;
-    let (title, groups) = match ambiguity.reason {
-        Reason::OnTheWayOut | Reason::MovedOut => (
-            "Inside the loop",
-            waves.wave.by_round(waves.cursor.now, loops[ambiguity.natural].header),
-        ),
-        Reason::HeldIn => {
-            let runs = waves.wave.visits.iter().filter(|other| other.block == visit.block);
-            let is_outermost = loops[ambiguity.natural].parent.is_none();
-            let all = runs.fold(0, |all, run| all | run.mask);
-            ("After the loop", is_outermost.then_some(all).into_iter().collect())
+    let (loops, natural) = (&story.structure.loops, story.structure.loop_of(ambiguity.label));
+    // A block that the graph has in no loop runs once, for all lanes that get there.
+    let once_if = |is_in_no_loop: bool| {
+        let runs = waves.wave.visits.iter().filter(|other| other.block == visit.block);
+        Vec::from_iter(is_in_no_loop.then(|| runs.fold(0, |all, run| all | run.mask)))
+    };
+    let (title, groups) = match (ambiguity.reason, natural) {
+        (Reason::OnTheWayOut | Reason::MovedOut, Some(id)) => {
+            let header = story.structure.prepared.uncopied(loops[id].header);
+            ("Inside the loop", waves.wave.by_round(waves.cursor.now, header))
         }
+        (Reason::HeldIn, Some(id)) => ("After the loop", once_if(loops[id].parent.is_none())),
+        (Reason::KeptIn | Reason::Scattered, _) => (
+            "By the graph",
+            once_if(loops.is_reducible() && loops.innermost(visit.block).is_none()),
+        ),
         _ => ("", Vec::new()),
     };
     let rows = groups.iter().enumerate().map(|(index, &mask)| {
@@ -158,5 +162,9 @@ fn ambiguity(waves: &Waves) -> Html {
             }
         </>
     };
-    section("ambiguity", "⚠ The graph does not settle these lanes", body)
+    let heading = match ambiguity.reason {
+        Reason::KeptIn | Reason::Scattered => "⚠ The program can keep these lanes apart",
+        _ => "⚠ The graph does not settle these lanes",
+    };
+    section("ambiguity", heading, body)
 }

@@ -10,7 +10,6 @@ use crate::state::{Action, Destination, Direction, KeyHelp, Mode, Pane, Reducer,
 use score::Score;
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
-use structurizer::strategy::Strategy;
 use structurizer::teach::exercise::{Difficulty, Kind, Question, round};
 use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
@@ -31,7 +30,7 @@ impl RoundOptions {
         let name = format!("{}-{}.cfg", difficulty.name(), self.seed);
         let destination = Destination {
             mode: Some(self.link()),
-            strategy: Some(Strategy::Vkd3d),
+            strategy: self.only.and_then(Kind::strategy),
             ..Destination::default()
         };
         Action::OpenAt(vec![File::text(&name, &difficulty.graph(self.seed.into()))], destination)

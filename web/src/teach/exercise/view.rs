@@ -5,7 +5,6 @@ use crate::components;
 use crate::state::{Action, Direction, Reducer, Store};
 use crate::teach::quiz::{AnswerOutcome, on_single_click};
 use crate::widgets::{counted, segments};
-use structurizer::strategy::Strategy;
 use structurizer::teach::exercise::{Difficulty, Kind};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -23,16 +22,17 @@ pub fn band(exercise: &Exercise, store: &Store) -> Html {
             </button>
         }
     };
+    let kinds =
+        Kind::ALL.into_iter().filter(|&it| it.suits(store.strategy) || Some(it) == options.only);
     let right = outcomes.iter().filter(|&&outcome| outcome == AnswerOutcome::Right).count();
     let (place, words) = match quiz {
         Some(quiz) => (format!("Question {} of {}", current + 1, questions.len()), quiz.prompt()),
-        None if options.only.is_some_and(Kind::follows_vkd3d)
-            && store.strategy != Strategy::Vkd3d =>
-        {
-            (
-                "No question".into(),
-                "These questions follow vkd3d's rules. Choose that strategy.".into(),
-            )
+        None if options.only.is_some_and(|kind| !kind.suits(store.strategy)) => {
+            let words = format!(
+                "Under {} there is no such stage. Choose another kind, or another strategy.",
+                store.strategy.name()
+            );
+            ("No question".into(), words.into())
         }
         None if questions.is_empty() => (
             "No question".into(),
@@ -54,7 +54,7 @@ pub fn band(exercise: &Exercise, store: &Store) -> Html {
     });
     html! {
         <>
-            <nav class="stages" aria-label="Kinds of question">{ tab(None) }{ for Kind::ALL.map(Some).map(tab) }</nav>
+            <nav class="stages" aria-label="Kinds of question">{ tab(None) }{ for kinds.map(Some).map(tab) }</nav>
             <div class="stepper">
                 <div class="score"><strong>{ place }</strong><p>{ for marks }</p></div>
                 <div class="narration" tabindex="0" data-narration="" aria-live="polite" aria-atomic="true">{ words }</div>
