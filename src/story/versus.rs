@@ -15,9 +15,11 @@ const FOLLOWED: usize = 64;
 /// What it takes to steer one edge to its target. The cheapest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Need {
+    /// Plain jumps at most.
     Nothing,
     /// A test of one of the strategy's own selectors.
     Test,
+    /// A test that passes a jump on.
     Trampoline,
 }
 
@@ -34,22 +36,31 @@ pub struct Fate {
 
 #[doc(hidden)]
 impl Story {
-    /// What stands for a subject of this run in another run of the same function and repair.
+    /// What stands for a subject of this run in another run of the same function.
     pub fn counterpart(&self, subject: Subject, other: &Self) -> Option<Subject> {
         let (own, theirs) = (&self.structure, &other.structure);
+        // One repair makes the same copies under every strategy.
+        let is_same_repair =
+            own.prepared.repairs.split_cycles == theirs.prepared.repairs.split_cycles;
+        let shared = |block| if is_same_repair { block } else { own.prepared.uncopied(block) };
+        let edge_of = |edge| {
+            let Edge { from, to } = self.input_edge(edge)?;
+            Some(Subject::Edge(Edge { from: shared(from), to: shared(to) }))
+        };
         match subject {
-            _ if own.method == theirs.method => Some(subject),
-            Subject::Block(block) if own.prepared.is_copy(block) => Some(subject),
+            _ if own.method == theirs.method && is_same_repair => Some(subject),
+            Subject::Block(block) if own.prepared.is_copy(block) => {
+                Some(Subject::Block(shared(block)))
+            }
             Subject::Block(block) => own.prepared.original(block).map(Subject::Block),
-            Subject::Edge(edge) => self.input_edge(edge).map(Subject::Edge),
+            Subject::Edge(edge) => edge_of(edge),
             Subject::Label(label) => {
                 let header = own.prepared.original(own.loops[own.loop_of(label)?].header)?;
                 theirs.label_of(theirs.loops.headed_by(header)?).map(Subject::Label)
             }
             Subject::Trampoline(label) => {
                 let first = own.crossings.trampolines().iter().find(|it| it.crossed == label)?;
-                let edge = own.labelled.provenance(first.jump as usize).edge()?;
-                self.input_edge(edge).map(Subject::Edge)
+                edge_of(own.labelled.provenance(first.jump as usize).edge()?)
             }
             Subject::Statement(id) => {
                 let at = own.labelled.position(id)?;
@@ -147,7 +158,7 @@ impl Story {
         }
     }
 
-    /// The edge of the input that runs along an edge of this run.
+    /// The edge between blocks of the input, or their copies, that runs along an edge of this run.
     pub(super) fn input_edge(&self, edge: Edge) -> Option<Edge> {
         let prepared = &self.structure.prepared;
         let edge = match prepared.origins[edge.from] {

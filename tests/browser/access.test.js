@@ -148,8 +148,8 @@ for (const [device, width, height, colorScheme] of [
         await page.locator(".menu-item > span", { hasText: item }).first().click();
         await inspect(item);
       }
-      await app.strategy("Both");
-      await inspect("Both");
+      await app.strategy("Side by side");
+      await inspect("Side by side");
     },
     { viewport: { width, height }, colorScheme },
   );

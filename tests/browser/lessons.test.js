@@ -17,6 +17,9 @@ const ANSWERS = [
   ["even"],
   ["loop 1"],
   ["break 2 (cells → total)", "break 1 (test → next)"],
+  ["done"],
+  ["step → head", "head → miss", "test → hit"],
+  [],
 ];
 
 scenario("a newcomer finishes every lesson, with the edit that it suggests", async (app, page) => {

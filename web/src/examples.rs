@@ -2,6 +2,7 @@
 
 use crate::input::File;
 use crate::state::{Action, Destination, StagePosition};
+use structurizer::strategy::{Irreducible, Strategy};
 use structurizer::trace::Stage;
 
 pub struct Example {
@@ -9,16 +10,22 @@ pub struct Example {
     pub idea: &'static str,
     /// The name of the stage that shows the idea, where the example opens.
     stage: &'static str,
+    /// The one that it opens under, if it is not for any.
+    strategy: Option<Strategy>,
     name: &'static str,
     pub text: &'static str,
 }
 
 macro_rules! example {
+    ($name:literal, $strategy:ident / $stage:ident, $title:literal, $idea:literal) => {
+        Example { strategy: Some(Strategy::$strategy), ..example!($name, $stage, $title, $idea) }
+    };
     ($name:literal, $stage:ident, $title:literal, $idea:literal) => {
         Example {
             title: $title,
             idea: $idea,
             stage: stringify!($stage),
+            strategy: None,
             name: $name,
             text: include_str!(concat!("../examples/", $name)),
         }
@@ -28,7 +35,7 @@ macro_rules! example {
 pub const SEARCH: Example =
     example!("search.cfg", Trampolines, "Leaving two loops", "A far jump needs a trampoline");
 
-pub const GROUPS: [(&str, &[Example]); 5] = [
+pub const GROUPS: [(&str, &[Example]); 6] = [
     (
         "Analyses",
         &[
@@ -100,6 +107,47 @@ pub const GROUPS: [(&str, &[Example]); 5] = [
             example!("unreachable.cfg", Prepare, "Unreachable block", "It is set aside"),
         ],
     ),
+    (
+        "Each strategy at its best",
+        &[
+            example!(
+                "vkd3d.cfg",
+                Vkd3d / Optimise,
+                "vkd3d: a loop with a break",
+                "Its rewrites leave nothing extra"
+            ),
+            example!(
+                "lean.cfg",
+                Lean / Build,
+                "lean: guarded loops",
+                "No overhead, where vkd3d has 8"
+            ),
+            example!(
+                "ramsey.cfg",
+                Ramsey / Merges,
+                "ramsey: goto fail",
+                "Cleanup code needs no selector"
+            ),
+            example!(
+                "relooper.cfg",
+                Relooper / Reloop,
+                "relooper: a coroutine",
+                "Two entries, and no repair"
+            ),
+            example!(
+                "bahmann.cfg",
+                Bahmann / Tails,
+                "bahmann: a deep return",
+                "Predicates, and no trampoline"
+            ),
+            example!(
+                "bohm-jacopini.cfg",
+                BohmJacopini / Cases,
+                "bohm-jacopini: a scanner",
+                "A state machine has no shape to lose"
+            ),
+        ],
+    ),
 ];
 
 impl Example {
@@ -108,7 +156,12 @@ impl Example {
     }
 
     pub fn open(&self) -> Action {
-        let destination = Destination { place: self.place(), ..Destination::default() };
+        let destination = Destination {
+            place: self.place(),
+            strategy: self.strategy,
+            irreducible: self.strategy.map(|_| Irreducible::default()),
+            ..Destination::default()
+        };
         Action::OpenAt(vec![File::text(self.name, self.text)], destination)
     }
 }

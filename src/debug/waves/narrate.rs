@@ -96,7 +96,7 @@ impl Story {
             active if active == lanes => format!("All {lanes} lanes run "),
             active => format!("{active} of {lanes} lanes run "),
         };
-        let is_same = |other: &&super::Visit| other.block == visit.block;
+        let is_same = |other: &&super::Visit| other.drawn == visit.drawn;
         let runs = wave.visits.iter().filter(is_same).count();
         let run = wave.visits[..=now].iter().filter(is_same).count();
         let which = (runs > 1).then(|| format!(" (its run {run} of {runs})"));
@@ -111,6 +111,6 @@ impl Story {
         };
         let cut = (wave.is_cut && now + 1 == wave.visits.len())
             .then(|| format!(" The wave is left here, after {}.", count(now + 1, "block")));
-        say!(names, who, visit.block, which, parting, cut)
+        say!(names, who, visit.drawn, which, parting, cut)
     }
 }

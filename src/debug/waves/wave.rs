@@ -17,7 +17,10 @@ pub type Mask = u32;
 /// A block, run by some lanes together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Visit {
+    /// The block of the input.
     pub block: BlockId,
+    /// The block as drawn: the same, or one of its copies.
+    pub drawn: BlockId,
     pub mask: Mask,
 }
 
@@ -66,8 +69,8 @@ impl Wave {
             let Some(&op) = program.ops.get(at) else { return wave };
             let top = open.len().wrapping_sub(1);
             match op {
-                Op::Block(block) | Op::Copy { of: block, .. } => {
-                    let visit = Visit { block, mask: active };
+                Op::Block(block @ drawn) | Op::Copy { of: block, block: drawn } => {
+                    let visit = Visit { block, drawn, mask: active };
                     wave.visits.push(visit);
                     for lane in lanes_of(active) {
                         let edge = choose(lane, visit);
@@ -132,7 +135,7 @@ impl Wave {
     /// Splits a visit's lanes by the run of `header` that each last took part in, earliest first.
     pub fn by_round(&self, visit: usize, header: BlockId) -> Vec<Mask> {
         let (mut left, mut groups) = (self.visits[visit].mask, Vec::new());
-        for round in self.visits[..visit].iter().rev().filter(|round| round.block == header) {
+        for round in self.visits[..visit].iter().rev().filter(|round| round.drawn == header) {
             groups.extend(Some(round.mask & left).filter(|&group| group != 0));
             left &= !round.mask;
         }

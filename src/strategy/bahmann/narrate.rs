@@ -106,13 +106,16 @@ impl Narrator<'_> {
                     _ if structure.loops.innermost(block).is_some_and(is_tail) => "",
                     _ => " It branches, and each arm gets the blocks that its arc dominates.",
                 };
-                say!(
-                    names,
-                    "Every forward arc to ",
-                    block,
-                    " has arrived, so it is written here.",
-                    rest
-                )
+                let start = match block {
+                    BlockId::ENTRY => say!(names, "The function starts with ", block, "."),
+                    _ => say!(
+                        names,
+                        "Every forward arc to ",
+                        block,
+                        " has arrived, so it is written here."
+                    ),
+                };
+                say!(names, start, rest)
             }
             Part::Arc(edge, id) => {
                 let (kind, value) = match structure.loops[id].header == edge.to {
@@ -139,14 +142,13 @@ impl Narrator<'_> {
             }
             Part::Exits(id, targets) => {
                 let targets = &self.bahmann.targets[targets];
-                let middle = " has several exits, so its exit arcs set ";
                 say!(
                     names,
-                    "Since ",
+                    "Several exits leave ",
                     names.natural_loop(id),
-                    middle,
+                    ", so its exit arcs set ",
                     code(names.selector(Selector::Q)),
-                    ". A branch on that picks ",
+                    ". After the loop, a branch on that leads to ",
                     targets,
                     "."
                 )

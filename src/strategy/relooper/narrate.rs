@@ -14,7 +14,14 @@ pub fn event(relooper: &Relooper, run: Context, Event(statement, decision): Even
             let rest = label.map(|label| {
                 say!(names, " What only one of its branches leads to stands in that branch. The rest is its next shape, which follows ", label, ".")
             });
-            let reason = " is the only entry, and nothing here branches back to it. So it makes a simple shape.";
+            let reason = match run.structure.loops.headed_by(block) {
+                Some(_) => {
+                    " is the only entry inside the loop, where the branches back to it count as settled. So it makes a simple shape."
+                }
+                None => {
+                    " is the only entry, and nothing here branches back to it. So it makes a simple shape."
+                }
+            };
             (say!(names, block, reason, rest), None)
         }
         Decision::Loop(entries, label) => {

@@ -262,8 +262,9 @@ fn each_of_vkd3ds_trampolines_has_a_fate_and_each_subject_a_counterpart() {
                     Subject::Trampoline(id) => {
                         let fate = vkd3d.fates(&[id], &lean).remove(0);
                         assert!(fate.route.iter().all(|&stop| lean.has(stop)));
-                        assert!(!fate.is_needed || lean.structure.counts().trampolines > 0);
-                        seen[usize::from(fate.is_needed)] += 1;
+                        let is_needed = fate.need == structurizer::story::Need::Trampoline;
+                        assert!(!is_needed || lean.structure.counts().trampolines > 0);
+                        seen[usize::from(is_needed)] += 1;
                     }
                     _ => {}
                 }

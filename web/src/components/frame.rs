@@ -9,7 +9,7 @@ pub fn frame(pane: Pane, tools: Html, body: Html) -> Html {
     html! {
         <section class="pane" data-pane={pane.key()} aria-label={pane.title()}>
             <header>
-                <h2>{ pane.title() }</h2>
+                <Heading {pane} />
                 { tools }
                 <EnlargeButton {pane} />
             </header>
@@ -19,12 +19,18 @@ pub fn frame(pane: Pane, tools: Html, body: Html) -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-struct EnlargeButtonProps {
+struct PaneProps {
     pane: Pane,
 }
 
 #[component]
-fn EnlargeButton(&EnlargeButtonProps { pane }: &EnlargeButtonProps) -> Html {
+fn Heading(&PaneProps { pane }: &PaneProps) -> Html {
+    let own = use_selector(move |state| state.mode.as_ref()?.title(pane, state));
+    html! { <h2>{ own.unwrap_or(pane.title()) }</h2> }
+}
+
+#[component]
+fn EnlargeButton(&PaneProps { pane }: &PaneProps) -> Html {
     let is_enlarged = use_selector(|state| state.views.enlarged.is_some());
     let (icon, label, enlarged) = match is_enlarged {
         true => (Icon::RESTORE, "Show the other panes again".into(), None),

@@ -4,7 +4,7 @@ use crate::input::Input;
 use crate::state::{ByAddress, Dialog, use_selector};
 use crate::worker::{JobEvent, Survey, SurveyRow, use_worker};
 use std::rc::Rc;
-use structurizer::strategy::Strategy;
+use structurizer::strategy::Options;
 use yew::prelude::*;
 
 #[derive(Clone, Default)]
@@ -38,13 +38,13 @@ pub struct SurveyorProps {
 /// Surveys the input while its list is open, or Inspect has other functions to speak of.
 #[component]
 pub fn Surveyor(SurveyorProps { children }: &SurveyorProps) -> Html {
-    let (input, strategy, is_wanted) = use_selector(|state| {
+    let (input, options, is_wanted) = use_selector(|state| {
         let has_others = state.input.files.len() > 1 || state.summary.functions > 1;
         let is_listed = state.dialog == Some(Dialog::Functions);
-        (state.input.clone(), state.strategy, is_listed || state.views.inspecting && has_others)
+        (state.input.clone(), state.options(), is_listed || state.views.inspecting && has_others)
     });
     let context =
-        ByAddress(Rc::new(SurveyResults::clone(&use_results(&input, strategy, is_wanted))));
+        ByAddress(Rc::new(SurveyResults::clone(&use_results(&input, options, is_wanted))));
     html! { <ContextProvider<ByAddress<SurveyResults>> {context}>{ children.clone() }</ContextProvider<ByAddress<SurveyResults>>> }
 }
 
@@ -58,24 +58,24 @@ pub fn use_survey() -> ByAddress<SurveyResults> {
 #[hook]
 fn use_results(
     input: &Input,
-    strategy: Strategy,
+    options: Options,
     is_wanted: bool,
 ) -> UseReducerHandle<SurveyResults> {
     let (worker, surveyed) = (use_worker(), use_reducer(SurveyResults::default));
     let asked = use_mut_ref(|| None);
-    use_effect_with((input.clone(), strategy, is_wanted), {
+    use_effect_with((input.clone(), options, is_wanted), {
         let surveyed = surveyed.clone();
-        move |(input, strategy, is_wanted)| {
-            let wanted = Some((input.revision, *strategy));
+        move |(input, options, is_wanted)| {
+            let wanted = Some((input.revision, options.clone()));
             if !is_wanted {
                 worker.cancel();
-                if asked.borrow_mut().take_if(|asked| Some(*asked) != wanted).is_some() {
+                if asked.borrow_mut().take_if(|asked| Some(&*asked) != wanted.as_ref()).is_some() {
                     surveyed.dispatch(None);
                 }
-            } else if asked.replace(wanted) != wanted || !surveyed.is_done {
+            } else if asked.replace(wanted.clone()) != wanted || !surveyed.is_done {
                 surveyed.dispatch(None);
                 worker.run(
-                    &Survey(*strategy),
+                    &Survey(options.clone()),
                     input,
                     Callback::from(move |event| surveyed.dispatch(Some(event))),
                 );

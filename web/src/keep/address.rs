@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::{Rc, Weak};
 use structurizer::ir::{Diagnostic, Edge, Id};
-use structurizer::strategy::Strategy;
+use structurizer::strategy::{Irreducible, Strategy};
 use structurizer::trace::Subject;
 
 const NEAR_SELECTION: &str = "near";
@@ -25,6 +25,12 @@ pub fn link_to(state: &State) -> Link {
         .with("function", Some(state.choice.function).filter(|&n| n > 0).map(|n| n.to_string()))
         .with("macros", state.input.macros.to_text())
         .with("strategy", (state.strategy != Strategy::default()).then(|| state.strategy.name()))
+        .with(
+            "irreducible",
+            Some(state.irreducible)
+                .filter(|&it| it != Irreducible::default())
+                .map(Irreducible::name),
+        )
         .with("step", Some(state.place().to_string()))
         .with("select", state.selection.map(subject_name))
         .with("inspect", flag(views.inspecting))
@@ -68,6 +74,7 @@ pub fn destination(link: &Link) -> Destination {
         graph_instructions: Some(link.is_set("graph-instructions")),
         program_folds: folded.filter_map(|index| Some(Id::new(index_in(index)?))).collect(),
         strategy: Some(link.get("strategy").and_then(Strategy::named).unwrap_or_default()),
+        irreducible: Some(link.get("irreducible").and_then(Irreducible::named).unwrap_or_default()),
         mode: link.get("mode").map(String::from),
         macros: Macros::parse(link.get("macros").unwrap_or_default()).into(),
         other_file: other_file(link),

@@ -9,6 +9,7 @@ mod panes;
 mod search;
 mod stages;
 mod status;
+mod strategy;
 mod top;
 mod why;
 

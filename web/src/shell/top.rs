@@ -1,5 +1,6 @@
 //! The bar at the top: what to open, what to show, and the ways out.
 
+use super::strategy::StrategyMenu;
 use crate::browser;
 use crate::debug::DebugMenu;
 use crate::examples::{Example, GROUPS};
@@ -8,31 +9,22 @@ use crate::keep::{KeptList, storage};
 use crate::opening::OpenMenu;
 use crate::state::{Action, Dialog, Pace, Pane, use_dispatcher, use_selector, use_store};
 use crate::teach::LearnMenu;
-use crate::versus::BothItem;
 use crate::widgets::{Icon, Menu, counted, grouped, menu_item, segments};
 use crate::worker::title;
-use structurizer::strategy::Strategy;
 use yew::prelude::*;
 
 #[component]
 pub fn TopBar() -> Html {
-    let (dispatcher, strategy) = (use_dispatcher(), use_selector(|state| state.strategy));
+    let dispatcher = use_dispatcher();
     let inspecting = use_selector(|state| state.views.inspecting);
     let show = |dialog| dispatcher.callback(move |_| Action::Show(Some(dialog)));
-    let choice = |other: Strategy| {
-        menu_item(
-            other.name(),
-            other.summary(),
-            dispatcher.callback(move |_| Action::Strategy(other)),
-        )
-    };
     html! {
         <header class="top">
             <h1>{ Icon::LOGO.view() }{ "Structurizer" }</h1>
             <ExamplesMenu />
             <OpenMenu />
             <FunctionPicker />
-            <Menu label={format!("Strategy: {}", strategy.name())} class="strategy">{ for Strategy::ALL.map(choice) }<BothItem /></Menu>
+            <StrategyMenu />
             { segments("Arrangement", &["Inspect", "Steps"], usize::from(!inspecting), dispatcher.callback(|index| Action::Inspect(index == 0))) }
             <span class="spacer" />
             <LearnMenu />

@@ -95,7 +95,7 @@ fn edges(story: &Story, block: BlockId) -> Html {
 }
 
 fn instructions(story: &Story, block: BlockId) -> Html {
-    let function = &story.function;
+    let (function, block) = (&story.function, story.structure.prepared.uncopied(block));
     let all = function.blocks.get(block).map_or(&[][..], |_| &function.instructions[block]);
     let lines: Vec<_> =
         all.iter().take(INSTRUCTIONS_SHOWN).map(|line| function.text(line.text)).collect();

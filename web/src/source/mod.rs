@@ -69,12 +69,14 @@ fn Notes() -> Html {
         .collect();
     let problems = problems.iter().take(MAX_PROBLEMS).map(|problem| located(&text, problem));
     let items = problems.chain(notes.iter().map(|note| with_code(note)));
-    html! {
+    let fallback = analysis.as_ref().and_then(|it| it.story.structure.prepared.splitting_note());
+    html! {<>
+        if let Some(fallback) = fallback { <p class="notes fallback">{ fallback }</p> }
         if !counts.is_empty() {
             <details class="notes" open=true>
                 <summary>{ counts.join(" and ") }{ " from the reader" }</summary>
                 <ul tabindex="0">{ for items.map(|item| html! { <li>{ item }</li> }) }</ul>
             </details>
         }
-    }
+    </>}
 }

@@ -11,7 +11,7 @@ use foldhash::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
-use structurizer::strategy::Strategy;
+use structurizer::strategy::{Irreducible, Options, Strategy};
 use structurizer::trace::Subject;
 use structurizer::view::listing::FoldedRows;
 
@@ -31,6 +31,7 @@ pub struct Destination {
     /// It is opened to be typed in.
     pub wants_editor: bool,
     pub strategy: Option<Strategy>,
+    pub irreducible: Option<Irreducible>,
     /// What [`super::Mode::link`] gave.
     pub mode: Option<String>,
     /// The text was typed earlier, so it is not what its file holds.
@@ -134,8 +135,10 @@ impl State {
             let (headers, macros) = (destination.headers.clone(), destination.macros.clone());
             let input = Input { revision: self.requests + 1, files: files.into(), headers, macros };
             let strategy = destination.strategy.unwrap_or(self.strategy);
+            let irreducible = destination.irreducible.unwrap_or(self.irreducible);
+            let options = Options { irreducible, ..strategy.into() };
             self.ask(
-                Analyse { choice, strategy, wants_text: true, drawn: None },
+                Analyse { choice, options, wants_text: true, drawn: None },
                 input,
                 cause,
                 destination,
@@ -158,7 +161,7 @@ impl State {
     pub(super) fn choose(&mut self, choice: Choice, problem: Option<usize>) {
         let wants_text = choice.file != self.choice.file;
         let job =
-            Analyse { choice: Some(choice), strategy: self.strategy, wants_text, drawn: None };
+            Analyse { choice: Some(choice), options: self.options(), wants_text, drawn: None };
         let place = match self.place() {
             _ if self.views.inspecting => StagePosition::End,
             StagePosition::At(stage, _) => StagePosition::At(stage, 0),
@@ -186,13 +189,13 @@ impl State {
         self.reanalyse(self.summary.drawn.clone());
     }
 
-    /// What is being opened is opened under the new strategy.
-    pub(super) fn set_strategy(&mut self, strategy: Strategy) {
-        self.strategy = strategy;
+    /// What is being opened is opened under the new options.
+    pub(super) fn set_options(&mut self, options: Options) {
+        (self.strategy, self.irreducible) = (options.strategy, options.irreducible);
         let Some(request) = self.request.clone().filter(|_| self.is_opening()) else {
             return self.analyse_again();
         };
-        let job = Analyse { strategy, ..request.job.clone() };
+        let job = Analyse { options, ..request.job.clone() };
         self.ask(job, request.input.clone(), request.cause, request.destination.clone());
         self.outdated = true;
     }
@@ -227,7 +230,7 @@ impl State {
 
     fn reanalyse(&mut self, drawn: Option<Drawn>) {
         let choice = Some(self.choice);
-        let job = Analyse { choice, strategy: self.strategy, wants_text: false, drawn };
+        let job = Analyse { choice, options: self.options(), wants_text: false, drawn };
         let destination = Destination { place: self.place(), ..Destination::default() };
         self.ask(job, self.input.clone(), RequestCause::Edit, destination);
         self.outdated = true;
@@ -326,7 +329,8 @@ impl State {
             self.views.inspecting |= is_real && request.destination.may_inspect;
             self.dialog = (request.input.files.len() > 1).then_some(Dialog::Functions);
         }
-        self.strategy = request.job.strategy;
+        Options { strategy: self.strategy, irreducible: self.irreducible, .. } =
+            request.job.options;
         (self.input, self.choice) = (request.input.clone(), summary.choice);
         (self.summary, self.outdated) = (summary, true);
         self.wants_editor = request.destination.wants_editor;

@@ -35,7 +35,7 @@ use loading::{Listing, Request, RequestCause};
 use std::rc::Rc;
 use structurizer::ir::{Diagnostic, SourceLine};
 use structurizer::story::{Explanation, Moment, Story};
-use structurizer::strategy::Strategy;
+use structurizer::strategy::{Irreducible, Options, Strategy};
 use structurizer::trace::{Stage, Subject};
 use structurizer::verify::Verdict;
 use structurizer::view::draw::{GraphOptions, Light, Overlay};
@@ -47,6 +47,7 @@ pub struct State {
     pub input: Input,
     pub choice: Choice,
     pub strategy: Strategy,
+    pub irreducible: Irreducible,
     /// The text of the chosen file.
     pub text: Rc<IndexedText>,
     pub summary: Rc<FileSummary>,
@@ -161,6 +162,7 @@ pub enum Action {
     Edit(Rc<str>),
     SetMacros(Macros),
     Strategy(Strategy),
+    Repair(Irreducible),
     /// A reply to a request, which a newer one may have replaced by now.
     Heard(Option<Rc<Request>>, JobEvent<AnalysisReply>),
     Cancel,
@@ -256,7 +258,10 @@ impl State {
             Action::EditorFocused => self.wants_editor = false,
             Action::Edit(text) => self.edit(text),
             Action::SetMacros(macros) => self.set_macros(macros),
-            Action::Strategy(strategy) => self.set_strategy(strategy),
+            Action::Strategy(strategy) => self.set_options(Options { strategy, ..self.options() }),
+            Action::Repair(irreducible) => {
+                self.set_options(Options { irreducible, ..self.options() })
+            }
             Action::Heard(request, event) if request == self.request => self.hear(event),
             Action::Heard(..) => {}
             Action::Cancel => (self.request, self.listing) = (None, None),
@@ -310,6 +315,11 @@ impl State {
             Action::FoldProgram(folds) => self.program_folds = folds.into(),
             Action::Show(dialog) => self.dialog = dialog,
         }
+    }
+
+    /// What the user has chosen. The story on screen may still be of an earlier choice.
+    pub fn options(&self) -> Options {
+        Options { irreducible: self.irreducible, ..self.strategy.into() }
     }
 
     pub fn story(&self) -> Option<&Story> {

@@ -14,7 +14,7 @@
 //!   [`Files::function`](crate::worker::Files::function).
 //! - Style it in a sheet of its own in `web/styles`, under `[data-mode="NAME"]`.
 
-use super::{Action, Destination, State, Store};
+use super::{Action, Destination, Pane, State, Store};
 use crate::input::{File, TextFile};
 use crate::worker::Handler;
 use std::any::Any;
@@ -44,6 +44,16 @@ pub trait Mode: Any {
     /// Replaces all the panes.
     fn workspace(&self, _: &Store) -> Option<Html> {
         None
+    }
+
+    /// Replaces a pane's heading.
+    fn title(&self, _: Pane, _: &State) -> Option<&'static str> {
+        None
+    }
+
+    /// It is about the finished program, so the selection offers no step to go back to.
+    fn shows_result(&self) -> bool {
+        false
     }
 
     /// What the views light in place of the step's subjects. It is asked after every action.

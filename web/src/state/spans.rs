@@ -50,7 +50,8 @@ impl State {
     }
 
     fn span_of(&self, block: BlockId) -> Option<Span> {
-        self.story_of_text()?.function.blocks.get(block).map(|block| block.span)
+        let story = self.story_of_text()?;
+        story.function.blocks.get(story.structure.prepared.uncopied(block)).map(|block| block.span)
     }
 
     fn definition_span(&self, value: ValueId) -> Option<Span> {

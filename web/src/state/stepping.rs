@@ -55,7 +55,8 @@ impl State {
 
     /// The nearest step that touches the selection.
     pub fn step_touching_selection(&self, direction: Direction) -> Option<usize> {
-        let (story, selection) = (self.story()?, self.selection?);
+        let is_stepped = self.mode.as_ref().is_none_or(|mode| !mode.shows_result());
+        let (story, selection) = (self.story()?, self.selection.filter(|_| is_stepped)?);
         direction.beyond(self.step, story.step_count()).find(|&step| story.touches(step, selection))
     }
 

@@ -26,10 +26,10 @@ fn list(state: &mut State, text: &str) -> Option<Function> {
 
 /// Answers the state's request as a worker would, for a file with this text.
 pub fn answer(state: &mut State, text: &str) {
-    let strategy = state.request.as_ref().unwrap().job.strategy;
+    let options = state.request.as_ref().unwrap().job.options.clone();
     if let Some(function) = list(state, text) {
-        let linter = Linter::new(Format::Cfg, text, strategy);
-        let analysis = Analysis::of(Story::record(function, strategy), &linter);
+        let linter = Linter::new(Format::Cfg, text, options.strategy);
+        let analysis = Analysis::of(Story::record(function, options), &linter);
         state.hear(JobEvent::Reply(AnalysisReply::Analysed(analysis.into())));
     }
     state.hear(JobEvent::Done);

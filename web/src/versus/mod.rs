@@ -1,66 +1,107 @@
-//! The strategies side by side. The ordinary views show lean's run, and a panel shows vkd3d's.
+//! Two strategies side by side. The ordinary views show the right one's run, and a panel the left's.
 
-mod counts;
+mod band;
 mod panel;
+mod table;
 
-use crate::state::{Action, Mode, ModeGroup, Pane, Reducer, State, Store, Views, use_dispatcher};
-use crate::widgets::menu_item;
+use crate::state::{Action, Mode, ModeGroup, Pane, Reducer, State, Store, Views};
 use crate::worker::handler;
-use panel::{RecordVkd3d, Vkd3dPanel};
+use panel::{LeftPanel, Record};
 use std::rc::Rc;
 use structurizer::story::{Fate, Story};
 use structurizer::strategy::Strategy;
 use structurizer::trace::{Stage, Subject};
 use structurizer::view::draw::Overlay;
+use table::Measure;
 use yew::prelude::*;
 
 const NAME: &str = "versus";
 
 pub const MODES: ModeGroup = ModeGroup {
     open: |_, _| None,
-    restore: |text, state| (text == NAME).then(|| Versus::enter(state)),
-    jobs: &[handler::<RecordVkd3d>()],
+    restore: Versus::restore,
+    jobs: &[handler::<Record>(), handler::<Measure>()],
 };
+
+/// Puts the strategy on screen beside vkd3d, or vkd3d beside lean.
+pub fn side_by_side() -> Action {
+    Action::EnterLinked(NAME.into())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Left,
+    Right,
+}
 
 #[derive(Clone)]
 struct Versus {
     /// What to show again afterwards.
     views: Views,
-    vkd3d: Option<Rc<Story>>,
-    /// What was picked in vkd3d's program, and the selection that it gave in lean's.
+    home: Strategy,
+    /// The input that it is of, as [`State::opened`] counts them.
+    opened: u32,
+    /// By [`Side`]. They are never the same.
+    strategies: [Strategy; 2],
+    left: Option<Rc<Story>>,
+    /// What was picked on the left, and the selection that it gave on the right.
     picked: Option<(Subject, Option<Subject>)>,
     /// For a picked trampoline.
     fate: Option<Rc<Fate>>,
 }
 
 enum VersusMessage {
-    /// Lean's story is new, so vkd3d's is yet to come.
+    /// The right story is new, so the left is yet to come.
     Restart,
+    Choose(Side, Strategy),
     Heard(Rc<Story>),
     Pick(Option<Subject>),
 }
 
-#[component]
-pub fn BothItem() -> Html {
-    let onclick = use_dispatcher().callback(|_| Action::EnterLinked(NAME.into()));
-    menu_item("Both", "vkd3d's program and lean's, side by side", onclick)
-}
-
 impl Versus {
-    fn enter(state: &State) -> Action {
-        let views = state.views;
-        Action::Enter(Rc::new(Self { views, vkd3d: None, picked: None, fate: None }))
+    /// A link has the left strategy and the one to return to, or neither.
+    fn restore(link: &str, state: &State) -> Option<Action> {
+        let mut parts = link.split('.');
+        parts.next().filter(|&name| name == NAME)?;
+        let mut strategy = || parts.next().and_then(Strategy::named);
+        let (left, home) = (strategy().unwrap_or_default(), strategy());
+        if home.is_none() && state.mode::<Self>().is_some() {
+            return Some(Action::Pass);
+        }
+        let mut others = [state.strategy].into_iter().chain(Strategy::ALL);
+        Some(Action::Enter(Rc::new(Self {
+            views: state.views,
+            home: home.unwrap_or(state.strategy),
+            opened: state.opened,
+            strategies: [left, others.find(|&other| other != left)?],
+            left: None,
+            picked: None,
+            fate: None,
+        })))
     }
 
-    /// The pick in vkd3d's program, unless something else has been selected since.
+    /// Choosing the other side's strategy swaps the two.
+    fn choose(&mut self, side: Side, strategy: Strategy) {
+        let before = self.strategies;
+        if before[1 - side as usize] == strategy {
+            self.strategies.reverse();
+        }
+        self.strategies[side as usize] = strategy;
+        if self.strategies != before {
+            (self.left, self.picked) = (None, None);
+        }
+    }
+
+    /// The pick on the left, unless something else has been selected since.
     fn picked(&self, state: &State) -> Option<Subject> {
         self.picked.filter(|&(_, given)| given == state.selection).map(|(own, _)| own)
     }
 
-    /// What is selected in vkd3d's program: the pick, or what stands for lean's selection.
+    /// What is selected on the left: the pick, or what stands for the page's selection.
     fn selection(&self, state: &State) -> Option<Subject> {
-        let linked = || state.story()?.counterpart(state.selection?, self.vkd3d.as_ref()?);
-        self.picked(state).or_else(linked)
+        let left = self.left.as_ref()?;
+        let linked = || state.story()?.counterpart(state.selection?, left);
+        self.picked(state).or_else(linked).filter(|&subject| left.has(subject))
     }
 
     fn fate(&self, state: &State) -> Option<&Fate> {
@@ -74,11 +115,15 @@ impl Mode for Versus {
     }
 
     fn band(&self, store: &Store) -> Option<Html> {
-        Some(counts::band(self, store))
+        Some(band::view(self, store))
     }
 
     fn panel(&self, _: &Store) -> Option<Html> {
-        Some(html! { <Vkd3dPanel /> })
+        Some(html! { <LeftPanel /> })
+    }
+
+    fn title(&self, pane: Pane, state: &State) -> Option<&'static str> {
+        state.story().filter(|_| pane == Pane::Structure).map(|story| story.strategy.name())
     }
 
     fn overlay(&self, state: &State) -> Option<Overlay> {
@@ -89,34 +134,37 @@ impl Mode for Versus {
         })
     }
 
-    /// Both programs are shown finished, so there are no steps to take.
+    fn shows_result(&self) -> bool {
+        true
+    }
+
     fn key(&self, key: &str, _: &State) -> Option<Action> {
-        matches!(key, "ArrowLeft" | "ArrowRight" | "Home" | "End" | "PageUp" | "PageDown" | " ")
-            .then_some(Action::Pass)
+        let stepping =
+            ["ArrowLeft", "ArrowRight", "Home", "End", "PageUp", "PageDown", " ", "[", "]"];
+        stepping.contains(&key).then_some(Action::Pass)
     }
 
     fn entered(&self, state: &State) -> Action {
-        if state.strategy == Strategy::Lean {
-            Self::action(VersusMessage::Restart)
-        } else {
-            Action::Strategy(Strategy::Lean)
+        match self.strategies[1] {
+            right if right == state.strategy => Self::action(VersusMessage::Restart),
+            right => Action::Strategy(right),
         }
     }
 
-    fn analysed(&self, state: &State) -> Action {
-        if state.strategy == Strategy::Lean {
-            Self::action(VersusMessage::Restart)
-        } else {
-            Action::Leave
-        }
+    fn analysed(&self, _: &State) -> Action {
+        Self::action(VersusMessage::Restart)
     }
 
     fn left(&self, state: &mut State) {
         state.apply(Action::Arrange(self.views));
+        // What has been opened since, or is about to be, brings a strategy of its own.
+        if state.strategy != self.home && state.opened == self.opened && !state.is_opening() {
+            state.apply(Action::Strategy(self.home));
+        }
     }
 
     fn link(&self) -> Option<String> {
-        Some(NAME.into())
+        Some([NAME, self.strategies[0].name(), self.home.name()].join("."))
     }
 }
 
@@ -126,23 +174,33 @@ impl Reducer for Versus {
     fn reduce(&mut self, message: VersusMessage, state: &mut State) {
         match message {
             VersusMessage::Restart => {
-                (self.vkd3d, self.picked) = (None, None);
+                self.choose(Side::Right, state.strategy);
+                (self.left, self.picked, self.opened) = (None, None, state.opened);
                 if !state.views.shows(Pane::Structure) {
                     state.apply(Action::TogglePane(Pane::Structure));
                 }
                 // The later steps light a value's path, which this mode has no sentence for.
-                state.apply(Action::SeekStage(Stage::Lower));
+                let lowering = state.story().map(|story| story.steps_of(Stage::Lower).start);
+                state.apply(lowering.map_or(Action::Pass, Action::Seek));
             }
-            VersusMessage::Heard(story) => self.vkd3d = Some(story),
+            VersusMessage::Choose(side, strategy) => {
+                self.choose(side, strategy);
+                if self.strategies[1] != state.strategy {
+                    state.apply(Action::Strategy(self.strategies[1]));
+                }
+            }
+            VersusMessage::Heard(story) => {
+                self.left = Some(story).filter(|story| story.strategy == self.strategies[0]);
+            }
             VersusMessage::Pick(subject) => {
-                let Some((vkd3d, lean)) = self.vkd3d.as_ref().zip(state.story()) else { return };
+                let Some((left, right)) = self.left.as_ref().zip(state.story()) else { return };
                 self.fate = match subject {
-                    Some(Subject::Trampoline(id)) => vkd3d.fates(&[id], lean).pop().map(Rc::new),
+                    Some(Subject::Trampoline(id)) => left.fates(&[id], right).pop().map(Rc::new),
                     _ => None,
                 };
-                let subject = subject.filter(|&subject| vkd3d.has(subject));
+                let subject = subject.filter(|&subject| left.has(subject));
                 state.apply(Action::Select(
-                    subject.and_then(|subject| vkd3d.counterpart(subject, lean)),
+                    subject.and_then(|subject| left.counterpart(subject, right)),
                 ));
                 self.picked = subject.map(|subject| (subject, state.selection));
             }

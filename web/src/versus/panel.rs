@@ -1,4 +1,4 @@
-//! vkd3d's program, over the list of its trampolines.
+//! The left strategy's program, over the list of its trampolines.
 
 use super::{Versus, VersusMessage};
 use crate::components::{LegendEntry, panel};
@@ -10,44 +10,48 @@ use crate::worker::{Files, Job, JobEvent, use_job};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 use structurizer::ir::Id;
-use structurizer::program::Label;
-use structurizer::story::{Fate, Story};
-use structurizer::strategy::Strategy;
+use structurizer::program::{Label, LabelKind};
+use structurizer::story::{Fate, Need, Story};
+use structurizer::strategy::Options;
 use structurizer::trace::{Stage, Subject};
-use structurizer::view::listing::RowOptions;
 use yew::prelude::*;
 
 /// The height of a trampoline's row, in pixels.
 const ROW: u32 = 26;
 
-/// Runs vkd3d's strategy on a function.
+/// Runs a strategy on a function.
 #[derive(Serialize, Deserialize, PartialEq)]
-pub struct RecordVkd3d(Choice);
+pub struct Record(Choice, Options);
 
-impl Job for RecordVkd3d {
-    const NAME: &str = "record vkd3d";
+impl Job for Record {
+    const NAME: &str = "record";
     type Reply = Rc<Story>;
 
     fn run(self, files: &mut Files, reply: &dyn Fn(&Rc<Story>)) {
         if let Some(function) = files.function(self.0) {
-            reply(&Story::record(function.clone(), Strategy::Vkd3d).into());
+            reply(&Story::record(function.clone(), self.1).into());
         }
     }
 }
 
 #[component]
-pub fn Vkd3dPanel() -> Html {
+pub fn LeftPanel() -> Html {
     let store = use_store();
-    let vkd3d = store.mode::<Versus>().and_then(|versus| versus.vkd3d.clone());
-    // The text on screen must be the one that lean's story is of.
-    let is_wanted = vkd3d.is_none() && !store.outdated && store.strategy == Strategy::Lean;
+    let versus = store.mode::<Versus>();
+    let (left, strategy) = versus.map(|it| (it.left.clone(), it.strategies[0])).unwrap_or_default();
+    // The text on screen must be the one that the right story is of.
+    let is_wanted = left.is_none() && !store.outdated;
     let hear = store.callback(|event| match event {
         JobEvent::Reply(story) => Versus::action(VersusMessage::Heard(story)),
         JobEvent::Done => Action::Pass,
         JobEvent::Failed(_) => Action::Leave,
     });
-    use_job(is_wanted.then_some(RecordVkd3d(store.choice)), &store.input, hear);
-    let ending = use_memo(vkd3d.clone().map(ByAddress), |story| {
+    use_job(
+        is_wanted.then(|| Record(store.choice, Options { strategy, ..store.options() })),
+        &store.input,
+        hear,
+    );
+    let ending = use_memo(left.clone().map(ByAddress), |story| {
         let ending = |story: &ByAddress<Story>| {
             let ids = story.chart.intervals.iter().map(|(id, _)| id);
             let crossed: Vec<_> = ids.filter(|&id| story.has(Subject::Trampoline(id))).collect();
@@ -55,21 +59,22 @@ pub fn Vkd3dPanel() -> Html {
         };
         story.as_ref().map(ending)
     });
+    let options = store.row_options();
+    // As on the right, a lowered program shows what the value passes made of its variables.
+    let lowered = left.clone().filter(|_| options.is_lowered).map(ByAddress);
+    let in_ssa = use_memo(lowered, |story| story.as_ref()?.in_ssa().map(Rc::new));
     let window =
         use_list_window(ending.as_ref().as_ref().map_or(0, |(_, crossed)| crossed.len()), ROW);
-    let selection = store.mode::<Versus>().and_then(|versus| versus.selection(&store));
+    let selection = versus.and_then(|versus| versus.selection(&store));
     let explanation = use_memo((ByAddress(ending.clone()), selection), |(ending, selection)| {
         Some(ByAddress(Rc::new(
-            vkd3d.as_ref()?.explain((*selection)?, &ending.0.as_ref().as_ref()?.0),
+            left.as_ref()?.explain((*selection)?, &ending.0.as_ref().as_ref()?.0),
         )))
     });
-    let (code, rows) = match (vkd3d, &*ending) {
+    let (code, rows) = match (left, &*ending) {
         (Some(story), Some((moment, crossed))) => {
             let rows = fates(&store, &story, &crossed[window.rows()], selection);
-            let options = RowOptions {
-                is_lowered: store.is_lowered(),
-                has_instructions: store.views.instructions,
-            };
+            let story = Option::clone(&in_ssa).unwrap_or(story);
             let onselect = store.callback(|subject| Versus::action(VersusMessage::Pick(subject)));
             let (story, moment, explanation) =
                 (ByAddress(story), ByAddress(moment.clone()), (*explanation).clone());
@@ -81,23 +86,28 @@ pub fn Vkd3dPanel() -> Html {
         }
         _ => (progress("Structurizing", None, store.callback(|_| Action::Leave)), Html::default()),
     };
-    let list = window.view("fates", "vkd3d's trampolines", rows, Html::default());
-    panel("vkd3d · structure", Html::default(), html! { <>{ code }{ list }</> })
+    let list = window.view("fates", "Trampolines on the left", rows, Html::default());
+    panel(strategy.name(), Html::default(), html! { <>{ code }{ list }</> })
 }
 
-fn fates(store: &Store, vkd3d: &Story, crossed: &[Label], selection: Option<Subject>) -> Html {
-    let Some(lean) = store.story() else { return Html::default() };
+fn fates(store: &Store, left: &Story, crossed: &[Label], selection: Option<Subject>) -> Html {
+    let Some(right) = store.story() else { return Html::default() };
     let row = |(&id, fate): (&Label, Fate)| {
-        let (subject, is_needed) = (Some(Subject::Trampoline(id)), fate.is_needed);
+        let (subject, name) = (Some(Subject::Trampoline(id)), right.strategy.name());
+        let kind =
+            if left.structure.labelled.labels()[id] == LabelKind::Block { "block" } else { "loop" };
+        let (class, words) = match fate.need {
+            Need::Nothing => ("spared", "needs none"),
+            Need::Test => ("muted", "tests a selector"),
+            Need::Trampoline => ("muted", "needs one too"),
+        };
         let onclick = store.callback(move |_| Versus::action(VersusMessage::Pick(subject)));
         html! {
             <button class="fate" aria-pressed={(selection == subject).to_string()} {onclick}>
-                { LegendEntry::TRAMPOLINE.glyph() }{ format!("After loop {}", id.index()) }
-                <span class={if is_needed { "muted" } else { "spared" }}>
-                    { if is_needed { "lean needs one too" } else { "lean needs none" } }
-                </span>
+                { LegendEntry::TRAMPOLINE.glyph() }{ format!("After {kind} {}", id.index()) }
+                <span {class}>{ name }{ " " }{ words }</span>
             </button>
         }
     };
-    crossed.iter().zip(vkd3d.fates(crossed, lean)).map(row).collect()
+    crossed.iter().zip(left.fates(crossed, right)).map(row).collect()
 }

@@ -9,7 +9,7 @@ use structurizer::debug::findings::{Finding, Kind, Linter};
 use structurizer::ir::{Diagnostic, Function};
 use structurizer::read::{Dependencies, Format};
 use structurizer::story::Story;
-use structurizer::strategy::Strategy;
+use structurizer::strategy::Options;
 use structurizer::verify::{Verdict, check};
 use structurizer::view::draw::{Diagrams, overview};
 use structurizer::view::layout::{Folds, GraphLayout};
@@ -19,7 +19,7 @@ use structurizer::view::listing::Code;
 pub struct Analyse {
     /// `None` takes the first function that can be read.
     pub choice: Option<Choice>,
-    pub strategy: Strategy,
+    pub options: Options,
     pub wants_text: bool,
     /// After a change to the file: what was drawn last, which counts for more than `choice`.
     pub drawn: Option<Drawn>,
@@ -108,11 +108,11 @@ impl Job for Analyse {
         let choice = self.choice.unwrap_or_else(|| first_readable(files));
         let text =
             files.read(choice.file).ok().filter(|_| self.wants_text).map(|read| read.text.clone());
-        let linter = files.read(choice.file).ok().map(|read| read.linter(self.strategy));
+        let linter = files.read(choice.file).ok().map(|read| read.linter(self.options.strategy));
         let (summary, function) = list(files, choice, self.drawn);
         reply(&AnalysisReply::Listed(summary, text));
         let Some((function, linter)) = function.zip(linter) else { return };
-        let story = Story::record(function.clone(), self.strategy);
+        let story = Story::record(function.clone(), self.options);
         reply(&AnalysisReply::Structurized);
         let analysis = Analysis::of(story, &linter);
         let story = analysis.story.clone();

@@ -5,13 +5,13 @@ use crate::input::Choice;
 use serde::{Deserialize, Serialize};
 use structurizer::debug::findings::{Finding, Tally};
 use structurizer::ir::{Diagnostic, Function};
-use structurizer::{Story, Strategy};
+use structurizer::{Options, Story};
 
 /// How long entries gather before they are sent, in milliseconds.
 const BATCH_MS: f64 = 120.0;
 
 #[derive(Serialize, Deserialize)]
-pub struct Survey(pub Strategy);
+pub struct Survey(pub Options);
 
 /// A function, one that was refused, or a file that has none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,11 +79,13 @@ impl Job for Survey {
             }
         };
         for file in 0..files.count() {
-            match files.read(file).and_then(|read| Ok((read.module.as_ref()?, read.linter(self.0))))
+            match files
+                .read(file)
+                .and_then(|read| Ok((read.module.as_ref()?, read.linter(self.0.strategy))))
             {
                 Ok((module, linter)) => {
                     for (index, function) in module.functions.iter().enumerate() {
-                        let story = Story::record(function.clone(), self.0);
+                        let story = Story::record(function.clone(), self.0.clone());
                         let choice = Choice { file, function: index };
                         add(SurveyRow::of(choice, &story, linter.check_story(&story)));
                     }

@@ -63,8 +63,7 @@ impl Run {
     /// The block that the token is on, if that has a choice to make.
     fn branch(&self) -> Option<BlockId> {
         let op = self.story.structure.program.ops[self.walk.stops[self.cursor.now].at];
-        let Op::Block(block) = op else { return None };
-        Some(block).filter(|&block| self.story.function.graph.targets(block).len() > 1)
+        op.runs().filter(|&block| self.story.function.graph.targets(block).len() > 1)
     }
 
     /// Keeps the choices before a stop, and makes so many more at random.
@@ -95,14 +94,16 @@ impl Run {
         let (machine, now) = (story.machine(), self.cursor.now);
         let (walk, now) = match subject {
             Subject::Edge(Edge { from, to }) => {
-                if self.branch() != Some(from) {
+                if machine.program.ops[self.walk.stops[now].at].block() != Some(from) {
                     self.reach(Subject::Block(from))?;
                 }
-                let edge = story.function.graph.targets(from).iter().position(|&it| it == to)?;
-                self.take(edge as u32);
+                self.take(self.edge_index(Edge { from, to })?);
                 return Some(());
             }
-            Subject::Block(block) => machine.reach_block(&self.walk, now, block)?,
+            // Which copy of a block runs is not in the graph as read.
+            Subject::Block(block) if story.structure.prepared.repairs.split_cycles == 0 => {
+                machine.reach_block(&self.walk, now, block)?
+            }
             // A trampoline fires when it passes a jump on.
             _ => machine.reach(&self.walk, now, &|at, holds| {
                 let is_test = matches!(machine.program.ops[at], Op::If(_));
@@ -114,11 +115,19 @@ impl Run {
         Some(())
     }
 
+    /// Which of its source's edges in the input an edge between blocks or copies stands for.
+    fn edge_index(&self, Edge { from, to }: Edge) -> Option<u32> {
+        let prepared = &self.story.structure.prepared;
+        let source = Some(prepared.uncopied(from)).filter(|&it| prepared.is_input(it))?;
+        let mut targets = self.story.function.graph.targets(source).iter();
+        targets.position(|&it| it == prepared.uncopied(to)).map(|index| index as u32)
+    }
+
     /// The prepared graph's edges that the token is on at a stop.
-    fn edges(&self, stop: usize) -> impl Iterator<Item = Subject> {
+    fn edges(&self, stop: usize) -> impl Iterator<Item = Edge> {
         let (from, edge) = (self.story.last_run(&self.walk, stop), self.walk.stops[stop].edge);
         let edges = from.zip(edge).map(|(from, edge)| self.story.prepared_edges(from, edge));
-        edges.into_iter().flatten().map(Subject::Edge)
+        edges.into_iter().flatten()
     }
 }
 
@@ -169,17 +178,17 @@ impl Mode for Run {
     fn overlay(&self, state: &State) -> Option<Overlay> {
         let (now, mut overlay) = (self.cursor.now, Overlay::default());
         let is_block = |stop: usize| {
-            matches!(self.story.structure.program.ops[self.walk.stops[stop].at], Op::Block(_))
+            self.story.structure.program.ops[self.walk.stops[stop].at].runs().is_some()
         };
         for stop in (0..now).filter(|&stop| is_block(stop)) {
-            overlay.witnesses.extend(self.edges(stop));
+            overlay.witnesses.extend(self.edges(stop).map(Subject::Edge));
         }
         let subject = self.row(now).subject;
         if is_block(now) {
             overlay.badges.insert(subject, "●".into());
         } else {
-            overlay.focus.extend(self.edges(now));
-            let next = self.story.taken(self.walk.stops[now]).map(|edge| Subject::Block(edge.to));
+            overlay.focus.extend(self.edges(now).map(Subject::Edge));
+            let next = self.edges(now).last().map(|edge| Subject::Block(edge.to));
             overlay.badges.extend(next.map(|next| (next, "next".into())));
         }
         overlay.focus.push(subject);
@@ -191,6 +200,10 @@ impl Mode for Run {
             overlay.statement_badges.insert(statement, format!("●{}", carried.unwrap_or_default()));
         }
         Some(overlay)
+    }
+
+    fn shows_result(&self) -> bool {
+        true
     }
 
     fn key(&self, key: &str, _: &State) -> Option<Action> {
@@ -213,12 +226,9 @@ impl Mode for Run {
     }
 
     fn pick(&self, subject: Subject, _: &State) -> Option<Action> {
-        let (graph, prepared) = (&self.story.function.graph, &self.story.structure.prepared);
         let is_goal = match subject {
-            Subject::Block(block) => prepared.is_input(block),
-            Subject::Edge(Edge { from, to }) => {
-                prepared.is_input(from) && graph.targets(from).contains(&to)
-            }
+            Subject::Block(block) => !self.story.structure.prepared.is_invented(block),
+            Subject::Edge(edge) => self.edge_index(edge).is_some(),
             Subject::Statement(_) | Subject::Trampoline(_) => true,
             _ => false,
         };

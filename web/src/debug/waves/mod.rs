@@ -119,7 +119,7 @@ impl Waves {
 
     fn show(&mut self, block: BlockId) {
         let (visits, start) = (&self.wave.visits, self.cursor.now + 1);
-        let next = (start..visits.len()).chain(0..start).find(|&it| visits[it].block == block);
+        let next = (start..visits.len()).chain(0..start).find(|&it| visits[it].drawn == block);
         self.cursor = Cursor { now: next.unwrap_or(self.cursor.now), is_playing: false };
         self.unvisited = next.is_none().then_some(block);
     }
@@ -155,7 +155,8 @@ impl Reducer for Waves {
             }
             WavesMessage::Show(block) => return self.show(block),
             WavesMessage::Send(block) => {
-                (self.goal, self.changes) = (Some(block), Vec::new());
+                (self.goal, self.changes) =
+                    (Some(self.story.structure.prepared.uncopied(block)), Vec::new());
                 self.simulate();
                 return self.show(block);
             }
@@ -184,22 +185,27 @@ impl Mode for Waves {
 
     /// Each block shows the mask of its latest run, or of its first if that is still to come.
     fn overlay(&self, _: &State) -> Option<Overlay> {
-        let (now, Visit { block, .. }) = (self.cursor.now, self.visit());
-        let mut masks = vec![None; self.story.function.graph.len()];
+        let (now, Visit { drawn: block, .. }) = (self.cursor.now, self.visit());
+        let graph = &self.story.structure.prepared.graph;
+        let mut masks = vec![None; graph.len()];
         for (step, visit) in self.wave.visits.iter().enumerate() {
-            let mask = &mut masks[visit.block.index()];
+            let mask = &mut masks[visit.drawn.index()];
             *mask = mask.filter(|_| step > now).or(Some(visit.mask));
         }
         let mut overlay = Overlay { focus: vec![Subject::Block(block)], ..Overlay::default() };
-        for (block, mask) in self.story.function.graph.blocks().zip(masks) {
+        for (block, mask) in graph.blocks().zip(masks) {
             overlay.badges.extend(mask.map(|mask| (Subject::Block(block), self.spell(mask))));
         }
-        if !self.story.function.graph.targets(block).is_empty() {
+        if !graph.targets(block).is_empty() {
             let taken = (0..self.lanes as usize).filter_map(|lane| self.wave.edge_of(lane, now));
             let edges = taken.flat_map(|edge| self.story.prepared_edges(block, edge));
             overlay.witnesses.extend(edges.map(Subject::Edge));
         }
         Some(overlay)
+    }
+
+    fn shows_result(&self) -> bool {
+        true
     }
 
     fn key(&self, key: &str, _: &State) -> Option<Action> {
@@ -218,11 +224,8 @@ impl Mode for Waves {
 
     fn pick(&self, subject: Subject, _: &State) -> Option<Action> {
         let Subject::Block(block) = subject else { return None };
-        self.story
-            .structure
-            .prepared
-            .is_input(block)
-            .then(|| Self::action(WavesMessage::Show(block)))
+        let has_code = !self.story.structure.prepared.is_invented(block);
+        has_code.then(|| Self::action(WavesMessage::Show(block)))
     }
 
     /// A fresh wave starts at the first ambiguous operation.

@@ -43,7 +43,7 @@ pub fn band(waves: &Waves, store: &Store) -> Html {
 }
 
 fn name(waves: &Waves, block: BlockId) -> Html {
-    mention(waves.story.function.block_name(block), Subject::Block(block))
+    mention(&waves.story.names().block(block), Subject::Block(block))
 }
 
 /// A button for each lane, which shows the edge that it takes now.
@@ -85,7 +85,7 @@ pub fn panel(waves: &Waves, store: &Store) -> Html {
         let waves = waves.clone();
         move |step: usize| {
             let visit = waves.wave.visits[step];
-            masked(&waves, waves.story.function.block_name(visit.block), visit.mask)
+            masked(&waves, &waves.story.names().block(visit.drawn), visit.mask)
         }
     });
     let (count, now) = (waves.wave.visits.len(), waves.cursor.now);
@@ -131,7 +131,7 @@ fn operations(waves: &Waves) -> Html {
 /// Why the current block's lanes are ambiguous, and what they would be inside the loop.
 fn ambiguity(waves: &Waves) -> Html {
     let (story, visit) = (&waves.story, waves.visit());
-    let Some(ambiguity) = waves.ambiguities[visit.block] else { return Html::default() };
+    let Some(ambiguity) = waves.ambiguities[visit.drawn] else { return Html::default() };
     let (loops, natural) = (&story.structure.loops, story.structure.loop_of(ambiguity.label));
     // A block that the graph has in no loop runs once, for all lanes that get there.
     let once_if = |is_in_no_loop: bool| {
@@ -140,8 +140,7 @@ fn ambiguity(waves: &Waves) -> Html {
     };
     let (title, groups) = match (ambiguity.reason, natural) {
         (Reason::OnTheWayOut | Reason::MovedOut, Some(id)) => {
-            let header = story.structure.prepared.uncopied(loops[id].header);
-            ("Inside the loop", waves.wave.by_round(waves.cursor.now, header))
+            ("Inside the loop", waves.wave.by_round(waves.cursor.now, loops[id].header))
         }
         (Reason::HeldIn, Some(id)) => ("After the loop", once_if(loops[id].parent.is_none())),
         (Reason::KeptIn | Reason::Scattered, _) => (
@@ -155,7 +154,7 @@ fn ambiguity(waves: &Waves) -> Html {
     });
     let body = html! {
         <>
-            { sentence(&story.tell_ambiguity(visit.block, ambiguity)) }
+            { sentence(&story.tell_ambiguity(visit.drawn, ambiguity)) }
             if !groups.is_empty() {
                 <p class="muted">{ format!("{title}, that would be {}:", counted(groups.len(), "run")) }</p>
                 <div>{ for rows }</div>

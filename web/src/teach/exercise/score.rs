@@ -31,7 +31,12 @@ fn storage() -> Option<Storage> {
 impl Score {
     /// That of a round of so many questions on the function on screen.
     pub fn resume(options: RoundOptions, state: &State, questions: usize) -> Self {
-        let run = (&state.text.string, state.choice.function, state.strategy.name());
+        let run = (
+            &state.text.string,
+            state.choice.function,
+            state.strategy.name(),
+            state.irreducible.name(),
+        );
         let run = foldhash::fast::FixedState::default().hash_one(run);
         let key = format!("structurizer:{}.{run:x}", options.link());
         let stored = storage().and_then(|it| it.get_item(&key).ok()?).unwrap_or_default();

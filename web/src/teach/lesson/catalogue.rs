@@ -13,7 +13,7 @@ macro_rules! lessons {
 }
 
 /// The page's own lessons in order, each by its name in links.
-const OWN: [(&str, &str); 9] = lessons!(
+const OWN: [(&str, &str); 11] = lessons!(
     "structure",
     "dominators",
     "loops",
@@ -22,7 +22,9 @@ const OWN: [(&str, &str); 9] = lessons!(
     "selections",
     "trampolines",
     "launchers",
-    "merges"
+    "merges",
+    "strategies",
+    "irreducible"
 );
 
 pub const BUILT_IN: std::ops::Range<usize> = 0..OWN.len();
@@ -81,6 +83,7 @@ impl LoadedLesson {
         let destination = Destination {
             mode: Some(self.link(page)),
             strategy: self.lesson.pages.get(page).map(|page| page.strategy),
+            irreducible: self.lesson.pages.get(page).map(|page| page.irreducible),
             ..Destination::default()
         };
         (File::text(&self.lesson.file_name, &self.lesson.input.text), destination)

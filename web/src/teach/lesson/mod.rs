@@ -90,16 +90,22 @@ impl LessonMode {
         let is_source = state.story().is_some_and(|story| story.function.is_source);
         (views.lowered, views.instructions) = (lowered, instructions && !is_source);
         state.apply(Action::Arrange(views));
-        if state.strategy != self.page().strategy {
-            state.apply(Action::Strategy(self.page().strategy));
+        if state.options() != self.page().options() {
+            state.apply(self.choose_options());
         }
         self.settle(state);
+    }
+
+    /// Chooses the strategy and the repair that the page is about.
+    fn choose_options(&self) -> Action {
+        let page = self.page();
+        Action::Sequence(vec![Action::Strategy(page.strategy), Action::Repair(page.irreducible)])
     }
 
     /// Finds what the page names in the graph on screen.
     fn settle(&mut self, state: &mut State) {
         (self.setting, self.course, self.quiz) = (None, None, None);
-        let Some(story) = state.story().filter(|it| it.strategy == self.page().strategy) else {
+        let Some(story) = state.story().filter(|it| it.options() == self.page().options()) else {
             return;
         };
         let setting = Rc::new(self.page().setting(story, &state.text.string));

@@ -5,6 +5,7 @@ use crate::components::{self, fault, located, phrase, sentence};
 use crate::state::{Action, Direction, Reducer, Store};
 use crate::teach::quiz::{Attempt, on_single_click};
 use crate::widgets::{Icon, icon_button};
+use structurizer::strategy::{Irreducible, Options};
 use structurizer::teach::lesson::{Page, prose};
 use yew::prelude::*;
 
@@ -26,10 +27,10 @@ pub fn band(mode: &LessonMode, store: &Store) -> Html {
         });
         html! { <p>{ for phrases }</p> }
     };
-    let is_astray = store.strategy != page.strategy;
+    let is_astray = store.options() != page.options();
     let step = match (store.fault(), &mode.quiz, &mode.course, &store.moment) {
         (Some(fault), ..) => located(&store.text, fault),
-        _ if is_astray => other_strategy(page, store),
+        _ if is_astray => other_strategy(mode, store),
         (_, Some(quiz), ..) => quiz.prompt(),
         _ if !mode.walks() => Html::default(),
         (_, _, Some(course), _) => sentence(&course.frame.sentence),
@@ -53,13 +54,19 @@ pub fn band(mode: &LessonMode, store: &Store) -> Html {
     }
 }
 
-fn other_strategy(page: &Page, store: &Store) -> Html {
-    let (own, shown) = (page.strategy, store.strategy.name());
+fn other_strategy(mode: &LessonMode, store: &Store) -> Html {
+    let is_same_strategy = mode.page().strategy == store.strategy;
+    let name = |options: Options| match options.irreducible {
+        _ if !is_same_strategy => options.strategy.name(),
+        Irreducible::Dispatch => "the dispatcher",
+        Irreducible::Split => "node splitting",
+    };
+    let (own, shown, mode) = (name(mode.page().options()), name(store.options()), mode.clone());
     html! {
         <p>
-            { format!("This page is about {}, but the views now show {shown}. ", own.name()) }
-            <button class="outlined" onclick={store.callback(move |_| Action::Strategy(own))}>
-                { "Back to " }{ own.name() }
+            { format!("This page is about {own}, but the views now show {shown}. ") }
+            <button class="outlined" onclick={store.callback(move |_| mode.choose_options())}>
+                { "Back to " }{ own }
             </button>
         </p>
     }
