@@ -131,6 +131,14 @@ impl Method for Bahmann {
                 .label_of(id)
                 .into_iter()
                 .for_each(|label| frame.chart.open(run.chart, label));
+            // An inner loop's blocks are placed with the outermost.
+            if run.structure.loops[id].parent.is_none() {
+                run.structure
+                    .loops
+                    .blocks(id)
+                    .iter()
+                    .for_each(|&it| frame.chart.place(run.chart, it));
+            }
         }
         Frame::planning(frame.chart)
     }

@@ -7,7 +7,7 @@ use crate::ir::{BlockId, Edge};
 use crate::program::{Op, Selector, StatementId};
 use crate::strategy::Context;
 use crate::trace::sentence::{code, count, say};
-use crate::trace::{Narration, Sentence, Subject};
+use crate::trace::{Narration, Phrase, Sentence, Subject};
 
 pub struct Narrator<'a> {
     pub run: Context<'a>,
@@ -93,6 +93,17 @@ impl Narrator<'_> {
         (sentence, repeats.into_iter().chain(exits).map(Subject::Edge).collect())
     }
 
+    /// What an exit arc stores in `q`, if its loop has several exits.
+    fn exit_store(&self, arc: Edge) -> Option<Phrase> {
+        let program = &self.bahmann.written.0;
+        program.ops.iter().enumerate().find_map(|(at, &op)| match op {
+            Op::Set(Selector::Q, value) if program.provenance(at).edge() == Some(arc) => {
+                Some(code(self.run.names.store(Selector::Q, value)))
+            }
+            _ => None,
+        })
+    }
+
     fn part(&self, part: Part) -> Sentence {
         let (names, structure) = (self.run.names, self.run.structure);
         match part {
@@ -129,7 +140,13 @@ impl Narrator<'_> {
                     names.natural_loop(id),
                     ", so it sets ",
                     code(names.store(Selector::R, value)),
-                    " and goes to the tail."
+                    " and goes to the tail.",
+                    self.exit_store(edge).map(|store| say!(
+                        names,
+                        " It sets ",
+                        store,
+                        " too, to say which exit it is."
+                    ))
                 )
             }
             Part::Tail(id) => {

@@ -14,9 +14,10 @@ pub fn event(relooper: &Relooper, run: Context, Event(statement, decision): Even
             let rest = label.map(|label| {
                 say!(names, " What only one of its branches leads to stands in that branch. The rest is its next shape, which follows ", label, ".")
             });
-            let reason = match run.structure.loops.headed_by(block) {
+            let natural = run.structure.loops.headed_by(block);
+            let reason = match natural.and_then(|id| run.structure.label_of(id)) {
                 Some(_) => {
-                    " is the only entry inside the loop, where the branches back to it count as settled. So it makes a simple shape."
+                    " is the only entry. Inside its loop shape the branches back to it no longer count, so it makes a simple shape."
                 }
                 None => {
                     " is the only entry, and nothing here branches back to it. So it makes a simple shape."

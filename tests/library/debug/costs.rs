@@ -12,7 +12,7 @@ fn a_loop_that_runs_once_costs_a_loop_only_when_lowered() {
         let Costs { labelled, lowered, .. } = Costs::of(&function, strategy);
         (labelled.labelled_blocks, labelled.synthetic_loops, lowered.synthetic_loops)
     };
-    assert_eq!(loops(Strategy::Vkd3d), (1, 0, 1));
+    assert_eq!(loops(Strategy::Vkd3d), (2, 0, 2));
     assert_eq!(loops(Strategy::Ramsey), (1, 0, 1));
     assert_eq!(loops(Strategy::BohmJacopini), (0, 1, 1));
 }
