@@ -149,8 +149,16 @@ impl Parser<'_> {
         let at = before.until.clone().unwrap_or(before.at.clone());
         let (mut settings, paragraphs) = self.body(true);
         let (title, &Page { shows, strategy, irreducible, .. }) = (title.trim().into(), before);
-        let mut page =
-            Page { title, span: heading.span, paragraphs, shows, strategy, irreducible, at, ..Page::default() };
+        let mut page = Page {
+            title,
+            span: heading.span,
+            paragraphs,
+            shows,
+            strategy,
+            irreducible,
+            at,
+            ..Page::default()
+        };
         // The strategy decides which stages there are.
         settings.sort_by_key(|(key, _)| !key.text.eq_ignore_ascii_case("strategy"));
         settings.into_iter().try_for_each(|(key, value)| set(&mut page, &key, value))?;
@@ -185,6 +193,7 @@ fn looks_like_value(key: &str, text: &str) -> bool {
         _ if text.is_empty() || is_sentence => false,
         ("expect", _) => whole.items().any(|claim| Claim::parse(claim).is_ok()),
         ("strategy", _) => Strategy::named(text).is_some(),
+        ("irreducible", _) => Irreducible::named(text).is_some(),
         ("ask", Some((first, _))) => Kind::named(first).is_some(),
         _ => true,
     }
