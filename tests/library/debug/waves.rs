@@ -2,11 +2,13 @@ use super::{data, functions, stories};
 use crate::graphs::{for_many, parse};
 use std::collections::BTreeMap;
 use structurizer::analysis::{Loops, NextEdges};
+use structurizer::debug::findings::{Kind, Linter};
 use structurizer::debug::run::RandomEdges;
 use structurizer::debug::waves::{
     LaneRule, Mask, OperationKind, Reason, Reconvergence, Wave, ambiguities, operations,
 };
 use structurizer::ir::{BlockId, Function, Graph};
+use structurizer::read::Format;
 use structurizer::story::Story;
 use structurizer::strategy::{Irreducible, Options, Strategy};
 
@@ -259,5 +261,24 @@ fn the_first_lane_passes_a_test_against_its_own_value() {
     ] {
         let source = format!("void main(uint k, uint j) {{ {statements} g(); }}");
         assert_eq!(rules(source.as_bytes()), expected, "{statements}");
+    }
+}
+
+#[test]
+fn a_wave_operation_is_a_finding_under_the_strategies_that_part_its_lanes() {
+    let found = |source: &str, strategy| {
+        let linter = Linter::new(Format::Code, source, strategy).only(&[Kind::Wave]);
+        String::from_iter(linter.check(&parse(source)).iter().map(|it| it.sentence.to_string()))
+    };
+    let after_loop = "void main() { while (more()) step(); x = WaveActiveSum(1); }";
+    let after_if = "void main() { if (a) step(); x = WaveActiveSum(1); }";
+    for strategy in Strategy::ALL {
+        let (loop_words, if_words) = (found(after_loop, strategy), found(after_if, strategy));
+        match strategy {
+            Strategy::Ramsey => assert!(loop_words.contains("ends up inside loop 0")),
+            Strategy::BohmJacopini => assert!(loop_words.contains("one block per round")),
+            _ => assert_eq!(loop_words, ""),
+        }
+        assert_eq!(if_words.contains("equally long"), strategy == Strategy::BohmJacopini);
     }
 }
