@@ -7,9 +7,11 @@ import { assemble, assertFollows, structurizer } from "../tests/wasm/machine.js"
 import { graph, ms, row, seed, table } from "./support.js";
 
 /** @typedef {import("../tests/wasm/machine.js").Graph} Graph */
-/** @typedef {{ time: number, bytes: Uint8Array }} Result */
+/** @typedef {{ time: number, bytes: () => Uint8Array }} Result */
 
 const RUNS = 5;
+// Binaryen's text parser recurses, and overflows on the nesting of larger graphs.
+const MOST_BLOCKS_ASSEMBLED = 2000;
 /** @type {string[]} */
 const strategies = structurizer.strategies();
 
@@ -61,24 +63,27 @@ function reloop(graph) {
   module.addFunctionExport("main", "main");
   const bytes = module.emitBinary();
   module.dispose();
-  return { time, bytes };
+  return { time, bytes: () => bytes };
 }
 
 /** The time includes writing the text. @param {any} input @param {string} strategy @returns {Result} */
 function structurize(input, strategy) {
   const start = performance.now();
   const text = input.wat(undefined, strategy);
-  return { time: performance.now() - start, bytes: assemble(text) };
+  return { time: performance.now() - start, bytes: () => assemble(text) };
 }
 
-/** Binaryen comes first. Each module is run against the graph. @param {string} text */
+/** Binaryen comes first. Each module that is assembled is run against the graph. @param {string} text */
 function measure(text) {
   const [input, graph] = [new structurizer.Input(text), parse(text)];
   const ours = strategies.map((strategy) => () => structurize(input, strategy));
   return [() => reloop(graph), ...ours].map((run) => {
     const results = Array.from({ length: RUNS }, run);
-    assertFollows(results[0].bytes, graph, 5);
-    return { time: Math.min(...results.map(({ time }) => time)), size: results[0].bytes.length };
+    const time = Math.min(...results.map(({ time }) => time));
+    if (graph.length > MOST_BLOCKS_ASSEMBLED) return { time, size: Number.NaN };
+    const bytes = results[0].bytes();
+    assertFollows(bytes, graph, 5);
+    return { time, size: bytes.length };
   });
 }
 
@@ -107,5 +112,6 @@ for (const { name, graphs } of measured) {
   const best = graphs.map(([, ...ours]) => Math.min(...ours.map(({ size }) => size)));
   const larger = graphs.filter(([theirs], index) => best[index] > theirs.size).length;
   const sum = best.reduce((total, size) => total + size);
+  if (Number.isNaN(sum)) continue;
   row([name, ...totals(graphs, "size"), sum, `${larger} of ${graphs.length}`]);
 }

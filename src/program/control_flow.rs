@@ -30,7 +30,7 @@ impl<'a> ControlFlow<'a> {
                 if let Op::Case(set) = op {
                     let values = program.set(set).iter().copied().map(Some).chain([None]);
                     cases.extend(values.map(|value| ((*opener, value), at)));
-                } else if op == Op::End {
+                } else if matches!(op, Op::End) {
                     (partners[at as usize], owners[*opener as usize]) = (*opener, at);
                     open.pop();
                 }

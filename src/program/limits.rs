@@ -39,17 +39,20 @@ impl DepthLimit {
         program: &Program,
         has_own_if: impl Fn(Op) -> bool,
     ) -> Option<usize> {
-        let mut open = vec![0];
+        let (mut used, mut open) = (0, Vec::new());
         program.ops.iter().position(|&op| {
-            let outer = open[open.len() - 1];
-            let inner = match op {
-                Op::Switch(_) => outer + self.per_switch,
-                _ if op.is_opener() || has_own_if(op) => outer + self.per_construct,
-                _ => outer,
+            let cost = match op {
+                Op::End => {
+                    used -= open.pop().unwrap_or(0);
+                    return false;
+                }
+                Op::Switch(_) => self.per_switch,
+                _ if op.is_opener() => self.per_construct,
+                _ => return has_own_if(op) && used + self.per_construct > self.levels,
             };
-            open.extend(op.is_opener().then_some(inner));
-            open.truncate(open.len() - usize::from(op == Op::End));
-            inner > self.levels
+            open.push(cost);
+            used += cost;
+            used > self.levels
         })
     }
 

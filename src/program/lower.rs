@@ -68,7 +68,7 @@ struct Lowering<'a> {
 
 impl Lowering<'_> {
     /// Lowers the statement at an index, and returns how many ops it has.
-    #[inline]
+    #[inline(always)]
     fn op(&mut self, at: usize) -> usize {
         let (ops, from) = (&self.program.ops, self.program.provenance[at]);
         match (ops[at], self.loops.last_mut()) {
@@ -80,16 +80,17 @@ impl Lowering<'_> {
             }
             (jump @ (Op::Break(_) | Op::Continue(_)), _) => self.jump(jump, from),
             (Op::Invented(_), _) => {}
-            (Op::Else, _) if ops[at + 1] == Op::End => {}
+            (Op::Else, _) if matches!(ops[at + 1], Op::End) => {}
             (Op::Loop(label) | Op::Labelled(label), _) => {
                 self.loops.push((label, 0));
                 self.out.push_from(Op::Loop(label), from);
             }
             (Op::End, Some(&mut (label, 0))) => self.close(label, at),
             (op, innermost) => {
-                if let Some((_, selections)) = innermost {
-                    *selections =
-                        *selections + u32::from(op.is_opener()) - u32::from(op == Op::End);
+                match (op, innermost) {
+                    (Op::If(_) | Op::Switch(_), Some((_, selections))) => *selections += 1,
+                    (Op::End, Some((_, selections))) => *selections -= 1,
+                    _ => {}
                 }
                 self.out.push_from(op, from);
             }
@@ -112,7 +113,10 @@ impl Lowering<'_> {
         {
             self.out.push_from(Op::Set(self.selector, kind.code(target)), from);
         }
-        if jump == Op::Continue(innermost) { jump } else { Op::Break(innermost) }
+        match jump {
+            Op::Continue(target) if target == innermost => jump,
+            _ => Op::Break(innermost),
+        }
     }
 
     fn close(&mut self, label: Label, at: usize) {

@@ -226,6 +226,6 @@ impl Op {
 
     /// Whether it tests the selector that launchers store to.
     pub fn is_trampoline(self) -> bool {
-        self.operand() == Some(Operand::Selector(Selector::JUMP))
+        matches!(self.operand(), Some(Operand::Selector(Selector::JUMP)))
     }
 }
