@@ -10,7 +10,7 @@ import { graph, ms, row, seed, table } from "./support.js";
 /** @typedef {{ time: number, bytes: () => Uint8Array }} Result */
 
 const RUNS = 5;
-// Binaryen's text parser recurses, and overflows on the nesting of larger graphs.
+// Binaryen's text parser recurses. It needs `--stack-size=7000` up to here, and overflows beyond.
 const MOST_BLOCKS_ASSEMBLED = 2000;
 /** @type {string[]} */
 const strategies = structurizer.strategies();
