@@ -53,7 +53,7 @@ pub fn read(text: &str) -> Result<Module, Diagnostic> {
     let mut reader = Reader { input: Input(text), shader_count: 0, found: Vec::new() };
     let mut threads = HashMap::<&str, Thread>::default();
     let lines = lines(text).map(str::trim_ascii_end).filter(|line| !line.is_empty());
-    let mut take = |line| reader.line(&mut threads, line); //.or_default(), &line);
+    let mut take = |line| reader.line(&mut threads, line);
     if has_prefixed_graph(text) || !is_bare_trace(text) {
         wrapping::check(lines.clone(), Input(text))?;
         threads::untangle(lines).for_each(take);

@@ -26,8 +26,10 @@ pub fn split(line: &str) -> Option<Line<'_>> {
 /// Takes apart a line that starts with vkd3d's own prefix. Version 2.0 has a channel after the level.
 pub fn split_own(line: &str) -> Option<Line<'_>> {
     let rest = line.strip_prefix("vkd3d:")?;
-    let (prefix, message) = rest.split_once([' ', '\t']).unwrap_or((rest, ""));
-    let mut fields = prefix.trim_end_matches(':').split(':');
+    let blank = memchr::memchr2(b' ', b'\t', rest.as_bytes());
+    let (prefix, message) = blank.map_or((rest, ""), |at| (&rest[..at], &rest[at + 1..]));
+    // On fields this short, an array pattern is quicker than the search that a `char` sets up.
+    let mut fields = prefix.trim_end_matches(':').split([':']);
     let (thread, level, function) = (fields.next()?, fields.next()?, fields.next_back()?);
     let line = Line { thread, function, is_trace: level == "trace", message, is_doubtful: false };
     LEVELS.contains(&level).then_some(line)

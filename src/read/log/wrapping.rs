@@ -13,7 +13,7 @@ pub fn check<'a>(
     let ours = lines.clone().filter(|line| prefix::split(line).is_some());
     let mut width = None;
     for (line, next) in lines.clone().zip(lines.skip(1)) {
-        if prefix::split(next).is_some() || !is_broken(line, next) {
+        if next.starts_with("vkd3d:") || prefix::split(next).is_some() || !is_broken(line, next) {
             continue;
         }
         let width = *width.get_or_insert_with(|| ours.clone().map(str::len).max().unwrap_or(0));
