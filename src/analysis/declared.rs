@@ -4,14 +4,13 @@
 //! wrote it inside, so lanes that reach it in different rounds must not run it together.
 
 use super::ancestors::Ancestors;
-use super::{LoopId, Loops};
+use super::{LoopId, Loops, reverse_postorder};
 use crate::ir::{BlockId, Function, Graph, Id, IdVec};
 use foldhash::HashMap;
-use petgraph::visit::{DfsPostOrder, Walker};
-use serde::{Deserialize, Serialize};
 
 /// A loop as its input declares it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct DeclaredLoop {
     /// The block that each round starts with.
     pub header: BlockId,
@@ -20,7 +19,8 @@ pub struct DeclaredLoop {
 }
 
 /// Where a declared loop ends. Up to there, it holds each block that only its blocks lead to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum LoopEnd {
     /// Control leaves it for this block, as in SPIR-V.
     Merge(BlockId),
@@ -65,8 +65,7 @@ pub fn declared_members(
     let outside = LoopId::new(loops.len());
     let mut nesting = Ancestors::new(outside, loops.len() + 1);
     let (mut homes, mut members) = (IdVec::filled(None, graph.len()), Vec::new());
-    let postorder: Vec<_> = DfsPostOrder::new(graph, BlockId::ENTRY).iter(graph).collect();
-    for &block in postorder.iter().rev() {
+    for block in reverse_postorder(graph) {
         let mut home = homes[block].unwrap_or(outside);
         if let Some(own) = original(block) {
             while home != outside && declaration(home).is_some_and(|it| it.excludes(own)) {

@@ -1,4 +1,4 @@
-//! A depth-first walk from the entry, taking targets in order.
+//! Depth-first walks from the entry.
 
 use crate::ir::{BlockId, Graph, IdVec};
 
@@ -11,6 +11,7 @@ struct Visit {
     parent: Option<BlockId>,
 }
 
+/// The walk that takes targets in order.
 pub struct DepthFirst {
     visits: IdVec<BlockId, Visit>,
     preorder: Vec<BlockId>,
@@ -63,4 +64,23 @@ impl DepthFirst {
         let Visit { number, last, .. } = self.visits[ancestor];
         (number..=last).contains(&self.visits[block].number)
     }
+}
+
+/// The reachable blocks, in an order in which only an edge that closes a cycle leads backwards.
+/// The walk takes the last target first, so that a block's first target comes first here.
+pub fn reverse_postorder(graph: &Graph) -> Vec<BlockId> {
+    let (mut is_met, mut order) = (IdVec::filled(false, graph.len()), Vec::new());
+    let mut path = vec![(BlockId::ENTRY, graph.targets(BlockId::ENTRY).iter())];
+    is_met[BlockId::ENTRY] = true;
+    while let Some((block, targets)) = path.last_mut() {
+        if let Some(&target) = targets.rfind(|&&target| !is_met[target]) {
+            is_met[target] = true;
+            path.push((target, graph.targets(target).iter()));
+        } else {
+            order.push(*block);
+            path.pop();
+        }
+    }
+    order.reverse();
+    order
 }

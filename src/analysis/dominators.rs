@@ -4,9 +4,9 @@
 
 use super::DepthFirst;
 use crate::ir::{BlockId, Graph, IdVec, Lists};
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Node {
     parent: Option<BlockId>,
     depth: u32,
@@ -16,7 +16,8 @@ struct Node {
 }
 
 /// Unreachable blocks are not in the tree: they dominate nothing, and nothing dominates them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Dominators {
     nodes: IdVec<BlockId, Node>,
     children: Lists<BlockId, BlockId>,

@@ -7,14 +7,14 @@
 
 use super::DepthFirst;
 use crate::ir::{BlockId, Edge, Graph, IdVec, Lists, id};
-use serde::{Deserialize, Serialize};
 
 id!(
     /// A natural loop. Inner loops have lower ids than those around them.
     LoopId
 );
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Loop {
     pub header: BlockId,
     pub parent: Option<LoopId>,
@@ -26,7 +26,8 @@ pub struct Loop {
 }
 
 /// What the passes ask of a block, kept together so that one fetch from memory answers them.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Member {
     innermost: Option<LoopId>,
     /// Its place in [`Loops::grouped`], from 1. An unreachable block has 0.
@@ -35,7 +36,8 @@ struct Member {
     heads: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Loops {
     loops: IdVec<LoopId, Loop>,
     latches: Lists<LoopId, BlockId>,

@@ -1,6 +1,7 @@
 //! Facts about a graph: dominators, loops, paths and an order for its blocks.
 
 mod ancestors;
+mod components;
 mod declared;
 mod depth_first;
 mod dominators;
@@ -12,8 +13,9 @@ mod parents;
 mod paths;
 
 pub(crate) use ancestors::Ancestors;
+pub use components::cyclic_components;
 pub use declared::{DeclaredLoop, LoopEnd, declared_members};
-pub use depth_first::DepthFirst;
+pub use depth_first::{DepthFirst, reverse_postorder};
 pub use dominators::Dominators;
 pub use frontiers::Frontiers;
 pub use loops::{Loop, LoopId, Loops};

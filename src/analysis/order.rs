@@ -5,9 +5,9 @@
 
 use super::{LoopId, Loops};
 use crate::ir::{BlockId, Edge, Graph, IdVec};
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Order {
     blocks: Vec<BlockId>,
     positions: IdVec<BlockId, Option<u32>>,

@@ -1,12 +1,12 @@
 //! The instructions of a source function that copy a whole struct, array or matrix.
 
 use super::{BlockId, IdVec, TypeId, Types, id};
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 id!(CopyId);
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Aggregates {
     /// In input order.
     pub copies: IdVec<CopyId, AggregateCopy>,
@@ -14,7 +14,8 @@ pub struct Aggregates {
     pub types: Arc<Types>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct AggregateCopy {
     pub block: BlockId,
     /// Its index among the block's instructions other than phis.
@@ -25,7 +26,8 @@ pub struct AggregateCopy {
 }
 
 /// A variable, or a part of one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Place {
     pub root: String,
     /// The root's type.
@@ -34,7 +36,8 @@ pub struct Place {
 }
 
 /// One index of a path: a field's number, or an element's.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Step {
     Constant(u32),
     /// What stands in one of the instruction's outermost `[ ]`, counted from 0. It is taken from

@@ -2,11 +2,11 @@
 
 use super::Span;
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
 /// A language of instructions whose meaning is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum InstructionSet {
     /// LLVM's, and so DXIL's.
     Llvm,
@@ -20,12 +20,13 @@ pub enum InstructionSet {
 
 /// The declarations of a module, which its functions share. Most uses of a function need none, so
 /// they are kept as text and indexed at the first look-up.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Declarations {
     /// The language that they and the functions are written in.
     pub instruction_set: InstructionSet,
     text: String,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     index: OnceLock<HashMap<String, Span>>,
 }
 

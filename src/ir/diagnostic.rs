@@ -1,10 +1,11 @@
 //! Places in the input, and what is wrong there.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
 use std::ops::Range;
 
 /// A range of bytes in the source text. For a binary file, that text is its disassembly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Span {
     /// The first byte.
     pub start: u32,
@@ -29,19 +30,6 @@ impl Span {
     pub fn to(self, last: Self) -> Self {
         Self { start: self.start, end: last.end }
     }
-
-    /// The line and column of the start, both from 1. Columns count characters. For many spans,
-    /// use a [`LineIndex`](super::LineIndex).
-    pub fn line_and_column(self, text: &str) -> (usize, usize) {
-        super::lines::advance((1, 1), Self { start: 0, end: self.start }, text)
-    }
-
-    /// How many lines end in this span, whichever way they end.
-    pub fn line_ends(self, text: &str) -> usize {
-        let (bytes, start) = (text.as_bytes(), self.start as usize);
-        let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[self.range()]);
-        ends.filter(|end| !bytes[start + end..].starts_with(b"\r\n")).count()
-    }
 }
 
 impl From<Range<usize>> for Span {
@@ -51,8 +39,8 @@ impl From<Range<usize>> for Span {
 }
 
 /// Why some input is refused, where, and what to change.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Diagnostic {
     /// What is wrong.
     pub message: String,
@@ -63,6 +51,14 @@ pub struct Diagnostic {
     /// The function that is refused, where the reader knows its name.
     pub function: Option<String>,
 }
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
 
 impl Diagnostic {
     /// One with no place yet.

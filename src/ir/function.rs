@@ -4,7 +4,6 @@ use super::{
     Aggregates, BlockId, Declarations, Diagnostic, Graph, IdVec, Lists, Log, SourceFiles,
     SourceLine, Span, Values, Variables,
 };
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -38,7 +37,8 @@ impl Extend<Result<Function, Diagnostic>> for Module {
 }
 
 /// A string kept by a [`Function`]; [`Function::text`] gives it back.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Text(Span);
 
 impl Text {
@@ -66,7 +66,8 @@ impl Text {
 }
 
 /// The part that a function plays in a hull shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Phase {
     /// Runs once for each control point.
     ControlPoint,
@@ -91,7 +92,8 @@ impl Phase {
 }
 
 /// One function as read.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Function {
     /// No other function of its module has it.
     pub name: String,
@@ -125,18 +127,19 @@ pub struct Function {
     pub source_names: Vec<(Text, Text)>,
     /// vkd3d's own results, if the function comes from a log. They can be huge, so they stay
     /// where the file was read.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub log: Option<Log>,
     /// What the reader ignored or had to choose, as sentences for the user.
     pub notes: Vec<String>,
     pub(super) strings: String,
     /// The words of its code, once they have been asked for.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     words: OnceLock<foldhash::HashSet<Box<str>>>,
 }
 
 /// A block as read.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Block {
     /// No other block of its function has it.
     pub name: Text,
@@ -159,7 +162,8 @@ pub struct Block {
 }
 
 /// One line of a block. The final jump is one only if it does more, such as return a value.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Instruction {
     /// As the input spells it.
     pub text: Text,

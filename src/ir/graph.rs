@@ -1,8 +1,6 @@
 //! The bare control-flow graph: no names, no instructions.
 
 use super::{Id, IdVec, Lists, id};
-use petgraph::visit::{GraphBase, IntoNeighbors, VisitMap, Visitable};
-use serde::{Deserialize, Serialize};
 
 id!(
     /// A block, by its place in the input. Blocks that the structurizer invents come after those.
@@ -25,7 +23,8 @@ impl BlockId {
 }
 
 /// A pair of blocks with at least one jump from the first to the second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Edge {
     /// The source.
     pub from: BlockId,
@@ -34,7 +33,8 @@ pub struct Edge {
 }
 
 /// How a block ends, which gives its targets their meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Exit {
     /// No target.
     Return,
@@ -59,7 +59,8 @@ impl Exit {
 }
 
 /// Blocks and their targets. The first block is the entry, and a target may be listed twice.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Graph {
     exits: IdVec<BlockId, Exit>,
     targets: Lists<BlockId, BlockId>,
@@ -135,44 +136,5 @@ impl Graph {
     /// Each block's sources in block order, once per target.
     pub fn predecessors(&self) -> Lists<BlockId, BlockId> {
         Lists::grouped(self.len(), self.edges().map(|edge| (edge.to, edge.from)))
-    }
-}
-
-impl GraphBase for Graph {
-    type NodeId = BlockId;
-    type EdgeId = Edge;
-}
-
-impl<'a> IntoNeighbors for &'a Graph {
-    type Neighbors = std::iter::Copied<std::slice::Iter<'a, BlockId>>;
-
-    fn neighbors(self, block: BlockId) -> Self::Neighbors {
-        self.targets(block).iter().copied()
-    }
-}
-
-impl Visitable for Graph {
-    type Map = IdVec<BlockId, bool>;
-
-    fn visit_map(&self) -> Self::Map {
-        IdVec::filled(false, self.len())
-    }
-
-    fn reset_map(&self, map: &mut Self::Map) {
-        *map = self.visit_map();
-    }
-}
-
-impl<I: Id> VisitMap<I> for IdVec<I, bool> {
-    fn visit(&mut self, id: I) -> bool {
-        !std::mem::replace(&mut self[id], true)
-    }
-
-    fn is_visited(&self, id: &I) -> bool {
-        self[*id]
-    }
-
-    fn unvisit(&mut self, id: I) -> bool {
-        std::mem::replace(&mut self[id], false)
     }
 }

@@ -1,6 +1,5 @@
 //! Typed ids and the dense tables that they index.
 
-use serde::{Deserialize, Serialize};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
@@ -22,7 +21,7 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name(std::num::NonZeroU32);
 
         impl $crate::ir::Id for $name {
@@ -47,11 +46,12 @@ macro_rules! id {
 pub(crate) use id;
 
 /// A `Vec` that only `I` can index.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct IdVec<I, T> {
     items: Vec<T>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     key: PhantomData<fn(I)>,
 }
 

@@ -1,4 +1,4 @@
-//! Lines and columns for many places in one text.
+//! The lines and columns of places in a text.
 
 use super::Span;
 
@@ -29,8 +29,23 @@ impl LineIndex {
     }
 }
 
+impl Span {
+    /// The line and column of the start, both from 1. Columns count characters. For many spans,
+    /// use a [`LineIndex`].
+    pub fn line_and_column(self, text: &str) -> (usize, usize) {
+        advance((1, 1), Self { start: 0, end: self.start }, text)
+    }
+
+    /// How many lines end in this span, whichever way they end.
+    pub fn line_ends(self, text: &str) -> usize {
+        let (bytes, start) = (text.as_bytes(), self.start as usize);
+        let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[self.range()]);
+        ends.filter(|end| !bytes[start + end..].starts_with(b"\r\n")).count()
+    }
+}
+
 /// The line and column after `passed`, from those before it. It may cut a character in two.
-pub(super) fn advance((line, column): (usize, usize), passed: Span, text: &str) -> (usize, usize) {
+fn advance((line, column): (usize, usize), passed: Span, text: &str) -> (usize, usize) {
     let bytes = &text.as_bytes()[passed.range()];
     let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
     match memchr::memrchr2(b'\n', b'\r', bytes) {

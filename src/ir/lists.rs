@@ -1,16 +1,16 @@
 //! One short list per id, all in a single allocation.
 
 use super::Id;
-use serde::{Deserialize, Serialize};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut, Range};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Lists<I, T> {
     /// List `i` is `items[bounds[i]..bounds[i + 1]]`.
     bounds: Vec<u32>,
     items: Vec<T>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     key: PhantomData<fn(I)>,
 }
 

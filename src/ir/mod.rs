@@ -2,14 +2,17 @@
 
 #[doc(hidden)]
 mod aggregates;
+#[cfg(feature = "read")]
 #[doc(hidden)]
 mod builder;
 mod declarations;
 mod diagnostic;
+#[cfg(feature = "read")]
 pub(crate) mod expression;
 mod function;
 mod graph;
 mod id;
+#[cfg(feature = "read")]
 mod lines;
 #[doc(hidden)]
 mod lists;
@@ -23,9 +26,12 @@ mod types;
 mod values;
 #[doc(hidden)]
 mod variables;
+#[cfg(feature = "read")]
+mod visit;
 
 #[doc(hidden)]
 pub use aggregates::{AggregateCopy, Aggregates, CopyId, Place, Step};
+#[cfg(feature = "read")]
 #[doc(hidden)]
 pub use builder::{FunctionBuilder, Label, Undefined};
 pub use declarations::{Declarations, InstructionSet};
@@ -34,6 +40,7 @@ pub use function::{Block, Function, Instruction, Module, Phase, Text};
 pub use graph::{BlockId, Edge, Exit, Graph};
 pub(crate) use id::id;
 pub use id::{Id, IdVec};
+#[cfg(feature = "read")]
 pub use lines::LineIndex;
 #[doc(hidden)]
 pub use lists::Lists;

@@ -1,7 +1,6 @@
 //! The source that a function was compiled from, as far as its debug information tells.
 
 use super::{BlockId, Function, IdVec, Module, id};
-use serde::{Deserialize, Serialize};
 
 id!(
     /// One of the files that a module was compiled from.
@@ -12,7 +11,8 @@ id!(
 pub type SourceFiles = IdVec<FileId, SourceFile>;
 
 /// A file that debug information names.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SourceFile {
     /// Its path, as the compiler was given it.
     pub path: String,
@@ -28,7 +28,8 @@ impl SourceFile {
 }
 
 /// A line of the original source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SourceLine {
     /// The file that it is in.
     pub file: FileId,

@@ -7,7 +7,6 @@
 //! A structured buffer has no registers. There each number is aligned to its own size, as in C.
 
 use super::{IdVec, id};
-use serde::{Deserialize, Serialize};
 use std::ops::Index;
 
 /// The bytes of a register.
@@ -25,7 +24,8 @@ impl TypeId {
     pub const OPAQUE: Self = Self(std::num::NonZeroU32::MIN);
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum TypeKind {
     Opaque,
     /// A struct whose fields are not known, or not yet.
@@ -52,14 +52,16 @@ pub enum TypeKind {
 }
 
 /// Which vectors of a matrix have a register each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Major {
     pub is_row: bool,
     /// Whether the language's `m[i]` is one of them.
     pub is_subscript: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Field {
     pub name: String,
     pub ty: TypeId,
@@ -70,7 +72,8 @@ pub struct Field {
 }
 
 /// The bytes that a type takes in a structured buffer.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tight {
     /// A multiple of the alignment.
     pub size: u64,
@@ -98,7 +101,8 @@ impl Tight {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Type {
     pub name: String,
     pub shape: TypeKind,
@@ -134,7 +138,8 @@ impl Type {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Types(IdVec<TypeId, Type>);
 
 impl Default for Types {

@@ -4,14 +4,14 @@
 //! constants and variables that are assigned again can be read anywhere, so no pass moves them.
 
 use super::{BlockId, IdVec, Text, id};
-use serde::{Deserialize, Serialize};
 
 id!(
     /// A value, by the place of its definition in the input.
     ValueId
 );
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Value {
     /// The name, as a part of the defining instruction's text.
     pub name: Text,
@@ -21,13 +21,15 @@ pub struct Value {
 }
 
 /// A value's name where it is read: in an instruction, a condition or a phi's source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Use {
     pub value: ValueId,
     pub at: Text,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Phi {
     pub value: ValueId,
     /// In block order, one for each predecessor at most.
@@ -44,7 +46,8 @@ impl Phi {
 }
 
 /// What a phi takes when control comes from a block.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PhiSource {
     pub from: BlockId,
     /// A value or a constant, as a part of the phi's text.
@@ -52,7 +55,8 @@ pub struct PhiSource {
 }
 
 /// Each list is in input order.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Values {
     pub definitions: IdVec<ValueId, Value>,
     pub uses: Vec<Use>,

@@ -5,14 +5,14 @@
 //! no variable.
 
 use super::{IdVec, Text, id};
-use serde::{Deserialize, Serialize};
 
 id!(
     /// A variable, by its first mention in the input.
     VariableId
 );
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Variable {
     /// Variables of different scopes may share a name.
     pub name: Text,
@@ -21,7 +21,8 @@ pub struct Variable {
 }
 
 /// A variable's name where it is assigned or read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Access {
     pub variable: VariableId,
     pub at: Text,
@@ -29,7 +30,8 @@ pub struct Access {
 }
 
 /// A local that is no variable, so that it keeps its name in SSA form.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct InMemory {
     pub name: String,
     /// As in "its address is taken". Code stands in backticks.
@@ -37,7 +39,8 @@ pub struct InMemory {
 }
 
 /// Empty for a function that is in SSA form as read.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Variables {
     pub declared: IdVec<VariableId, Variable>,
     /// In the order of their texts.

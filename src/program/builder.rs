@@ -5,7 +5,7 @@ use super::{
 };
 use crate::ir::{Id, IdVec, Lists};
 use foldhash::HashSet;
-use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// Makes a [`Program`].
 ///
@@ -21,7 +21,8 @@ use serde::{Deserialize, Serialize};
 /// builder.push(Op::Break(skip));
 /// assert_eq!(builder.finish().unwrap_err().at, 4);
 /// ```
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Builder {
     ops: Vec<Op>,
     provenance: Vec<Provenance>,
@@ -30,14 +31,21 @@ pub struct Builder {
 }
 
 /// Why some ops are no program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("op {at}: {reason}")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Malformed {
     /// The index of the first op at fault.
     pub at: usize,
     /// What is wrong with it.
     pub reason: &'static str,
 }
+
+impl fmt::Display for Malformed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "op {}: {}", self.at, self.reason)
+    }
+}
+
+impl std::error::Error for Malformed {}
 
 impl Builder {
     /// Declares a label, for one `Loop` or, if its kind is `Block`, for one `Labelled`.

@@ -1,10 +1,10 @@
 //! The size of a program, and of what the structurizer added.
 
 use super::{LabelKind, Op, Operand, Program};
-use serde::{Deserialize, Serialize};
 
 /// What a program spends. They are those of a GPU if the program is lowered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Counts {
     /// The loops that the graph has too.
     pub natural_loops: usize,

@@ -4,10 +4,10 @@
 
 use super::{ControlFlow, Label, LabelKind, Op, Program, StatementId};
 use crate::ir::IdVec;
-use serde::{Deserialize, Serialize};
 
 /// Code after a loop that passes on the jumps which cross it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trampoline {
     /// The loop.
     pub crossed: Label,
@@ -16,7 +16,8 @@ pub struct Trampoline {
 }
 
 /// A store before a jump, which tells a trampoline where control is going.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Launcher {
     /// The index of the jump, or of the `End` of a labelled block, which is left by one.
     pub jump: u32,
@@ -25,7 +26,8 @@ pub struct Launcher {
 }
 
 /// What lowering adds to a program. Both lists are in the program's order.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Crossings {
     trampolines: Vec<Trampoline>,
     launchers: Vec<Launcher>,

@@ -24,7 +24,6 @@ pub use limits::DepthLimit;
 pub use op::{Condition, JumpKind, Label, LabelKind, Op, Operand, Selector, Test, ValueSet};
 
 use crate::ir::{BlockId, Edge, IdVec, Lists, id};
-use serde::{Deserialize, Serialize};
 
 id!(
     /// A statement as its strategy wrote it. It keeps its id through rewriting and lowering, and
@@ -33,7 +32,8 @@ id!(
 );
 
 /// Where an op comes from. It has no effect on what the program does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Provenance {
     /// The statement that it is a part of.
     pub statement: StatementId,
@@ -55,7 +55,8 @@ impl Provenance {
 }
 
 /// What an op was written for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Purpose {
     /// It takes an edge towards its target. It may serve other edges too.
     Edge(Edge),
@@ -66,7 +67,8 @@ pub enum Purpose {
 }
 
 /// A program's ops in order. It reads as a slice, and only a [`Builder`] makes one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Ops(Vec<Op>);
 
 impl std::ops::Deref for Ops {
@@ -79,8 +81,9 @@ impl std::ops::Deref for Ops {
 }
 
 /// Nested `if`s, `switch`es, loops and labelled blocks. It is always well formed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Builder")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Builder"))]
 pub struct Program {
     /// The end of the list returns.
     pub ops: Ops,

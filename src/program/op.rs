@@ -1,7 +1,6 @@
 //! The statements and brackets that a program is made of.
 
 use crate::ir::{BlockId, id};
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 id!(
@@ -15,7 +14,8 @@ id!(
 );
 
 /// What a [`Label`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum LabelKind {
     /// A loop of the graph.
     Natural {
@@ -29,7 +29,8 @@ pub enum LabelKind {
 }
 
 /// Whether a jump leaves its target or repeats it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum JumpKind {
     /// Goes to what follows the target.
     Break,
@@ -56,7 +57,8 @@ impl JumpKind {
 }
 
 /// An integer variable that steers control. It starts unset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Selector(pub u32);
 
 impl Selector {
@@ -86,7 +88,8 @@ impl fmt::Display for Selector {
 }
 
 /// The number that an `if` or a `switch` looks at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Operand {
     /// The edge that an input block took, as an index into its targets. The block must be the last
     /// one run.
@@ -96,7 +99,8 @@ pub enum Operand {
 }
 
 /// A question about an [`Operand`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Condition {
     /// The block took the edge with this index.
     Took(BlockId, u32),
@@ -117,7 +121,8 @@ impl Condition {
 }
 
 /// A condition or its opposite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Test {
     /// What is asked.
     pub condition: Condition,
@@ -140,7 +145,8 @@ impl std::ops::Not for Test {
 }
 
 /// A statement, or a bracket of one. `If`, `Switch`, `Loop` and `Labelled` are closed by `End`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Op {
     /// Runs an input block, which picks one of its edges.
     Block(BlockId),

@@ -5,16 +5,24 @@ use crate::ir::{Diagnostic, Module};
 use crate::verify::pair::form::Side;
 use crate::verify::pair::{self, Checked, Report};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// What is wrong with one of two files.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[error("{}: {problem}", side.name())]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Refusal {
     /// The file.
     pub side: Side,
     /// Its span refers to that file's [`Source`].
     pub problem: Diagnostic,
 }
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.side.name(), self.problem)
+    }
+}
+
+impl std::error::Error for Refusal {}
 
 /// Decides whether AFTER behaves as BEFORE, given as `[before, after]`.
 ///

@@ -4,10 +4,10 @@ use crate::ir::{BlockId, CopyId, Edge, ValueId};
 use crate::program::{Launcher, Trampoline};
 use crate::transform::prepare;
 use crate::transform::values::{Hazard, Undominated};
-use serde::{Deserialize, Serialize};
 
 /// It holds only what was decided or found. Reasons and witnesses are derived when it is shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Event {
     /// Stands in for a stage that has no other step.
     Idle,

@@ -28,11 +28,11 @@ use crate::strategy::{
     Chart, Context, Irreducible, Names, Options, Recording, Strategy, Structure,
 };
 use crate::trace::{Stage, StageKind};
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// One function's results, and the steps that led to them. [`Story::moment`] gives the state between.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Story {
     /// The function as read.
     pub function: Function,

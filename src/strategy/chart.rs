@@ -4,16 +4,17 @@ use crate::analysis::Order;
 use crate::ir::{BlockId, Edge, Id, IdVec};
 use crate::program::{Label, LabelKind, Op, Program};
 use foldhash::HashSet;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Chart {
     pub order: Order,
     pub intervals: Intervals,
 }
 
 /// `continue` goes to position `begin`, and `break` to position `end`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Interval {
     pub begin: u32,
     pub end: u32,
@@ -21,7 +22,8 @@ pub struct Interval {
 }
 
 /// One for each label, by `begin` ascending and then `end` descending, so outer ones come first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Intervals {
     sorted: IdVec<Label, Interval>,
     /// The outermost interval that ends at each position.

@@ -4,10 +4,10 @@ use super::Strategy;
 use crate::analysis::DeclaredLoop;
 use crate::ir::{Function, Graph};
 use crate::transform::prepare::{Prepared, split_nodes};
-use serde::{Deserialize, Serialize};
 
 /// How to structurize. A [`Strategy`] converts into the defaults for it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Options {
     /// The algorithm.
     pub strategy: Strategy,
@@ -18,7 +18,8 @@ pub struct Options {
 }
 
 /// A way to repair a cycle that has several entries.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Irreducible {
     /// A selector tells the entries apart, and no block is copied.
     #[default]

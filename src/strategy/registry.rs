@@ -4,7 +4,8 @@
 macro_rules! strategies {
     ($($(#[doc = $doc:literal])+ $(#[$default:ident])? $variant:ident => $method:ty,)+) => {
         /// A way to structurize.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub enum Strategy {
             $($(#[doc = $doc])+ $(#[$default])? $variant,)+
         }
@@ -19,7 +20,8 @@ macro_rules! strategies {
         }
 
         /// The decisions of one run, with what it takes to replay them.
-        #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub(crate) enum Recording {
             $($variant($method, Vec<<$method as Method>::Event>),)+
         }

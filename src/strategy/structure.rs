@@ -5,10 +5,10 @@ use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Edge, Function, IdVec};
 use crate::program::{Counts, Crossings, Label, LabelKind, Program};
 use crate::transform::prepare::Prepared;
-use serde::{Deserialize, Serialize};
 
 /// A graph's program, as its strategy wrote it and as lowered for a GPU.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Structure {
     /// Whose passes made it. Lean takes vkd3d's result in the rare case that it is the better one.
     pub method: Strategy,

@@ -5,7 +5,6 @@ use crate::ir::{Edge, Id};
 use crate::program::{ControlFlow, Program, StatementId};
 use crate::trace::sentence::{JumpName, say};
 use crate::trace::{Narration, Stage, StageKind, Subject};
-use serde::{Deserialize, Serialize};
 
 /// Drops the jumps to where control falls anyway, and the labelled blocks that no jump is left for.
 pub(crate) const TIDY: Stage = Stage::Own("Tidy", StageKind::Rewriting);
@@ -13,7 +12,8 @@ pub(crate) const NOTHING_TO_TIDY: &str =
     "No jump leads to where control would fall anyway, so all of them stay.";
 
 /// A program before it is tidied. Its statements' ids ascend.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Written(pub Program);
 
 impl Written {

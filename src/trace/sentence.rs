@@ -3,7 +3,6 @@
 use super::Subject;
 use crate::ir::{BlockId, Edge, Id};
 use crate::program::{JumpKind, Label, Program, StatementId};
-use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt;
 
@@ -11,7 +10,8 @@ use std::fmt;
 const NAMED: usize = 5;
 
 /// A piece of a sentence.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Phrase {
     /// Plain words.
     Text(String),
@@ -22,7 +22,8 @@ pub enum Phrase {
 }
 
 /// One or more sentences, in pieces.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sentence(pub Vec<Phrase>);
 
 impl Sentence {

@@ -2,10 +2,10 @@
 
 use crate::ir::{BlockId, Edge};
 use crate::program::{Label, Op, Operand, Program, Purpose, StatementId};
-use serde::{Deserialize, Serialize};
 
 /// Something that the views show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Subject {
     /// A block of the prepared graph.
     Block(BlockId),

@@ -8,14 +8,14 @@ use super::selectors::LiveSelectors;
 use crate::ir::{BlockId, Graph};
 use crate::program::{ControlFlow, Op, Operand, Program, Selector};
 use foldhash::HashSet;
-use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most ops that one check runs, over all states.
 pub const BUDGET: usize = 30_000_000;
 
 /// What [`check`] finds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Verdict {
     /// For one lane, every run of the program is a path of the graph, and the other way round.
     Equivalent,
@@ -26,7 +26,8 @@ pub enum Verdict {
 }
 
 /// A shortest path on which graph and program part ways.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Difference {
     /// The blocks that both run, from the entry.
     pub path: Vec<BlockId>,
@@ -39,7 +40,8 @@ pub struct Difference {
 }
 
 /// What the program does instead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Fault {
     /// It runs this block.
     Runs(BlockId),

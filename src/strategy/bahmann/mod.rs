@@ -25,7 +25,6 @@ use crate::ir::{BlockId, Edge, Graph, Lists, id};
 use crate::program::StatementId;
 use crate::trace::{Narration, Observer, Stage, StageKind, Subject};
 use crate::transform::prepare::make_reducible;
-use serde::{Deserialize, Serialize};
 use tails::Tails;
 
 const TAILS: Stage = Stage::Own("Tails", StageKind::Planning);
@@ -36,14 +35,16 @@ id!(
     TargetList
 );
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Bahmann {
     written: Written,
     tails: Tails,
     targets: Lists<TargetList, BlockId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Event {
     /// A loop is found to be tail-controlled, or to need a tail.
     Classified(LoopId),
@@ -52,7 +53,8 @@ pub(crate) enum Event {
 }
 
 /// A part of the program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Part {
     Block(BlockId),
     /// The predicates of a repetition arc or an exit arc.

@@ -2,9 +2,9 @@
 
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Edge, Graph, IdVec};
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Tail {
     /// One block has the only repetition arc and the only exit arc, which this is.
     Own(Edge),
@@ -14,7 +14,8 @@ pub enum Tail {
     Added,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tails(pub IdVec<LoopId, Tail>);
 
 impl Tails {

@@ -10,15 +10,16 @@ use crate::program::{LabelKind, Op, Operand, Selector, StatementId};
 use crate::trace::sentence::{code, count, say};
 use crate::trace::{Narration, Observer, Stage, StageKind, Subject};
 use crate::transform::prepare::set_aside_unreachable;
-use serde::{Deserialize, Serialize};
 
 const CASES: Stage = Stage::Own("Cases", StageKind::Writing);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct BohmJacopini(Written);
 
 /// A statement is written: the loop, a block or a store.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Wrote(StatementId);
 
 enum Task {

@@ -10,7 +10,6 @@ use crate::program::{
 };
 use crate::transform::prepare::{Origin, Prepared};
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
 /// A mark gives two statements at most, such as a slot's store and then its jump.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +20,8 @@ pub enum Part {
 
 /// Numbers statements and loops in the order in which they are first written. If it remembers
 /// them, they keep their numbers however far the sketch is flattened.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Numbering {
     statements: Vec<[Option<StatementId>; 2]>,
     count: usize,

@@ -72,7 +72,6 @@ use crate::trace::{Narration, Observer, Stage, StageKind, Subject};
 use crate::transform::prepare::{Prepared, repair};
 use emit::{Numbering, emit};
 use placement::Placement;
-use serde::{Deserialize, Serialize};
 use sketch::{Mark, Sketch};
 use successors::Successors;
 use sweep::sweep;
@@ -85,7 +84,8 @@ const LAUNCHERS: Stage = Stage::Own("Launchers", StageKind::Rewriting);
 const OPTIMISE: Stage = Stage::Own("Optimise", StageKind::Rewriting);
 
 /// What it takes to write the program again, with only some of the last decisions made.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Lean {
     /// Before they are flattened.
     marks: Vec<Mark>,
@@ -96,7 +96,8 @@ pub(crate) struct Lean {
 }
 
 /// A number that is not named otherwise is the index of a [`Mark`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Event {
     Placed(BlockId),
     NaturalInterval(LoopId),

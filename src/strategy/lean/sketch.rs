@@ -5,7 +5,6 @@ use super::successors::SuccessorRange;
 use crate::analysis::LoopId;
 use crate::ir::{BlockId, Edge};
 use crate::program::{JumpKind, Test};
-use serde::{Deserialize, Serialize};
 
 pub struct Sketch {
     pub marks: Vec<Mark>,
@@ -14,7 +13,8 @@ pub struct Sketch {
 }
 
 /// One entry of a sketch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Mark {
     Block(BlockId),
     Return,
@@ -56,7 +56,8 @@ impl Mark {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Store {
     /// The number of the block that control is headed for.
     Tag,
@@ -71,7 +72,8 @@ impl Store {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Question {
     /// It holds for the then arm.
     Test(Test),
@@ -80,7 +82,8 @@ pub enum Question {
     Cases { ranges: [SuccessorRange; 2], is_loop_exit: bool },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum IfForm {
     /// Both arms are empty.
     Nothing,

@@ -9,7 +9,6 @@ use super::sketch::Question;
 use crate::analysis::LoopId;
 use crate::ir::{BlockId, Edge, Exit};
 use crate::program::Test;
-use serde::{Deserialize, Serialize};
 
 /// All of a block's edges to one target.
 pub struct Successor {
@@ -22,7 +21,8 @@ pub struct Successor {
 }
 
 /// A run of one block's successors, which are sorted by goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SuccessorRange {
     start: u32,
     end: u32,

@@ -8,17 +8,18 @@ use super::successors::{SuccessorRange, Successors};
 use crate::ir::{BlockId, Exit, Lists};
 use crate::program::{Condition, JumpKind, Test, ValueSet};
 use crate::transform::prepare::Prepared;
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Switches {
     pub all: Vec<Switch>,
     /// The edges of each case and of each test.
     pub sets: Lists<ValueSet, u32>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Switch {
     pub block: BlockId,
     /// Each with the mark that opens it, in the input's order but with the default last.

@@ -22,19 +22,20 @@ use crate::program::{Label, StatementId};
 use crate::trace::{Narration, Observer, Stage, StageKind, Subject};
 use crate::transform::prepare::make_reducible;
 use narrate::Narrator;
-use serde::{Deserialize, Serialize};
 
 const MERGES: Stage = Stage::Own("Merges", StageKind::Planning);
 const TRANSLATE: Stage = Stage::Own("Translate", StageKind::Writing);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Ramsey {
     written: Written,
     /// The labelled block that each merge node follows.
     blocks: IdVec<BlockId, Option<Label>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Event {
     Merge(BlockId),
     /// A bracket, a block or a jump is written.

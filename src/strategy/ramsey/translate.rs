@@ -1,13 +1,12 @@
 //! The paper's `doTree`, `nodeWithin` and `doBranch`, with a stack of tasks in place of recursion.
 
 use super::{Event, Ramsey};
-use crate::analysis::{Dominators, Loops};
+use crate::analysis::{Dominators, Loops, reverse_postorder};
 use crate::ir::{BlockId, Edge, IdVec, Lists};
 use crate::program::{Label, LabelKind, Op};
 use crate::strategy::{Writer, Written};
 use crate::trace::Observer;
 use crate::transform::prepare::Prepared;
-use petgraph::visit::{DfsPostOrder, Walker};
 
 enum Task {
     Tree(BlockId),
@@ -42,10 +41,10 @@ pub fn translate(
 ) -> Ramsey {
     let (graph, dominators) = (&prepared.graph, Dominators::find(&prepared.graph));
     let sources = loops.forward_source_counts(graph);
-    let postorder = DfsPostOrder::new(graph, BlockId::ENTRY).iter(graph);
-    let merges: Vec<_> = postorder.filter(|&block| sources[block] > 1).collect();
-    merges.iter().rev().for_each(|&block| observer.record(Event::Merge(block)));
-    let under_parents = merges.iter().rev().filter_map(|&it| Some((dominators.parent(it)?, it)));
+    let mut merges = reverse_postorder(graph);
+    merges.retain(|&block| sources[block] > 1);
+    merges.iter().for_each(|&block| observer.record(Event::Merge(block)));
+    let under_parents = merges.iter().filter_map(|&it| Some((dominators.parent(it)?, it)));
     let mut translation = Translation {
         prepared,
         loops,

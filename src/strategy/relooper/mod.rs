@@ -25,7 +25,6 @@ use crate::ir::{BlockId, Edge, Graph, Lists, id};
 use crate::program::{Label, StatementId};
 use crate::trace::{Narration, Observer, Stage, StageKind, Subject};
 use crate::transform::prepare::set_aside_unreachable;
-use serde::{Deserialize, Serialize};
 
 const RELOOP: Stage = Stage::Own("Reloop", StageKind::Writing);
 
@@ -34,17 +33,20 @@ id!(
     EntryList
 );
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Relooper {
     written: Written,
     entries: Lists<EntryList, BlockId>,
 }
 
 /// A decision, with the first statement that it writes or the one that it drops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Event(StatementId, Decision);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum Decision {
     /// The label is the one that branches to its next shape leave.
     Simple(BlockId, Option<Label>),

@@ -12,10 +12,10 @@ use crate::ir::{BlockId, Edge, Graph, Lists};
 use crate::program::{Label, LabelKind};
 use crate::strategy::{Chart, Interval, Intervals};
 use crate::trace::Observer;
-use serde::{Deserialize, Serialize};
 
 /// How an edge that skips a position gets its interval.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Service {
     /// An interval that ends at the target holds the source already.
     Served,

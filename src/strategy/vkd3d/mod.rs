@@ -20,7 +20,6 @@ use crate::trace::{Narration, Observer, Stage, StageKind, Subject};
 use crate::transform::prepare::{Prepared, prepare};
 use intervals::Service;
 use rewrite::Rewrite;
-use serde::{Deserialize, Serialize};
 use tree::Tree;
 
 pub(crate) const ORDER: Stage = Stage::Own("Order", StageKind::Planning);
@@ -28,14 +27,16 @@ pub(crate) const INTERVALS: Stage = Stage::Own("Intervals", StageKind::Planning)
 pub(crate) const BUILD: Stage = Stage::Own("Build", StageKind::Writing);
 pub(crate) const OPTIMISE: Stage = Stage::Own("Optimise", StageKind::Rewriting);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Vkd3d {
     chart: Chart,
     /// After all rewrites. It still knows the items that they removed.
     tree: Tree,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Event {
     Placed(BlockId),
     NaturalInterval(LoopId),

@@ -3,16 +3,17 @@
 
 use super::tree::{Item, Tree};
 use crate::program::{JumpKind, StatementId};
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Arm {
     Then,
     Else,
 }
 
 /// A list is named by its `closer`: the bracket that follows its last item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Rewrite {
     /// A `continue` at the end of its own loop goes.
     DropContinue { jump: StatementId },

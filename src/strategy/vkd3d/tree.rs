@@ -9,10 +9,10 @@ use crate::program::{
 };
 use crate::strategy::Intervals;
 use crate::transform::prepare::Prepared;
-use serde::{Deserialize, Serialize};
 
 /// A `break` or `continue` of any loop around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Jump {
     pub kind: JumpKind,
     pub target: Label,
@@ -21,7 +21,8 @@ pub struct Jump {
     pub test: Option<Test>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Item {
     Block(BlockId),
     Jump(Jump),
@@ -41,14 +42,16 @@ pub enum Item {
     End,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Node {
     item: Item,
     previous: StatementId,
     next: StatementId,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tree {
     nodes: IdVec<StatementId, Node>,
     jump_counts: IdVec<Label, u32>,

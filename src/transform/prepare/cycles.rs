@@ -8,11 +8,8 @@
 //! decremental algorithm, each cycle keeps a tree of paths from a random root and one of paths to
 //! it. Only the blocks whose path is cut are looked at again.
 
-use crate::analysis::Dominators;
+use crate::analysis::{Dominators, cyclic_components};
 use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
-use foldhash::HashMap;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
 use std::collections::VecDeque;
 
 const FORWARDS: usize = 0;
@@ -68,19 +65,8 @@ struct Search {
 impl Search {
     /// The strongly connected components of `blocks`, which are in no cycle yet.
     fn cycles(&mut self, blocks: &[BlockId]) -> Vec<Cycle> {
-        let mut graph = DiGraph::<_, ()>::with_capacity(blocks.len(), 2 * blocks.len());
-        let nodes: HashMap<_, _> =
-            blocks.iter().map(|&block| (block, graph.add_node(block))).collect();
-        for to in graph.node_indices() {
-            for &from in self.neighbours[BACKWARDS][graph[to]].iter().filter_map(|it| nodes.get(it))
-            {
-                graph.add_edge(from, to, ());
-            }
-        }
-        let cycles = kosaraju_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1);
-        cycles
-            .map(|nodes| self.plant(nodes.into_iter().map(|node| graph[node]).collect()))
-            .collect()
+        let cycles = cyclic_components(blocks, |block| &self.neighbours[BACKWARDS][block]);
+        cycles.into_iter().rev().map(|blocks| self.plant(blocks)).collect()
     }
 
     fn plant(&mut self, mut blocks: Vec<BlockId>) -> Cycle {

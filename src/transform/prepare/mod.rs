@@ -14,10 +14,10 @@ pub use splitting::split_nodes;
 
 use crate::analysis::Loops;
 use crate::ir::{BlockId, Exit, Graph, Id, IdVec};
-use serde::{Deserialize, Serialize};
 
 /// Why a block of the prepared graph exists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Origin {
     /// A block of the input, or a copy of one.
     Input,
@@ -32,7 +32,8 @@ pub enum Origin {
 }
 
 /// One change to the graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Change {
     /// A cycle keeps `header` as its only entry, for so many copies from `first` on.
     Split {
@@ -56,7 +57,8 @@ pub enum Change {
 }
 
 /// The changes that were made because vkd3d would have refused the graph.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Repairs {
     pub unreachable_blocks: usize,
     pub split_cycles: usize,
@@ -77,7 +79,8 @@ impl Repairs {
 ///
 /// The input's blocks keep their ids. Their copies follow, and then the invented blocks. Unreachable blocks keep their
 /// edges too, and [`Loops::reaches`] tells them apart.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Prepared {
     pub graph: Graph,
     pub origins: IdVec<BlockId, Origin>,

@@ -5,11 +5,9 @@
 //! inside may hold cycles with several entries again, so growth is exponential at worst.
 
 use super::{Change, Origin, Prepared};
-use crate::analysis::Loops;
+use crate::analysis::{Loops, cyclic_components};
 use crate::ir::{BlockId, Id, IdVec, MAX_BLOCKS};
-use foldhash::{HashMap, HashSet};
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
+use foldhash::HashSet;
 
 /// A function may gain this many copies for each of its blocks.
 const COPIES_PER_BLOCK: usize = 4;
@@ -79,21 +77,9 @@ impl Splitter<'_> {
 
     /// The strongly connected parts of a region that have several blocks, each in block order.
     fn cycles(&self, region: &[BlockId]) -> Vec<Vec<BlockId>> {
-        let mut graph = DiGraph::<BlockId, ()>::with_capacity(region.len(), 2 * region.len());
-        let nodes: HashMap<_, _> =
-            region.iter().map(|&block| (block, graph.add_node(block))).collect();
-        for from in region {
-            for to in self.prepared.graph.targets(*from).iter().filter_map(|to| nodes.get(to)) {
-                graph.add_edge(nodes[from], *to, ());
-            }
-        }
-        let parts = kosaraju_scc(&graph).into_iter().rev().filter(|part| part.len() > 1);
-        let sorted = |part: Vec<_>| {
-            let mut blocks: Vec<_> = part.into_iter().map(|node| graph[node]).collect();
-            blocks.sort_unstable();
-            blocks
-        };
-        parts.map(sorted).collect()
+        let mut cycles = cyclic_components(region, |block| &self.sources[block]);
+        cycles.iter_mut().for_each(|cycle| cycle.sort_unstable());
+        cycles
     }
 
     /// Returns the regions that may still hold cycles.

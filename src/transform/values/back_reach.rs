@@ -1,7 +1,7 @@
 //! Tells quickly how far up a function control can still get from a block.
 
+use crate::analysis::reverse_postorder;
 use crate::ir::{BlockId, Graph, IdVec};
-use petgraph::visit::{DfsPostOrder, Walker};
 
 /// Blocks are ranked in reverse postorder, so only an edge that closes a cycle leads to a lower rank.
 pub struct BackReach {
@@ -13,10 +13,10 @@ pub struct BackReach {
 
 impl BackReach {
     pub fn new(graph: &Graph) -> Self {
-        let postorder: Vec<_> = DfsPostOrder::new(graph, BlockId::ENTRY).iter(graph).collect();
+        let order = reverse_postorder(graph);
         let mut ranks = IdVec::filled(None, graph.len());
-        postorder.iter().rev().enumerate().for_each(|(rank, &block)| ranks[block] = Some(rank));
-        let mut last_source = vec![0; postorder.len()];
+        order.iter().enumerate().for_each(|(rank, &block)| ranks[block] = Some(rank));
+        let mut last_source = vec![0; order.len()];
         for (from, to) in graph.edges().filter_map(|edge| ranks[edge.from].zip(ranks[edge.to])) {
             last_source[to] = last_source[to].max(from);
         }
@@ -27,7 +27,7 @@ impl BackReach {
             open.push(rank);
             nearest
         };
-        Self { ranks, returns: (0..postorder.len()).map(nearest).collect() }
+        Self { ranks, returns: (0..order.len()).map(nearest).collect() }
     }
 
     pub fn rank(&self, block: BlockId) -> Option<usize> {

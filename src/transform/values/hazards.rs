@@ -8,9 +8,9 @@ use super::back_reach::BackReach;
 use super::copies::{copy, saved};
 use crate::analysis::{Ancestors, Dominators};
 use crate::ir::{BlockId, Edge, Function, IdVec, Lists, Phi, ValueId};
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Hazard {
     /// After `block`, the copy into `phi` reads `earlier`, whose own copy has run already.
     Overwritten { phi: ValueId, earlier: ValueId, block: BlockId },

@@ -4,10 +4,10 @@ use super::{Flat, edges_with_copies};
 use crate::analysis::Dominators;
 use crate::ir::{BlockId, Function, Id, IdVec, Text, ValueId};
 use crate::program::{Op, Operand, Program};
-use serde::{Deserialize, Serialize};
 
 /// What reads a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum User {
     /// An instruction of the block.
     Block(BlockId),
@@ -25,7 +25,8 @@ impl User {
 }
 
 /// A value that needs a temporary, with its first use that shows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Undominated {
     pub value: ValueId,
     pub user: User,

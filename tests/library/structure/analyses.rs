@@ -2,8 +2,10 @@
 
 use crate::graphs::for_many;
 use petgraph::algo::dominators::simple_fast;
+use petgraph::algo::tarjan_scc;
+use petgraph::visit::{DfsPostOrder, Walker};
 use std::collections::BTreeSet;
-use structurizer::analysis::{Dominators, Loops};
+use structurizer::analysis::{Dominators, Loops, cyclic_components, reverse_postorder};
 use structurizer::ir::{BlockId, Edge, Id};
 
 #[test]
@@ -21,6 +23,26 @@ fn dominators_agree_with_petgraph() {
                 expected
             );
         }
+    });
+}
+
+#[test]
+fn orders_and_components_agree_with_petgraph() {
+    for_many(500, 70, |graph| {
+        let mut postorder: Vec<_> = DfsPostOrder::new(graph, BlockId::ENTRY).iter(graph).collect();
+        postorder.reverse();
+        assert_eq!(reverse_postorder(graph), postorder);
+
+        let is_kept = |block: &BlockId| block.index() % 7 != 3;
+        let kept: Vec<_> = graph.blocks().filter(is_kept).collect();
+        let edges = graph.edges().filter(|edge| is_kept(&edge.from) && is_kept(&edge.to));
+        let edges = edges.map(|edge| (edge.from.index() as u32, edge.to.index() as u32));
+        let theirs = tarjan_scc(&petgraph::Graph::<(), ()>::from_edges(edges));
+        let theirs = theirs.iter().filter(|nodes| nodes.len() > 1);
+        let theirs = theirs.map(|nodes| nodes.iter().map(|it| BlockId::new(it.index())).collect());
+        let ours = cyclic_components(&kept, |block| graph.targets(block));
+        let ours: BTreeSet<_> = ours.into_iter().map(BTreeSet::from_iter).collect();
+        assert_eq!(ours, theirs.collect());
     });
 }
 
