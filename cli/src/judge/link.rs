@@ -1,4 +1,4 @@
-//! Links to the page, in the format of `docs/links.md`.
+//! Links to the page, in the format of `docs/page.md`.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 
