@@ -15,6 +15,7 @@ async function picture(name, walk) {
   });
   await walk(new App(page));
   await page.mouse.move(0, 0);
+  await page.evaluate(() => /** @type {HTMLElement} */ (document.activeElement).blur());
   await page.waitForTimeout(1000);
   await page.screenshot({ path: path.join(root, `docs/${name}.png`) });
   await page.close();
