@@ -4,8 +4,7 @@ import { data, nest, scenario } from "./suite.js";
 const test = (title, body) => scenario(title, body, { reducedMotion: "reduce" });
 const graph = (app) => app.pane("cfg");
 const block = (app, name) => graph(app).locator(`[data-block="${name}"]`);
-const frame = (app) =>
-  app.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+const frame = (app) => app.page.evaluate(() => new Promise(requestAnimationFrame)).then(() => app.drawn());
 const drawn = (app) => frame(app).then(() => app.blocks("cfg"));
 const place = (app, name) =>
   frame(app).then(() => block(app, name).locator(".plate").last().boundingBox());
@@ -150,5 +149,6 @@ test("nothing moves from one step to the next", async (app) => {
 test("blocks show their instructions on request", async (app) => {
   await app.open({ "search.ll": data("search.ll") });
   await tool(app, "Show instructions in blocks").click();
+  await app.drawn();
   assert.match(await graph(app).locator(".canvas").textContent(), /icmp/);
 });

@@ -118,12 +118,14 @@ scenario("the program is saved as text, as TikZ and as shaders", async (app) => 
 scenario("what is too large for its form is refused, with a way out", async (app, page) => {
   await app.open({ "deep.cfg": nest(1500) });
   await app.stage("Order");
-  for (const name of ["Control-flow graph as TikZ", "Handout"]) {
+  for (const [name, reason] of [
+    ["Control-flow graph as TikZ", /TeX/],
+    ["Control-flow graph as PNG", /too large for a PNG/],
+    ["Handout", /400/],
+  ]) {
     await app.click("Export");
     await page.getByRole("button", { name }).click();
-    const alert = await app.text("[role=alert]");
-    assert.match(alert, /SVG/);
-    assert.match(alert, { TikZ: /TeX/, Handout: /400/ }[name.split(" ").at(-1)]);
+    assert.match(await page.getByRole("alert").filter({ hasText: reason }).innerText(), /SVG/);
   }
 });
 

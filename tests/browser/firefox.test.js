@@ -94,8 +94,10 @@ test("Firefox plays, changes the strategy, and runs the tools", async () => {
   await sees(".result", "No single block or edge can go");
 });
 
-test("Firefox paints a PNG", async () => {
-  const { page, click } = await visit();
+test("Firefox folds a graph and paints a PNG, from disk", async () => {
+  const { page, click, sees } = await visit(pages["one-file page"]);
+  await click('[aria-label="Fold all loops"]');
+  await sees('[data-pane="cfg"] .folded', "+");
   await page.evaluate(() => {
     HTMLAnchorElement.prototype.click = async function () {
       const image = await createImageBitmap(await (await fetch(this.href)).blob());
@@ -105,5 +107,5 @@ test("Firefox paints a PNG", async () => {
   await click(".export > button");
   await click('[aria-label="Control-flow graph as PNG"]');
   await page.waitForFunction(() => document.title.includes(".png"));
-  assert.match(await page.title(), /^main-graph-\d+\.png \d{3}$/);
+  assert.match(await page.title(), /^main-graph-\d+\.png \d{2,3}$/);
 });

@@ -94,10 +94,13 @@ export class App {
     await this.settled();
   }
 
-  /** On a busy machine, Yew spreads one update over several tasks. */
+  /** On a busy machine, Yew spreads one update over several tasks. A worker lays out folds. */
   drawn() {
     return this.page.evaluate(async () => {
-      for (let task = 0; task < 5; task++) await new Promise((done) => setTimeout(done));
+      for (let task = 0; task < 5; task++) {
+        await new Promise((done) => setTimeout(done));
+        if (document.querySelector(".laying-out")) task = 0;
+      }
     });
   }
 

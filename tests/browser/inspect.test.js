@@ -100,11 +100,3 @@ scenario("a large function opens folded around its finding", async (app) => {
   await app.press("n", "Escape", "Home");
   assert.doesNotMatch(await app.pane("cfg").textContent(), /\+\d/, "stepping unfolds");
 });
-
-scenario("a large graph with one fold is laid out by a worker", async (app, page) => {
-  await app.bring({ "large.ll": diamonds(200) });
-  await app.press("Home");
-  await app.pane("cfg").locator('[data-block="top0"]').dblclick();
-  await page.getByText("top0 +2").waitFor();
-  assert.equal(page.workers().length, 2);
-});

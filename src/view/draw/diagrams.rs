@@ -65,7 +65,7 @@ pub(super) fn intervals_layout(story: &Story, widths: &IdVec<BlockId, i32>) -> I
     IntervalsLayout::new(&story.structure, &story.chart, widest.unwrap_or_default().max(48))
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GraphOptions {
     pub has_instructions: bool,
     pub folds: Folds,
@@ -93,7 +93,7 @@ pub fn overview(story: &Story, kept: &[BlockId]) -> Folds {
 
 /// The nodes of the graph as read or as prepared, before they are laid out. Some are folds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GraphPlan {
+struct GraphPlan {
     is_prepared: bool,
     has_instructions: bool,
     folding: Option<Folding>,
@@ -103,7 +103,7 @@ pub struct GraphPlan {
 }
 
 impl GraphPlan {
-    pub fn new(story: &Story, is_prepared: bool, options: &GraphOptions) -> Self {
+    fn new(story: &Story, is_prepared: bool, options: &GraphOptions) -> Self {
         let (whole, folds) = (whole_graph(story, is_prepared), &options.folds);
         let folding =
             (!folds.is_empty()).then(|| Folding::new(whole, &folds.heads(story, whole.len())));
@@ -122,18 +122,18 @@ impl GraphPlan {
     }
 
     /// The graph of the nodes.
-    pub fn graph<'a>(&'a self, story: &'a Story) -> &'a Graph {
+    fn graph<'a>(&'a self, story: &'a Story) -> &'a Graph {
         self.folding.as_ref().map_or(whole_graph(story, self.is_prepared), |it| &it.graph)
     }
 
     /// The room that each node takes.
-    pub fn sizes(&self, story: &Story) -> IdVec<BlockId, Size> {
+    fn sizes(&self, story: &Story) -> IdVec<BlockId, Size> {
         let captions = self.graph(story).blocks().map(|node| self.caption(story, node));
         captions.map(|(title, lines)| lettering::block_size(&title, &lines)).collect()
     }
 
     /// Takes the layout of its [graph](Self::graph) at its [sizes](Self::sizes).
-    pub fn with(self, layout: GraphLayout) -> GraphDiagram {
+    fn with(self, layout: GraphLayout) -> GraphDiagram {
         let constructs = self.declared.pieces(&layout, |node| self.head(node).0);
         GraphDiagram { plan: self, layout, constructs }
     }
@@ -173,7 +173,7 @@ fn summary(story: &Story, blocks: &[BlockId]) -> Option<String> {
     }
 }
 
-/// A [`GraphPlan`] with its layout.
+/// The nodes of a graph, with their layout.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GraphDiagram {
     plan: GraphPlan,

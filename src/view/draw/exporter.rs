@@ -7,13 +7,14 @@ use crate::story::{Moment, Story};
 use crate::trace::{Stage, StageKind};
 use crate::view::layout::{IntervalsLayout, Rect, TreeLayout};
 use crate::view::listing::{FoldedRows, Row, RowOptions};
+use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 
 /// The most that an excerpt shows of a diagram, each way from its middle, and of the program.
 const EXCERPT_REACH: i32 = 380;
 const EXCERPT_ROWS: usize = 36;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum View {
     Graph,
     Dominators,

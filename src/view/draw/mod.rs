@@ -17,7 +17,7 @@ mod shape;
 mod structure;
 mod tree;
 
-pub use diagrams::{Diagram, Diagrams, GraphDiagram, GraphOptions, GraphPlan, overview};
+pub use diagrams::{Diagram, Diagrams, GraphDiagram, GraphOptions, overview};
 pub use exporter::{Exporter, View};
 pub use figure::{Drawing, Figure};
 pub use light::{Emphasis, Light};

@@ -8,17 +8,19 @@ use crate::ir::BlockId;
 use crate::trace::Subject;
 use crate::view::layout::{Point, Rect};
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
 /// A *statement* is a row of the program as shown that is not
 /// [inside a block](crate::view::listing::Line::is_inside_block), counted from 0.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overlay {
     /// The main subject first. The views keep it in sight.
     pub focus: Vec<Subject>,
     pub witnesses: Vec<Subject>,
     /// A few characters on a block wherever it is drawn, on an edge of the graph, and on any subject's first row.
     pub badges: HashMap<Subject, String>,
-    /// More classes of the style sheet for a block.
+    /// More classes of the style sheet for a block. They are for the screen, and are not exported.
+    #[serde(skip)]
     pub classes: HashMap<BlockId, Vec<&'static str>>,
     /// The one statement in focus, where the subject's rows would be too many.
     pub statement: Option<usize>,

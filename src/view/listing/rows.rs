@@ -7,6 +7,7 @@ use crate::program::{
 use crate::story::{Moment, Story};
 use crate::trace::Subject;
 use crate::transform::values::{self, EdgeCopies};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Line {
@@ -100,7 +101,7 @@ pub struct Row {
     pub closer: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RowOptions {
     /// Spell out the selector's stores and tests. It applies once the launchers are marked.
     pub is_lowered: bool,

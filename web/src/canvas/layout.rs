@@ -1,47 +1,70 @@
-//! The graph with its folds or instructions. The plain one comes laid out with the analysis.
+//! The graph with its folds or instructions, which a worker lays out. The plain graph and the
+//! overview come laid out with the analysis.
 
+use super::content::PaneContent;
 use crate::input::Input;
-use crate::state::ByAddress;
+use crate::state::{Action, ByAddress, use_dispatcher};
 use crate::worker::{Analysis, JobEvent, LayOut, use_worker};
 use std::rc::Rc;
-use structurizer::view::draw::{GraphDiagram, GraphOptions, GraphPlan};
-use structurizer::view::layout::GraphLayout;
+use structurizer::ir::Diagnostic;
+use structurizer::view::draw::{GraphDiagram, GraphOptions};
 use yew::prelude::*;
 
-/// So few edges take less time to lay out than to send to a worker.
-const FEW_EDGES: usize = 400;
+/// An analysis, and whether its graph is the prepared one.
+type WhichGraph = (ByAddress<Analysis>, bool);
 
-/// An analysis, whether its graph is the prepared one, and how to show that.
-pub type Wanted = (ByAddress<Analysis>, bool, Rc<GraphOptions>);
+/// How a graph is to be drawn now.
+pub enum Layout {
+    /// With no diagram, the graph is drawn plain.
+    Ready(Option<ByAddress<GraphDiagram>>),
+    /// The last one of the same graph, while a worker makes the next.
+    Outdated(Option<ByAddress<GraphDiagram>>),
+    /// A worker is making the graph's first.
+    Awaited,
+}
 
-/// Until a worker has laid out a large graph, this gives the last diagram of the same graph, if any.
+/// Only the graph's pane has `options`.
 #[hook]
-pub fn use_layout(wanted: Option<Wanted>) -> Option<ByAddress<GraphDiagram>> {
-    let (worker, redraw) = (use_worker(), use_force_update());
-    let last = use_mut_ref(|| None::<(Wanted, Rc<GraphDiagram>)>);
+pub fn use_layout(content: Option<&PaneContent>, options: Option<Rc<GraphOptions>>) -> Layout {
+    let (worker, dispatcher, redraw) = (use_worker(), use_dispatcher(), use_force_update());
+    let wanted: Option<(WhichGraph, _)> = content
+        .map(|it| (it.analysis.clone(), it.diagrams.graph(&it.moment).is_prepared()))
+        .zip(options);
+    let last = use_mut_ref(|| None);
     use_memo(wanted.clone(), |wanted| {
-        worker.cancel();
-        let Some(wanted @ (analysis, is_prepared, options)) = wanted else {
-            return drop(last.take());
+        let Some(((analysis, is_prepared), options)) = wanted.clone() else {
+            last.take();
+            return worker.cancel();
         };
-        let plan = GraphPlan::new(&analysis.story, *is_prepared, options);
-        let (graph, sizes) = (plan.graph(&analysis.story).clone(), plan.sizes(&analysis.story));
-        let (wanted, last, is_small) =
-            (wanted.clone(), last.clone(), graph.target_count() <= FEW_EDGES);
-        let keep =
-            move |layout| last.replace(Some((wanted.clone(), plan.clone().with(layout).into())));
-        if is_small {
-            return drop(keep(GraphLayout::new(&graph, &sizes)));
+        let (wanted, last) = (wanted.clone(), last.clone());
+        let keep = move |diagram| last.replace(wanted.clone().zip(Some(diagram)));
+        let overview = analysis.overview_diagram(is_prepared, &options);
+        if overview.is_some() || *options == GraphOptions::default() {
+            keep(overview.map(ByAddress));
+            return worker.cancel();
         }
-        let hear = move |event| {
-            if let JobEvent::Reply(layout) = event {
-                keep(layout);
-                redraw.force_update();
-            }
+        let hear = move |event: JobEvent<GraphDiagram>| {
+            keep(match event {
+                JobEvent::Reply(diagram) => Some(ByAddress(diagram.into())),
+                JobEvent::Done => return,
+                JobEvent::Failed(reason) => {
+                    let message = format!("the layout broke down ({reason})");
+                    let help = "the graph is drawn without folds or instructions";
+                    dispatcher
+                        .dispatch(Action::Notify(Some(Diagnostic::new(message, help).into())));
+                    None
+                }
+            });
+            redraw.force_update();
         };
-        worker.run(&LayOut { graph, sizes }, &Input::default(), hear.into());
+        let job = LayOut { story: analysis.story.clone(), is_prepared, options };
+        worker.run(&job, &Input::default(), hear.into());
     });
-    let ((analysis, is_prepared, _), diagram) = last.borrow().clone()?;
-    let wanted = wanted?;
-    (wanted.0 == analysis && wanted.1 == is_prepared).then_some(ByAddress(diagram))
+    let last = last.borrow().clone();
+    match (wanted, last) {
+        (None, _) => Layout::Ready(None),
+        (Some(wanted), Some((done, diagram))) if done == wanted => Layout::Ready(diagram),
+        (Some(wanted), Some((done, diagram))) if done.0 == wanted.0 => Layout::Outdated(diagram),
+        _ => Layout::Awaited,
+    }
 }

@@ -19,8 +19,7 @@ pub use graph_view::GraphView;
 use crate::components::frame;
 use crate::state::{Action, ByAddress, FoldCommand, Pane, use_dispatcher, use_selector};
 use content::PaneContent;
-use std::rc::Rc;
-use structurizer::view::draw::GraphOptions;
+use layout::{Layout, use_layout};
 use view::Canvas;
 use yew::prelude::*;
 
@@ -37,23 +36,36 @@ pub fn DrawnPane(&DrawnPaneProps { pane }: &DrawnPaneProps) -> Html {
     });
     let refusal = use_selector(|state| state.analysis.as_ref()?.diagrams.clone().err());
     let scope = use_selector(|state| state.fold_scope);
-    let content = use_content(pane, options.clone());
-    let Some(content) = content else {
-        return frame(pane, Html::default(), refusal.map(not_drawn).unwrap_or_default());
+    let plain = use_content(pane);
+    let layout = use_layout(plain.as_ref(), options.clone());
+    let waiting = html! {
+        if !matches!(layout, Layout::Ready(_)) {
+            <div class="laying-out" role="status"><span class="work">{ "Laying out…" }</span></div>
+        }
     };
+    // Until a new graph is laid out, the last one stays. What is clicked in that is gone.
+    let (shown, is_gone) = (use_mut_ref(|| None), matches!(layout, Layout::Awaited));
+    if let Layout::Ready(custom) | Layout::Outdated(custom) = layout {
+        shown.replace(plain.map(|plain| (PaneContent { custom, ..plain }, function)));
+    }
+    let Some((content, function)) = shown.borrow().clone() else {
+        return frame(pane, Html::default(), refusal.map_or(waiting, not_drawn));
+    };
+    let on_action = dispatcher.callback(move |action| if is_gone { Action::Pass } else { action });
     let hint = content.is_early().then_some(match pane {
         Pane::Dominators => "The tree grows as dominators are found.",
         _ => "Blocks are placed once the loops are known.",
     });
     let tools = options
-        .map(|options| tools::graph_tools(&dispatcher, &options, scope, &content))
+        .map(|options| tools::graph_tools(&on_action, &options, scope, &content))
         .unwrap_or_default();
     let body = html! {
         <>
             <Canvas {content} {function}
-                on_select={dispatcher.callback(Action::Select)} on_pick={dispatcher.callback(Action::Pick)}
-                on_fold={dispatcher.callback(|block| Action::Fold(FoldCommand::Toggle(block)))} />
+                on_select={on_action.reform(Action::Select)} on_pick={on_action.reform(Action::Pick)}
+                on_fold={on_action.reform(|block| Action::Fold(FoldCommand::Toggle(block)))} />
             if let Some(hint) = hint { <p class="canvas-hint">{ hint }</p> }
+            { waiting }
         </>
     };
     frame(pane, tools, body)
@@ -64,8 +76,8 @@ fn not_drawn(reason: impl std::fmt::Display) -> Html {
 }
 
 #[hook]
-fn use_content(pane: Pane, options: Option<Rc<GraphOptions>>) -> Option<PaneContent> {
-    let plain = use_selector(move |state| {
+fn use_content(pane: Pane) -> Option<PaneContent> {
+    use_selector(move |state| {
         Some(PaneContent {
             pane,
             analysis: ByAddress(state.analysis.clone()?),
@@ -77,11 +89,5 @@ fn use_content(pane: Pane, options: Option<Rc<GraphOptions>>) -> Option<PaneCont
             selection: state.selection,
             overlay: state.overlay.clone().map(ByAddress),
         })
-    });
-    let options = options.filter(|options| **options != GraphOptions::default());
-    let wanted = plain.as_ref().zip(options).map(|(it, options)| {
-        (it.analysis.clone(), it.diagrams.graph(&it.moment).is_prepared(), options)
-    });
-    let custom = layout::use_layout(wanted);
-    Some(PaneContent { custom, ..plain? })
+    })
 }

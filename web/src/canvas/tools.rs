@@ -1,7 +1,7 @@
 //! The buttons in the graph's title bar.
 
 use super::content::PaneContent;
-use crate::state::{Action, Dispatcher, FoldCommand, FoldScope};
+use crate::state::{Action, FoldCommand, FoldScope};
 use crate::widgets::{Icon, icon_button};
 use structurizer::view::draw::GraphOptions;
 use yew::prelude::*;
@@ -12,7 +12,7 @@ const FOCUS: Icon =
     Icon("M8 4.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7M8 1.5v3M8 11.5v3M1.5 8h3M11.5 8h3");
 
 pub fn graph_tools(
-    dispatcher: &Dispatcher,
+    on_action: &Callback<Action>,
     options: &GraphOptions,
     scope: FoldScope,
     content: &PaneContent,
@@ -31,13 +31,13 @@ pub fn graph_tools(
     };
     let can_fold = head.is_some() || is_folded || is_large || has_loops;
     let all = if is_folded { FoldCommand::Nothing } else { FoldCommand::All };
-    let fold = dispatcher.callback(move |_| Action::Fold(head.map_or(all, FoldCommand::Toggle)));
+    let fold = on_action.reform(move |_| Action::Fold(head.map_or(all, FoldCommand::Toggle)));
     html! {
         <>
             <button class="square toggle" title="Focus on the selection's neighbourhood (N)"
                 aria-label="Focus on the selection's neighbourhood"
                 aria-pressed={(scope == FoldScope::Neighbourhood).to_string()}
-                onclick={dispatcher.callback(|_| Action::Fold(FoldCommand::ToggleNeighbourhood))}>
+                onclick={on_action.reform(|_| Action::Fold(FoldCommand::ToggleNeighbourhood))}>
                 { FOCUS.view() }
             </button>
             { icon_button(icon, label, can_fold.then_some(fold)) }
@@ -45,7 +45,7 @@ pub fn graph_tools(
                 <button class="square toggle" title="Show instructions in blocks"
                     aria-label="Show instructions in blocks"
                     aria-pressed={options.has_instructions.to_string()}
-                    onclick={dispatcher.callback(|_| Action::ToggleGraphInstructions)}>
+                    onclick={on_action.reform(|_| Action::ToggleGraphInstructions)}>
                     { Icon::LINES.view() }
                 </button>
             }

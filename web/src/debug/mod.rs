@@ -64,7 +64,7 @@ fn restore(link: &str, state: &State) -> Option<Action> {
     let mut parts = link.split('.');
     let name = parts.next()?;
     let numbers: Vec<u32> = parts.map_while(|part| part.parse().ok()).collect();
-    let story = || Some(state.analysis.as_ref()?.story.clone());
+    let story = || Some(state.analysis.as_ref()?.story.value.clone());
     let mode: Rc<dyn Mode> = match name {
         "run" => Rc::new(run::Run::new(story()?, &numbers)),
         "waves" => Rc::new(waves::Waves::new(story()?, &numbers)),

@@ -26,7 +26,7 @@ pub fn SourcePane() -> Html {
     let format = format.map_or("", |format| format.name());
     let (story, prefers_original) = use_selector(|state| {
         let analysis = state.analysis.as_ref().filter(|_| !state.outdated);
-        (analysis.map(|it| ByAddress(it.story.clone())), state.views.inspecting)
+        (analysis.map(|it| ByAddress(it.story.value.clone())), state.views.inspecting)
     });
     let embedded = story.and_then(|story| Some((original::main_file(&story.function)?, story)));
     // The steps speak of instructions, and Inspect of the shader, until the user chooses.

@@ -1,9 +1,10 @@
 //! What the drawings light, worked out once for all of them.
 
 use super::{ByAddress, State};
+use crate::worker::light;
 use structurizer::story::Moment;
 use structurizer::trace::Subject;
-use structurizer::view::draw::{Light, Overlay};
+use structurizer::view::draw::Overlay;
 
 pub(super) type LightInputs =
     (Option<ByAddress<Moment>>, Option<Subject>, Option<ByAddress<Overlay>>);
@@ -18,10 +19,7 @@ impl State {
         if std::mem::replace(&mut self.lit, causes) == self.lit {
             return;
         }
-        let light = |(story, moment)| match &self.overlay {
-            Some(overlay) => Light::of_overlay(overlay, moment, self.selection),
-            None => Light::new(story, moment, self.selection),
-        };
+        let light = |(story, moment)| light(story, moment, self.selection, self.overlay.as_deref());
         self.light = self.story().zip(self.moment.as_deref()).map(light).unwrap_or_default().into();
     }
 }

@@ -96,7 +96,7 @@ pub fn StructurePane() -> Html {
                 }
             </div>
         } else if moment.program.is_some() {
-            <ProgramView story={ByAddress(in_ssa.unwrap_or(analysis.story.clone()))} moment={moment.clone()} {options}
+            <ProgramView story={ByAddress(in_ssa.unwrap_or(analysis.story.value.clone()))} moment={moment.clone()} {options}
                 {selection} {explanation} {folds} {is_presented} {code} overlay={overlay.clone()}
                 onselect={dispatcher.callback(Action::Select)} onpick={dispatcher.callback(Action::Pick)} />
             if let Some(change) = Option::as_ref(&change).filter(|_| overlay.is_none()) { { change::view(&analysis.story, change) } }

@@ -1,6 +1,6 @@
 //! The job behind the panes: reads a file, then structurizes, lays out and checks one function.
 
-use super::{Drawn, Files, Job};
+use super::{Drawn, Encoded, Files, Job};
 use crate::input::{Choice, is_header};
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
@@ -11,7 +11,7 @@ use structurizer::read::{Dependencies, Format};
 use structurizer::story::Story;
 use structurizer::strategy::Options;
 use structurizer::verify::{Verdict, check};
-use structurizer::view::draw::{Diagrams, overview};
+use structurizer::view::draw::{Diagrams, GraphDiagram, GraphOptions, overview};
 use structurizer::view::layout::{Folds, GraphLayout};
 use structurizer::view::listing::Code;
 
@@ -70,7 +70,7 @@ fn may_hide_code(Dependencies { hiding, missing, .. }: &Dependencies) -> bool {
 /// All that the panes need of one function.
 #[derive(Serialize, Deserialize)]
 pub struct Analysis {
-    pub story: Rc<Story>,
+    pub story: Encoded<Story>,
     /// Or why the function is not drawn.
     pub diagrams: Result<Rc<Diagrams>, Diagnostic>,
     pub findings: Vec<Finding>,
@@ -78,6 +78,8 @@ pub struct Analysis {
     pub checks: Vec<Kind>,
     /// How its graph is folded when it opens.
     pub overview: Folds,
+    /// The prepared graph so folded, unless nothing is.
+    folded: Option<Rc<GraphDiagram>>,
     /// The marked code and the lowered, each made when it is first shown.
     #[serde(skip)]
     code: [OnceCell<Option<Rc<Code>>>; 2],
@@ -90,7 +92,21 @@ impl Analysis {
         let overview = overview(&story, &Vec::from_iter(faults.flat_map(Finding::blocks)));
         let diagrams =
             GraphLayout::check(&story.function.graph).map(|()| Diagrams::new(&story).into());
-        Self { story: story.into(), diagrams, findings, checks, overview, code: Default::default() }
+        let options = GraphOptions { folds: overview.clone(), has_instructions: false };
+        let folded =
+            (!overview.is_empty()).then(|| GraphDiagram::new(&story, true, &options).into());
+        let (story, code) = (story.into(), Default::default());
+        Self { story, diagrams, findings, checks, overview, folded, code }
+    }
+
+    /// The diagram of the overview, if that is what the arguments ask for.
+    pub fn overview_diagram(
+        &self,
+        is_prepared: bool,
+        options: &GraphOptions,
+    ) -> Option<Rc<GraphDiagram>> {
+        let is_it = is_prepared && !options.has_instructions && options.folds == self.overview;
+        self.folded.clone().filter(|_| is_it)
     }
 
     /// The readable code, if the function's instructions have any.

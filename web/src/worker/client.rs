@@ -5,7 +5,7 @@ use super::{Job, decode, encode};
 use crate::input::Input;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
@@ -103,9 +103,10 @@ where
 impl Worker {
     pub fn run<J: Job>(&self, job: &J, input: &Input, listener: Callback<JobEvent<J::Reply>>) {
         let (manifest, contents) = for_worker(input);
-        let message = Array::of4(&J::NAME.into(), &encode(job), &encode(&manifest), &contents);
+        let [job, manifest] = [encode(job), encode(&manifest)].map(|it| Uint8Array::from(&*it));
+        let message = Array::of4(&J::NAME.into(), &job, &manifest, &contents);
         let listener = listener.reform(|event: JobEvent<JsValue>| match event {
-            JobEvent::Reply(bytes) => JobEvent::Reply(decode(bytes.unchecked_ref())),
+            JobEvent::Reply(bytes) => JobEvent::Reply(decode(&Uint8Array::from(bytes).to_vec())),
             JobEvent::Done => JobEvent::Done,
             JobEvent::Failed(reason) => JobEvent::Failed(reason),
         });

@@ -1,21 +1,23 @@
-//! The job that lays out a graph with folds or instructions.
+//! The job that groups a graph into its folds and lays it out, with or without instructions.
 
-use super::{Files, Job};
+use super::{Encoded, Files, Job};
 use serde::{Deserialize, Serialize};
-use structurizer::ir::{BlockId, Graph, IdVec};
-use structurizer::view::layout::{GraphLayout, Size};
+use std::rc::Rc;
+use structurizer::story::Story;
+use structurizer::view::draw::{GraphDiagram, GraphOptions};
 
 #[derive(Serialize, Deserialize)]
 pub struct LayOut {
-    pub graph: Graph,
-    pub sizes: IdVec<BlockId, Size>,
+    pub story: Encoded<Story>,
+    pub is_prepared: bool,
+    pub options: Rc<GraphOptions>,
 }
 
 impl Job for LayOut {
     const NAME: &str = "layout";
-    type Reply = GraphLayout;
+    type Reply = GraphDiagram;
 
-    fn run(self, _: &mut Files, reply: &dyn Fn(&GraphLayout)) {
-        reply(&GraphLayout::new(&self.graph, &self.sizes));
+    fn run(self, _: &mut Files, reply: &dyn Fn(&GraphDiagram)) {
+        reply(&GraphDiagram::new(&self.story, self.is_prepared, &self.options));
     }
 }

@@ -4,6 +4,8 @@
 mod analyse;
 mod client;
 mod drawn;
+mod encoded;
+mod export;
 mod files;
 mod layout;
 mod repair;
@@ -13,6 +15,8 @@ mod survey;
 pub use analyse::{Analyse, Analysis, AnalysisReply, FileSummary};
 pub use client::{JobEvent, WorkerScript, use_job, use_worker};
 pub use drawn::Drawn;
+pub use encoded::Encoded;
+pub use export::{Export, ExportReply, Form, light};
 pub use files::Files;
 pub use layout::LayOut;
 pub use repair::{Fate, Repair, RepairResult};
@@ -22,8 +26,13 @@ pub use survey::{MEASURES, Survey, SurveyRow, title};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub const JOBS: &[Handler] =
-    &[handler::<Analyse>(), handler::<Survey>(), handler::<LayOut>(), handler::<Repair>()];
+pub const JOBS: &[Handler] = &[
+    handler::<Analyse>(),
+    handler::<Survey>(),
+    handler::<LayOut>(),
+    handler::<Export>(),
+    handler::<Repair>(),
+];
 
 pub trait Job: Serialize + DeserializeOwned + 'static {
     /// Tells this kind of job from the others.
@@ -35,10 +44,10 @@ pub trait Job: Serialize + DeserializeOwned + 'static {
 }
 
 /// Messages are flat bytes: they move without a copy, and have no depth for a browser to refuse.
-fn encode(message: &impl Serialize) -> js_sys::Uint8Array {
-    postcard::to_allocvec(message).expect("messages are plain data").as_slice().into()
+fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(message).expect("messages are plain data")
 }
 
-fn decode<T: DeserializeOwned>(bytes: &js_sys::Uint8Array) -> T {
-    postcard::from_bytes(&bytes.to_vec()).expect("both ends are the same module")
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("both ends are the same module")
 }

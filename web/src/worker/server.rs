@@ -12,7 +12,7 @@ pub struct Handler {
 }
 
 pub const fn handler<J: Job>() -> Handler {
-    Handler { name: J::NAME, run: |job, files| decode::<J>(job).run(files, &send::<J>) }
+    Handler { name: J::NAME, run: |job, files| decode::<J>(&job.to_vec()).run(files, &send::<J>) }
 }
 
 thread_local! {
@@ -24,7 +24,7 @@ fn scope() -> DedicatedWorkerGlobalScope {
 }
 
 fn send<J: Job>(reply: &J::Reply) {
-    let bytes = encode(reply);
+    let bytes = Uint8Array::from(&*encode(reply));
     scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
 }
 
@@ -34,7 +34,7 @@ pub fn serve(handler: &Handler, job: &Uint8Array, manifest: &Uint8Array, content
         scope().post_message(&panic.to_string().into()).ok();
     }));
     FILES.with_borrow_mut(|files| {
-        files.update(decode(manifest), contents);
+        files.update(decode(&manifest.to_vec()), contents);
         (handler.run)(job, files);
     });
     scope().post_message(&JsValue::NULL).unwrap_throw();

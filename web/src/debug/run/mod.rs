@@ -241,7 +241,7 @@ impl Mode for Run {
 
     /// Another strategy runs the same path, from the last branch.
     fn analysed(&self, state: &State) -> Action {
-        let Some(story) = state.analysis.as_ref().map(|it| it.story.clone()) else {
+        let Some(story) = state.analysis.as_ref().map(|it| it.story.value.clone()) else {
             return Action::Leave;
         };
         let mut linked = vec![self.seed, 0];
