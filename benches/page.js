@@ -1,10 +1,10 @@
-// The built page in headless Chromium: layout beside its peers, opening, frames and loading.
+// The built page in headless Chromium: layout beside its peers, opening, frames, tools and loading.
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { App, dist, launch, serve } from "../tests/browser/harness.js";
 import { PEERS, timePeer } from "./peers.js";
-import { timeFirstStep, timeFrames, timeLayouts, timeOpening } from "./probes.js";
+import { timeFirstStep, timeFrames, timeLayouts, timeOpening, timeTask } from "./probes.js";
 import { graph, ms, row, seed, table } from "./support.js";
 
 /** iongraph is no package, so its figures are quoted: see docs/speed.md. */
@@ -101,6 +101,61 @@ async function frames() {
   });
 }
 
+/** A SPIR-V module without its OpLoopMerge and OpSelectionMerge. @param {Buffer} bytes */
+function withoutMerges(bytes) {
+  const kept = [bytes.subarray(0, 20)];
+  for (let at = 20, end = 0; at < bytes.length; at = end) {
+    end = at + 4 * bytes.readUInt16LE(at + 2);
+    if (![246, 247].includes(bytes.readUInt16LE(at))) kept.push(bytes.subarray(at, end));
+  }
+  return Buffer.concat(kept);
+}
+
+/**
+ * Uses each tool once, on a graph and then on the SPIR-V that the page exports for it.
+ * @param {import("playwright-core").Page} page @param {number} blocks
+ */
+async function useTools(page, blocks) {
+  page.setDefaultTimeout(300_000);
+  const [app, cells] = [new App(page), new Map()];
+  /** @param {string} name @param {string} result @param {() => Promise<unknown>} act */
+  const time = async (name, result, act) => {
+    const watch = await page.evaluateHandle(timeTask, result);
+    await act();
+    const [whole, longest] = await watch.evaluate((it) => it.times);
+    cells.set(name, `${ms(whole)}, ${ms(longest)}`);
+  };
+  /** @param {string} name */
+  const click = (name) => page.getByRole("button", { name }).last().click();
+  await open(page, graph("shader", blocks), "a");
+  await app.press("b");
+  await time("fold to a neighbourhood", ".folded", () => click("Focus on the selection"));
+  await app.press("Escape", "Home", "End");
+  await click("Export");
+  await time("export the graph as SVG", "main", () => click("Control-flow graph as SVG"));
+  await click("Export");
+  const saved = page.waitForEvent("download", (it) => it.suggestedFilename().endsWith(".spv"));
+  await time("export SPIR-V", "main", () => click("SPIR-V"));
+  const valid = readFileSync(await (await saved).path());
+  const broken = withoutMerges(valid);
+  await time("open that in Inspect", ".row.statement", () => app.bring({ "a.spv": valid }));
+  await page.locator(".strategy > button").click();
+  await time("change the strategy", ".row.statement", () => click("ramsey"));
+  await app.bring({ "b.spv": broken });
+  await time("repair it without merges", "dialog .lines", () => click("Repair the module"));
+  await app.press("Escape");
+  await time("check the two", ".pair .node", () => app.bring({ before: broken, after: valid }));
+  return cells;
+}
+
+async function tools() {
+  const title = "From a click to the result, and the longest frame meanwhile";
+  table(title, ["action", "100 blocks", "10,000"]);
+  const small = await onFreshPage((page) => useTools(page, 100));
+  const large = await onFreshPage((page) => useTools(page, 10_000));
+  for (const [name, cell] of small) row([name, cell, large.get(name)]);
+}
+
 /** @param {string} name */
 function gzipped(name) {
   const file = gzipSync(readFileSync(path.join(dist, name)));
@@ -137,7 +192,7 @@ async function loading() {
 
 console.log(`\nThe page in Chromium ${browser.version()}, with SEED=${seed}`);
 const chosen = process.argv.slice(2);
-for (const part of [layout, opening, frames, loading]) {
+for (const part of [layout, opening, frames, tools, loading]) {
   if (chosen.length === 0 || chosen.includes(part.name)) await part();
 }
 await browser.close();

@@ -87,6 +87,27 @@ export async function timeFrames(action) {
   return times;
 }
 
+/**
+ * Times the next click or choice of files, until no work is left and `result` is painted. The second
+ * time is the longest between two frames, for which the page does not respond.
+ * @param {string} result
+ */
+export function timeTask(result) {
+  const measure = async () => {
+    await new Promise((begun) => {
+      for (const kind of ["click", "change"]) addEventListener(kind, begun, true);
+    });
+    const times = [performance.now()];
+    do {
+      await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+      times.push(performance.now());
+    } while (document.querySelector(".work") || !document.querySelector(result));
+    const gaps = times.slice(1).map((time, frame) => time - times[frame]);
+    return [performance.now() - times[0], Math.max(...gaps)];
+  };
+  return { times: measure() };
+}
+
 /** Steps back as soon as there is a step, and gives the time since navigation once that shows. */
 export async function timeFirstStep() {
   const narration = () => document.querySelector("[data-narration]")?.textContent;
