@@ -148,6 +148,16 @@ fn plain_graphs_have_no_crossings() {
     }
 }
 
+/// Graphviz draws these with 478 and 940 crossings.
+#[test]
+fn graphs_with_jumps_have_few_crossings() {
+    for (family, most) in [(Family::Goto, 717), (Family::Shader, 260)] {
+        let graphs = (0..20).map(|index| family.generate(20 + 10 * index as usize, 300 + index));
+        let count: usize = graphs.map(|graph| crossings_of(&graph)).sum();
+        assert!(count <= most, "{family:?} {count}");
+    }
+}
+
 #[test]
 fn a_graph_that_is_not_planar_has_a_crossing() {
     let utilities = "e -> a, b, c\na -> x, y, z\nb -> x, y, z\nc -> x, y, z";

@@ -1,7 +1,7 @@
 //! Lays out any control-flow graph so that it reads like code, in near-linear time.
 //!
-//! 1. [`rows`] gives each block a row and picks a spanning tree.
-//! 2. [`sides`] decides which way each branch goes, so that edges need not cross.
+//! 1. [`rows`] gives each block a row, and [`stems`] picks a spanning tree.
+//! 2. [`sides`] decides which way each branch goes, so that few edges cross.
 //! 3. [`strips`] lists what stands upright (blocks, long edges, loop walls) from left to right.
 //! 4. [`columns`] lines strips up and gives each its x.
 //! 5. [`channels`] plans the level runs between rows, and [`tracks`] stacks them.
@@ -9,12 +9,17 @@
 
 mod channels;
 mod columns;
+mod forks;
+mod max_cut;
 mod parity;
+mod range_sums;
 mod routes;
 mod rows;
 mod sides;
+mod stems;
 mod strip_set;
 mod strips;
+mod ties;
 mod tracks;
 
 use super::{Index, Point, Rect, Size};

@@ -1,5 +1,6 @@
 //! Gives each block the highest row that is below its sources, and below the loops that they leave.
 
+use super::stems;
 use crate::analysis::{DepthFirst, LoopId, Loops};
 use crate::ir::{BlockId, Edge, Graph, Id, IdVec, Lists, id};
 
@@ -65,12 +66,13 @@ impl Rows {
             bottoms: IdVec::filled(0, loops.len()),
             above: Lists::grouped(graph.len(), ids.clone().map(|id| (links[id].lower, id))),
             below: Lists::grouped(graph.len(), ids.map(|id| (links[id].upper, id))),
-            stems: IdVec::filled(None, graph.len()),
+            stems: IdVec::default(),
             places,
             links,
             spins,
         };
         rows.descend(loops, &order);
+        rows.stems = stems::pick(loops, &rows, &order);
         rows
     }
 
@@ -87,11 +89,6 @@ impl Rows {
             }
             self.of[block] = row;
             self.count = self.count.max(row as usize + 1);
-            self.stems[block] = self.above[block].iter().copied().max_by_key(|&link| {
-                let upper = self.links[link].upper;
-                let is_inside = loops.around(block).is_none_or(|id| loops.holds(id, upper));
-                (is_inside, loops.reaches(upper), self.of[upper])
-            });
             let Some(mut id) = loops.innermost(block) else { continue };
             self.bottoms[id] = self.bottoms[id].max(row);
             let finishes = |id| order.get(place + 1).is_none_or(|&next| !loops.holds(id, next));

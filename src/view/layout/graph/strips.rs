@@ -3,8 +3,8 @@
 //! A long edge is a single strip, however many rows it passes, and neighbouring edges to one block
 //! share theirs. One sweep down the rows finds which strips ever stand side by side.
 
+use super::forks::Branch;
 use super::rows::{LinkId, RowId, Rows};
-use super::sides::Branch;
 use super::strip_set::StripSet;
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Exit, Graph, Id, IdVec, Lists, id};

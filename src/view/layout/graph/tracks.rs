@@ -100,12 +100,14 @@ impl Channel<'_> {
     /// Orders neighbouring nets where one has to pass below the other.
     fn level_neighbours(&mut self) {
         let levels = &mut self.levels;
-        for pair in self.nets.windows(2) {
+        // Two that swap places cross once, whichever is lower.
+        let pairs = self.nets.windows(2).filter(|pair| pair[0].bottoms[0] < pair[1].bottoms[1]);
+        for pair in pairs.clone() {
             if !pair[0].ducks_under(pair[1]) && pair[0].tops[1] + CLEARANCE > pair[1].bottoms[0] {
                 levels[pair[1].id] = levels[pair[0].id] + 1;
             }
         }
-        for pair in self.nets.windows(2).rev().filter(|pair| pair[0].ducks_under(pair[1])) {
+        for pair in pairs.rev().filter(|pair| pair[0].ducks_under(pair[1])) {
             levels[pair[0].id] = levels[pair[0].id].max(levels[pair[1].id] + 1);
         }
     }
