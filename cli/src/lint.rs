@@ -95,23 +95,9 @@ fn report(input: &Input, chosen: &Chosen, options: &Options) -> Report {
 }
 
 fn to_json(file: &str, function: &Function, finding: &Finding, reporter: &Reporter) -> Value {
-    let place = finding.span.map(|span| reporter.line_and_column(span));
-    json!({
-        "file": file,
-        "function": function.name,
-        "kind": finding.kind.name(),
-        "severity": finding.severity.name(),
-        "message": finding.sentence.to_string(),
-        "line": place.map(|(line, _)| line),
-        "column": place.map(|(_, column)| column),
-        "source": finding.line.map(|line| json!({
-            "file": function.sources[line.file].path,
-            "line": line.number,
-        })),
-        "block": finding.block.map(|block| function.block_name(block)),
-        "witness": Vec::from_iter(finding.witness.iter().map(|&block| function.block_name(block))),
-        "fix": finding.fix.as_ref().map(ToString::to_string),
-    })
+    let mut entry = json!(finding.entry(function, |span| Some(reporter.line_and_column(span))));
+    entry["file"] = file.into();
+    entry
 }
 
 fn write(reports: &[Report], functions: usize, is_json: bool) -> io::Result<()> {

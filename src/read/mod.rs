@@ -28,7 +28,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
-pub use pair::{Refusal, check_pair, check_sources, could_be_pair};
+pub use pair::{Refusal, check_pair, check_programs, check_sources, could_be_pair};
 pub use preprocessing::{Define, Dependencies, Header, Include, Parsed};
 
 /// The largest input, in bytes.

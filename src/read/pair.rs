@@ -91,7 +91,12 @@ fn whole(source: &Source) -> Result<Module, Diagnostic> {
     module.problems.first().cloned().map_or(Ok(module), Err)
 }
 
-fn check_programs(graphs: Module, text: &str, only: Option<&str>) -> Result<Report, Diagnostic> {
+/// Holds each function of a module, or only one, against its program in our JSON or text form.
+pub fn check_programs(
+    graphs: Module,
+    text: &str,
+    only: Option<&str>,
+) -> Result<Report, Diagnostic> {
     let (written, mut report) = (program::split(text)?, Report::default());
     let is_single = written.len() == 1 && (graphs.functions.len() == 1 || only.is_some());
     for function in graphs.functions.iter().filter(|it| only.is_none_or(|name| name == it.name)) {

@@ -1,34 +1,15 @@
-// Each way of getting Structurizer, used from a folder that knows nothing of this checkout.
+// Each way of getting the program, used from a folder that knows nothing of this checkout.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../browser/harness.js";
-import { scenario, scratch } from "../browser/suite.js";
-
-const away = scratch();
-
-// Compiled dependencies are kept between runs, and the same files make the same commit.
-const env = {
-  ...process.env,
-  CARGO_TARGET_DIR: path.join(root, "target"),
-  STRUCTURIZER_WASM_TARGET_DIR: path.join(root, "target/install/wasm"),
-  GIT_AUTHOR_DATE: "2020-01-01T00:00Z",
-  GIT_COMMITTER_DATE: "2020-01-01T00:00Z",
-};
-const run = (command, args, cwd = away) =>
-  execFileSync(command, args, { cwd, env, encoding: "utf8" });
-const packages = path.join(root, "target/packages");
-const built = (ending) =>
-  path.join(
-    packages,
-    readdirSync(packages).find((name) => name.endsWith(ending)),
-  );
+import { scenario } from "../browser/suite.js";
+import { away, built, run } from "./support.js";
 
 async function views(program, app) {
   const name = 'a "loop" & <more>.cfg';
@@ -115,16 +96,3 @@ scenario(
   },
   { url: null },
 );
-
-test("the JavaScript package installs, type-checks and runs in Node", () => {
-  writeFileSync(path.join(away, "package.json"), '{ "type": "module" }');
-  run("npm", ["install", "--offline", "--no-audit", built(".tgz")]);
-  cpSync(path.join(import.meta.dirname, "consumer.ts"), path.join(away, "consumer.ts"));
-  const types = ["--typeRoots", path.join(root, "node_modules/@types"), "--types", "node"];
-  const options = ["--strict", "--module", "nodenext", "--target", "esnext", ...types];
-  run(path.join(root, "node_modules/.bin/tsc"), [...options, "consumer.ts"]);
-  assert.equal(
-    run("node", ["consumer.js", path.join(root, "tests/data/files/terrain.dxil")]),
-    "done\n",
-  );
-});

@@ -4,6 +4,7 @@
 //! effect on this file, and what is merely worth knowing is a [`Severity::Note`].
 
 mod depth;
+mod entry;
 mod finding;
 mod invalid;
 mod lanes;
@@ -12,6 +13,7 @@ mod miscompiles;
 mod refusals;
 mod tally;
 
+pub use entry::Entry;
 pub use finding::{Finding, Kind, Severity};
 pub use tally::Tally;
 

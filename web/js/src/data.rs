@@ -1,27 +1,12 @@
-//! Results as plain, flat values that speak of blocks by name.
+//! A run's results as plain, flat values that speak of blocks by name.
 
 use serde::Serialize;
 use std::borrow::Cow;
-use structurizer::ir::{BlockId, Diagnostic, LineIndex};
+use structurizer::ir::{BlockId, Function};
 use structurizer::story::{Moment, Story};
-use structurizer::strategy::Names;
+use structurizer::strategy::{Names, Structure};
 use structurizer::verify;
 use structurizer::view::listing::{self, Mark, RowOptions};
-
-#[derive(Serialize)]
-pub struct Problem {
-    message: String,
-    help: String,
-    line: Option<usize>,
-    column: Option<usize>,
-}
-
-impl Problem {
-    pub fn new(fault: &Diagnostic, text: &str, lines: &LineIndex) -> Self {
-        let (line, column) = fault.span.map(|span| lines.line_and_column(span, text)).unzip();
-        Self { message: fault.message.clone(), help: fault.help.clone(), line, column }
-    }
-}
 
 #[derive(Serialize)]
 pub struct Outcome<'a> {
@@ -61,7 +46,7 @@ struct Row<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Counts {
+pub struct Counts {
     natural_loops: usize,
     synthetic_loops: usize,
     trampolines: usize,
@@ -79,16 +64,15 @@ impl<'a> Outcome<'a> {
             end: interval.end,
             synthetic: structure.loop_of(label).is_none(),
         });
-        let fallback = structure.prepared.splitting_note();
         Self {
             name: &story.function.name,
-            notes: story.function.notes.iter().cloned().chain(fallback).collect(),
+            notes: notes(&story.function, structure),
             blocks: structure.prepared.graph.blocks().map(|id| block(story, id)).collect(),
             order: named(story.names(), story.chart.order.blocks()),
             intervals: intervals.collect(),
             program: rows(story, &end, false),
             lowered: rows(story, &end, true),
-            counts: counts(story),
+            counts: counts(structure),
         }
     }
 }
@@ -127,8 +111,12 @@ fn rows<'a>(story: &'a Story, moment: &Moment, is_lowered: bool) -> Vec<Row<'a>>
         .collect()
 }
 
-fn counts(story: &Story) -> Counts {
-    let counts = story.structure.counts();
+pub fn notes(function: &Function, structure: &Structure) -> Vec<String> {
+    function.notes.iter().cloned().chain(structure.prepared.splitting_note()).collect()
+}
+
+pub fn counts(structure: &Structure) -> Counts {
+    let counts = structure.counts();
     Counts {
         natural_loops: counts.natural_loops,
         synthetic_loops: counts.synthetic_loops,
@@ -136,7 +124,7 @@ fn counts(story: &Story) -> Counts {
         copies: counts.copies,
         overhead: counts.overhead(),
         depth: counts.depth,
-        repairs: story.structure.prepared.repairs.count(),
+        repairs: structure.prepared.repairs.count(),
     }
 }
 

@@ -1,4 +1,4 @@
-// What a user of the JavaScript package would write. Each literal is held to the declared type,
+// What a page that shows the steps would write. Each literal is held to the declared type,
 // and then the value to the literal.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -65,7 +65,7 @@ assert.deepEqual(steps.find(({ stage }) => stage === "Order")?.ready, ["b"]);
 assert.deepEqual(steps.at(-1)?.program, outcome.program);
 assert.throws(() => run.step(run.stepCount), RangeError);
 
-const hull = new Input(readFileSync(process.argv[2]));
+const hull = new Input(readFileSync(`${process.argv[2]}/terrain.dxil`));
 assert.equal(hull.functions.length, 2);
 assert.deepEqual(hull.problems, []);
 assert.equal(hull.structurize(hull.functions[1], "vkd3d").outcome().name, hull.functions[1]);
