@@ -2,7 +2,7 @@
 
 mod wasm;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use std::fs;
@@ -11,7 +11,10 @@ pub use wasm::Build;
 use wasm::Module;
 
 /// What the site is made from, relative to the workspace.
-pub const SOURCES: [&str; 5] = ["Cargo.lock", "Cargo.toml", "index.html", "src", "web"];
+pub const SOURCES: [&str; 6] = ["Cargo.lock", "Cargo.toml", "index.html", "src", "web", LICENCES];
+
+/// Ours and those of the libraries. They are inside the page, so that no copy of it lacks them.
+const LICENCES: &str = "THIRD-PARTY-LICENSES.txt";
 
 /// The files that [`site`] writes.
 pub const SITE: [&str; 3] = ["index.html", "structurizer.wasm", "structurizer.html"];
@@ -43,7 +46,10 @@ pub fn deflate_module(build: &Build, out: &Path) -> Result<()> {
 fn html(workspace: &Path, module: &Module) -> Result<String> {
     let source = |path| read(&workspace.join(path));
     let styles = styles(&workspace.join("web/styles"))? + &source("src/view/draw/style.css")?;
+    let licences = source(LICENCES)?;
+    ensure!(!licences.to_lowercase().contains("script>"), "a licence would end its element");
     Ok(source("index.html")?
+        .replacen("LICENCE_TEXTS", &licences, 1)
         .replacen("MODULE_BYTES", &module.wasm.len().to_string(), 1)
         .replacen("/* styles */", &styles, 1)
         .replacen("/* start */", &source("web/start.js")?, 1)

@@ -16,6 +16,7 @@ pub fn Help() -> Html {
     let mode_keys = use_store().mode.as_ref().map_or(&[][..], |mode| mode.keys());
     let term = |kind: LegendEntry| html! { <><dt>{ kind.glyph() }{ kind.name }</dt><dd>{ kind.meaning }</dd></> };
     html! {
+        <>
         <div class="halves">
             <section>
                 <h3>{ "What this is" }</h3>
@@ -42,7 +43,16 @@ pub fn Help() -> Html {
                 <dl>{ for crate::canvas::KEYS.iter().map(|(keys, meaning)| binding(keys, meaning)) }</dl>
             </section>
         </div>
+        <details>
+            <summary>{ "Licences" }</summary>
+            <pre>{ licences() }</pre>
+        </details>
+        </>
     }
+}
+
+fn licences() -> Option<String> {
+    crate::browser::document().get_element_by_id("licences")?.text_content()
 }
 
 fn binding(keys: &[&str], meaning: &str) -> Html {
