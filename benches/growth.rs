@@ -2,6 +2,9 @@
 //!
 //! Each run has a process of its own. In one process, only the small graph would find its memory
 //! warm.
+//!
+//! `cargo bench --bench growth -- JOB [reversed|shuffled]` times `json`, `text` or `steps` in place
+//! of `stats`, and lists the blocks in another order.
 
 #[expect(dead_code, reason = "a run here is never repeated in its process")]
 mod support;
@@ -24,16 +27,16 @@ use structurizer::write;
 static MEMORY: Cap<MiMalloc> = Cap::new(MiMalloc, usize::MAX);
 
 const SIZES: [usize; 2] = [10_000, 100_000];
-const JOBS: [&str; 4] = ["stats", "json", "text", "steps"];
 const RUNS: usize = 5;
-/// A wild graph is often cut off near its entry, so several are tried.
-const WILD_SEEDS: u64 = 20;
 
 fn main() {
-    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [flag, job, strategy] if flag == "--once" => once(job, Strategy::named(strategy).unwrap()),
-        _ => {
-            Strategy::ALL.into_iter().for_each(table);
+    let arguments = Vec::from_iter(std::env::args().skip(1).filter(|it| it != "--bench"));
+    match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+        ["--once", job, strategy] => once(job, Strategy::named(strategy).unwrap()),
+        [job] => table(job, "generated"),
+        [job, order, ..] => table(job, order),
+        [] => {
+            table("stats", "generated");
             awkward_table();
         }
     }
@@ -66,51 +69,34 @@ fn awkward_table() {
     }
 }
 
-fn table(strategy: Strategy) {
-    println!(
-        "\n{}: time at 100,000 blocks, and its growth as listed / reversed / shuffled\n",
-        strategy.name()
-    );
-    println!(
-        "| family | {} | memory |\n| --- |{}",
-        JOBS.join(" | "),
-        " ---: |".repeat(JOBS.len() + 1)
-    );
+fn table(job: &str, order: &str) {
+    println!("\n{job}, in {order} order: the time at 100,000 blocks, and its growth from 10,000\n");
+    let names = Strategy::ALL.map(Strategy::name).join(" | ");
+    println!("| family | {names} | memory |\n| --- |{}", " ---: |".repeat(Strategy::ALL.len() + 1));
+    // A wild graph is often cut off near its entry.
     for family in Family::ALL.into_iter().filter(|&family| family != Family::Wild) {
-        let [small, large] =
-            SIZES.map(|size| listings(&family.generate(size, support::first_seed())));
+        let texts = SIZES.map(|size| listing(&family.generate(size, support::first_seed()), order));
         let mut memory = 0.0;
         print!("| {family:?} |");
-        for job in JOBS {
-            let [listed, reversed, shuffled] = [0, 1, 2].map(|listing| {
-                let [small, large] =
-                    [&small, &large].map(|texts| measure(job, &texts[listing], strategy));
-                memory = f64::max(memory, large.1 / small.1);
-                (large.0, large.0 / small.0)
-            });
-            print!(
-                " {:.0} ms, {:.0}x / {:.0}x / {:.0}x |",
-                listed.0, listed.1, reversed.1, shuffled.1
-            );
+        for strategy in Strategy::ALL {
+            let [small, large] = texts.each_ref().map(|text| measure(job, text, strategy));
+            memory = f64::max(memory, large.1 / small.1);
+            print!(" {:.0} ms, {:.0}x |", large.0, large.0 / small.0);
         }
         println!(" {memory:.1}x |");
     }
-    let wild = |seed| {
-        write::cfg::to_string(&Family::Wild.generate(SIZES[0], support::first_seed() + seed))
-    };
-    let times = (0..WILD_SEEDS).map(|seed| measure("stats", &wild(seed), strategy).0);
-    println!(
-        "\nWild, 10,000 blocks, stats, the slowest of {WILD_SEEDS}: {:.0} ms",
-        times.fold(0.0, f64::max)
-    );
 }
 
-/// The graph as text: as generated, reversed and shuffled.
-fn listings(graph: &Graph) -> [String; 3] {
-    let mut orders = [(); 3].map(|()| graph.blocks().collect::<Vec<_>>());
-    orders[1][1..].reverse();
-    fastrand::Rng::with_seed(support::first_seed()).shuffle(&mut orders[2][1..]);
-    orders.map(|order| write::cfg::to_string(&relisted(graph, &order)))
+/// The graph as text, with the blocks after its entry in some order.
+fn listing(graph: &Graph, order: &str) -> String {
+    let mut blocks = Vec::from_iter(graph.blocks());
+    match order {
+        "generated" => {}
+        "reversed" => blocks[1..].reverse(),
+        "shuffled" => fastrand::Rng::with_seed(support::first_seed()).shuffle(&mut blocks[1..]),
+        _ => panic!("there is no order {order:?}"),
+    }
+    write::cfg::to_string(&relisted(graph, &blocks))
 }
 
 /// The best milliseconds and peak bytes, from text to output.
@@ -151,10 +137,11 @@ fn run(job: &str, function: Function, strategy: Strategy) -> io::Result<()> {
     match job {
         "stats" => write::stats::write(&mut out, names),
         "json" => write::json::write(&mut out, names),
-        _ => write::text::write(
+        "text" => write::text::write(
             &mut out,
             names,
             &Rows::new(None).marked(&structure.labelled, &structure.crossings, |_| true),
         ),
+        _ => panic!("there is no job {job:?}"),
     }
 }

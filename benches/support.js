@@ -4,15 +4,22 @@ import { execFileSync } from "node:child_process";
 
 export const seed = Number(process.env.SEED ?? Date.now() % 100_000);
 
-/** @param {string} family @param {number} blocks @param {number} variant */
-export function graph(family, blocks, variant = 0) {
+/** What the `graph` example prints. @param {(string | number)[]} request */
+function generate(...request) {
   const cargo = ["run", "--quiet", "--package", "structurizer", "--example", "graph", "--"];
-  const request = [family, String(blocks), String(seed + variant)];
-  return execFileSync("cargo", [...cargo, ...request], {
+  return execFileSync("cargo", [...cargo, ...request.map(String)], {
     cwd: import.meta.dirname,
     maxBuffer: 2 ** 28,
-  }).toString();
+  });
 }
+
+/** @param {string} family @param {number} blocks @param {number} variant */
+export const graph = (family, blocks, variant = 0) =>
+  generate(family, blocks, seed + variant).toString();
+
+/** Such a graph as a program that computes.
+ * @param {"llvm" | "spirv"} form @param {string} family @param {number} blocks */
+export const program = (form, family, blocks) => generate(family, blocks, seed, form);
 
 /** @param {number} time */
 export const ms = (time) =>

@@ -1,10 +1,9 @@
-//! How fast each reader is, from bytes to functions: `cargo bench --bench read [FILTER]`.
+//! How fast each reader is, from bytes to functions. An argument picks readers by name.
 //!
 //! Each format is given a generated shader of 30 blocks, and one of 30,000. Source code is a
 //! real shader, once and repeated. DXIL is one of the tests' files, since only DXC can write it.
 
-mod support;
-
+use crate::support;
 use rspirv::binary::Assemble;
 use rspirv::spirv::{FunctionControl, SelectionControl};
 use std::fmt::Write;
@@ -31,14 +30,9 @@ const FORMATS: [(&str, Writer); 10] = [
     ("DOT, labelled", |blocks| dot(blocks, &"  %sum = add nsw i32 %left, %right\\l".repeat(4))),
 ];
 
-/// The program's allocator.
-#[global_allocator]
-static MEMORY: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-fn main() {
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let is_wanted = |name: &str| filter.as_ref().is_none_or(|filter| name.contains(filter));
-    println!("| reader | bytes | ms | MB/s | time beside `graphviz_rust::parse` |");
+pub fn run(filters: &[String]) {
+    let is_wanted = |name: &str| filters.iter().all(|filter| name.contains(filter));
+    println!("\n| reader | bytes | ms | MB/s | time beside `graphviz_rust::parse` |");
     println!("| --- | ---: | ---: | ---: | ---: |");
     for (name, write) in FORMATS.into_iter().filter(|(name, _)| is_wanted(name)) {
         for size in [30, 30_000] {
@@ -46,13 +40,13 @@ fn main() {
         }
     }
     if is_wanted("source code") {
-        let shader = include_str!("../tests/data/files/raymarch.ps.hlsl");
+        let shader = include_str!("../../tests/data/files/raymarch.ps.hlsl");
         for copies in [1, 2000] {
             report("source code", shader.repeat(copies).as_bytes());
         }
     }
     if is_wanted("DXIL") {
-        report("DXIL", include_bytes!("../tests/data/files/terrain.dxil"));
+        report("DXIL", include_bytes!("../../tests/data/files/terrain.dxil"));
     }
 }
 

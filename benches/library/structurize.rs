@@ -2,8 +2,7 @@
 //!
 //! Given files, it times those in place of generated graphs.
 
-mod support;
-
+use crate::support;
 use std::hint::black_box;
 use std::process::Command;
 use std::time::Duration;
@@ -17,14 +16,8 @@ const VKD3D: [(usize, f64, f64); 4] =
     [(30, 0.015, 0.28), (100, 0.062, 1.0), (1000, 6.0, 73.0), (10_000, 850.0, 7000.0)];
 const SEEDS: u64 = 5;
 
-/// The program's allocator.
-#[global_allocator]
-static MEMORY: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-fn main() {
-    let arguments: Vec<_> =
-        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    match &arguments[..] {
+pub fn run(arguments: &[String]) {
+    match arguments {
         [flag, strategy, input] if flag == "--once" => {
             let strategy = Strategy::named(strategy).unwrap();
             graphs(input).iter().for_each(|graph| counted(graph, strategy));
@@ -77,7 +70,7 @@ fn instructions(input: &str, strategy: Strategy) -> Option<f64> {
     let output = Command::new("valgrind")
         .args(["--tool=callgrind", "--callgrind-out-file=/dev/null", "--toggle-collect=*::counted"])
         .arg(std::env::current_exe().ok()?)
-        .args(["--once", strategy.name(), input])
+        .args(["structurize", "--once", strategy.name(), input])
         .output()
         .ok()?;
     let report = String::from_utf8(output.stderr).ok()?;

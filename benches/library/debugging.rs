@@ -1,7 +1,6 @@
 //! How long running, waves, comparing, shrinking and writing shaders take on large graphs.
 
-mod support;
-
+use crate::support;
 use std::convert::Infallible;
 use std::time::Duration;
 use structurizer::analysis::NextEdges;
@@ -18,7 +17,7 @@ use structurizer::write::{spirv, vkd3d};
 
 const BUDGET: Duration = Duration::from_millis(100);
 
-fn main() {
+pub fn run() {
     println!("\nDebugging tools, in ms. A shrink also gives the blocks that are left.\n");
     println!(
         "| family | blocks | run to the last block | wave of 32 | ambiguities | compare | SPIR-V \

@@ -1,9 +1,6 @@
 //! Readable code: how long it takes, and how long it is beside SPIRV-Cross's.
 //!
-//! `cargo bench --bench code -- FOLDER` measures the `.spv` files of a folder too, and needs
-//! `spirv-cross` on the path.
-
-mod support;
+//! Given folders, it measures their `.spv` files too.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -13,12 +10,12 @@ use structurizer::generate::Family;
 use structurizer::ir::{Graph, Id};
 use structurizer::strategy::{Names, Strategy, Structure};
 use structurizer::view::listing::Code;
-use support::{best_time, first_seed};
+use crate::support::{best_time, first_seed};
 
 const BUDGET: Duration = Duration::from_millis(500);
 
-fn main() {
-    println!("blocks  instructions  strategy  code and rows, ms");
+pub fn run(folders: &[String]) {
+    println!("\nblocks  instructions  strategy  code and rows, ms");
     for blocks in [1_000, 10_000, 100_000] {
         let text = llvm(&Family::Shader.generate(blocks, first_seed()));
         let function = &structurizer::parse(text.as_bytes()).unwrap().functions[0];
@@ -31,9 +28,7 @@ fn main() {
             println!("{blocks:6}  {instructions:12}  {:8}  {time:17.1}", strategy.name());
         }
     }
-    if let Some(folder) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
-        compare_sizes(Path::new(&folder));
-    }
+    folders.iter().for_each(|folder| compare_sizes(Path::new(folder)));
 }
 
 /// Each block has a phi and five other instructions.
