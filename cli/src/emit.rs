@@ -29,7 +29,7 @@ pub fn run(options: &Emit) -> Result<(), Failure> {
     }
     check_terminal(options.form)?;
     let reporter = chosen.reporter();
-    remarks::report(&chosen.functions, chosen.linter(options.strategy), &reporter);
+    remarks::report(&chosen.functions, chosen.linter(options.options()), &reporter);
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     write_all(&mut out, &chosen.functions, options)
         .map_err(|error| Failure::of_writing(error, &reporter))?;
@@ -81,54 +81,78 @@ pub fn write_all(out: &mut impl Write, functions: &[Function], options: &Emit) -
 }
 
 fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Result<()> {
-    let has_values = match options.form {
-        Form::Text => options.lowered,
-        form => matches!(form, Form::Ir | Form::Json),
+    let structurized = || {
+        let structure = Structure::of(function, options.options());
+        remarks::splitting(Names { function, structure: &structure });
+        structure
     };
-    let ssa = if has_values { ssa::form(function).map_err(io::Error::other)? } else { None };
-    let function = ssa.as_ref().unwrap_or(function);
-    let structure = &Structure::of(function, options.options());
-    if let Some(note) = structure.prepared.splitting_note() {
-        console::say(&format!("note: in `{}`: {note}", Printable(&function.name)));
-    }
-    let names = Names { function, structure };
-    // A shader is refused instead, and only for the limit of its own language.
-    if matches!(options.form, Form::Text | Form::Code | Form::Json | Form::Stats | Form::Ir)
-        && let Some(warning) = structure.program.depth_warning()
-    {
-        console::say(&format!("warning: `{}` {warning}", Printable(&function.name)));
-    }
     match options.form {
-        Form::Text => {
-            let has_instructions = options.instructions || function.is_source;
-            let rows = Rows::new(has_instructions.then_some(function)).with_copies(function);
-            let rows = if options.lowered {
-                rows.lowered(&structure.program)
-            } else {
-                rows.marked(&structure.labelled, &structure.crossings, |_| true)
-            };
-            text::write(out, names, &rows)
-        }
-        Form::Vkd3d => vkd3d::write(out, &Story::record(function.clone(), options.options())),
-        Form::Code => code::write(out, names),
-        Form::Json => json::write(out, names),
-        Form::Ir => ir::write(out, names),
-        Form::Stats => stats::write(out, names),
+        Form::Cfg => out.write_all(cfg::to_string(&function.graph).as_bytes()),
+        Form::Dot => dot::write(out, function, options.instructions),
         Form::BrilDom => bril::write(out, function, Relation::Dominators),
         Form::BrilTree => bril::write(out, function, Relation::Tree),
         Form::BrilFront => bril::write(out, function, Relation::Frontiers),
-        Form::Cfg => out.write_all(cfg::to_string(&function.graph).as_bytes()),
-        Form::Dot => dot::write(out, function, options.instructions),
         Form::Svg | Form::Tikz | Form::Handout => {
             pictures::write(out, std::slice::from_ref(function), options)
         }
+        Form::Vkd3d => {
+            let story = Story::record(function.clone(), options.options());
+            remarks::splitting(story.names());
+            vkd3d::write(out, &story)
+        }
+        // A shader that nests too deeply is refused, and only for the limit of its own language.
         Form::Spirv => {
-            out.write_all(&spirv::to_bytes(function, &structure.program).map_err(io::Error::other)?)
+            let bytes = spirv::to_bytes(function, &structurized().program);
+            out.write_all(&bytes.map_err(io::Error::other)?)
         }
-        Form::Wat => out.write_all(wat::to_string(function, &structure.labelled).as_bytes()),
         Form::Wgsl => {
-            let text = wgsl::to_string(function, &structure.program).map_err(io::Error::other)?;
-            out.write_all(text.as_bytes())
+            let text = wgsl::to_string(function, &structurized().program);
+            out.write_all(text.map_err(io::Error::other)?.as_bytes())
         }
+        Form::Wat => {
+            out.write_all(wat::to_string(function, &structurized().labelled).as_bytes())
+        }
+        Form::Text if options.lowered => in_ssa(function, options, |it| listing(out, it, options)),
+        Form::Text => as_read(function, options, |names| listing(out, names, options)),
+        Form::Code => as_read(function, options, |names| code::write(out, names)),
+        Form::Stats => as_read(function, options, |names| stats::write(out, names)),
+        Form::Json => in_ssa(function, options, |names| json::write(out, names)),
+        Form::Ir => in_ssa(function, options, |names| ir::write(out, names)),
     }
+}
+
+/// Structurizes a function, warns if it nests too deeply, and has its program written.
+fn as_read(
+    function: &Function,
+    options: &Emit,
+    write: impl FnOnce(Names) -> io::Result<()>,
+) -> io::Result<()> {
+    let names = Names { function, structure: &Structure::of(function, options.options()) };
+    remarks::splitting(names);
+    if let Some(warning) = names.structure.program.depth_warning() {
+        console::say(&format!("warning: `{}` {warning}", Printable(&function.name)));
+    }
+    write(names)
+}
+
+/// The same, for a form that shows values.
+fn in_ssa(
+    function: &Function,
+    options: &Emit,
+    write: impl FnOnce(Names) -> io::Result<()>,
+) -> io::Result<()> {
+    let ssa = ssa::form(function).map_err(io::Error::other)?;
+    as_read(ssa.as_ref().unwrap_or(function), options, write)
+}
+
+fn listing(out: &mut impl Write, names: Names, options: &Emit) -> io::Result<()> {
+    let Names { function, structure } = names;
+    let has_instructions = options.instructions || function.is_source;
+    let rows = Rows::new(has_instructions.then_some(function)).with_copies(function);
+    let rows = if options.lowered {
+        rows.lowered(&structure.program)
+    } else {
+        rows.marked(&structure.labelled, &structure.crossings, |_| true)
+    };
+    text::write(out, names, &rows)
 }

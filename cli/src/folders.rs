@@ -71,7 +71,7 @@ impl Run<'_> {
         }
         let reporter = chosen.reporter();
         self.survive(contain_panic(&input.name, || {
-            remarks::report(&functions, chosen.linter(options.strategy), &reporter);
+            remarks::report(&functions, chosen.linter(options.options()), &reporter);
             Ok(())
         }));
         for mut function in functions {

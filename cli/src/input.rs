@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use structurizer::Strategy;
+use structurizer::Options;
 use structurizer::debug::findings::Linter;
 use structurizer::ir::{Function, Module};
 use structurizer::read::{Format, MAX_INPUT, Source, check_size};
@@ -43,8 +43,8 @@ impl Chosen<'_> {
         Reporter::new(self.file, &self.source.text)
     }
 
-    pub fn linter(&self, strategy: Strategy) -> Linter {
-        Linter::new(self.source.format, &self.source.text, strategy)
+    pub fn linter(&self, options: impl Into<Options>) -> Linter {
+        Linter::new(self.source.format, &self.source.text, options)
     }
 }
 
@@ -92,7 +92,7 @@ impl Input {
             return Ok(Chosen { file: &self.name, source, functions, outcome });
         };
         // They may say what hides the function.
-        let linter = Linter::new(source.format, &source.text, Strategy::default());
+        let linter = Linter::new(source.format, &source.text, Options::default());
         crate::remarks::notes(&functions, linter, &reporter);
         let message = format!("there is no function {name:?}; {}", choices(&functions));
         outcome.and(Err(Failure::Usage(message)))

@@ -1,6 +1,7 @@
 //! The forms that show a run's steps: SVG, TikZ and handouts.
 
 use crate::arguments::{Emit, Form};
+use crate::remarks;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::io::{self, Write};
@@ -44,6 +45,7 @@ pub fn write(out: &mut impl Write, functions: &[Function], options: &Emit) -> io
     for function in functions {
         GraphLayout::check(&function.graph).map_err(io::Error::other)?;
         let story = Story::record(function.clone(), options.options());
+        remarks::splitting(story.names());
         let exporter = Exporter::new(&story, &graph, rows);
         if let (Form::Handout, Some(stage)) = (options.form, options.pictures.stage) {
             handout::check(&story, stage).map_err(io::Error::other)?;

@@ -4,6 +4,7 @@ use crate::console;
 use indexmap::IndexMap;
 use structurizer::Function;
 use structurizer::debug::findings::{Finding, Kind, Linter};
+use structurizer::strategy::Names;
 use structurizer::write::Printable;
 use structurizer::write::diagnostic::Reporter;
 
@@ -29,6 +30,13 @@ pub fn report(functions: &[Function], linter: Linter, reporter: &Reporter) {
 /// The same, for the reader's notes alone.
 pub fn notes(functions: &[Function], linter: Linter, reporter: &Reporter) {
     report(functions, linter.only(&[Kind::Reader]), reporter);
+}
+
+/// Says that node splitting ran out of its budget, if it did.
+pub fn splitting(Names { function, structure }: Names) {
+    if let Some(note) = structure.prepared.splitting_note() {
+        console::say(&format!("note: in `{}`: {note}", Printable(&function.name)));
+    }
 }
 
 /// The gravest come first. A finding that several functions share is listed once.

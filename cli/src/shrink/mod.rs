@@ -86,7 +86,7 @@ pub fn run(mut options: Options) -> Result<(), Failure> {
     let input = Input::load(crate::input::only_file(&options.emit.files)?)?;
     let chosen = input.choose(options.emit.function.as_deref(), &options.emit.preprocessor)?;
     let graph = &chosen.only()?.graph;
-    remarks::notes(&chosen.functions, chosen.linter(Default::default()), &chosen.reporter());
+    remarks::notes(&chosen.functions, chosen.linter(options.emit.options()), &chosen.reporter());
 
     let result_form = std::mem::replace(&mut options.emit.form, options.given_as);
     let interrupt = Interrupt::listen()?;
@@ -115,8 +115,8 @@ fn search(
     graph: &mut Graph,
     progress: &mut Progress,
 ) -> io::Result<()> {
-    let (properties, strategy) = (options.properties(), options.emit.strategy);
-    let lacking = |graph: &Graph| properties.iter().find(|it| !it.holds(graph, strategy));
+    let properties = options.properties();
+    let lacking = |graph: &Graph| properties.iter().find(|it| !it.holds(graph, options.emit.options()));
     if let Some(property) = lacking(graph) {
         return Err(nothing_to_keep(&format!("this is not a graph that {}", property.predicate())));
     }

@@ -9,24 +9,18 @@ mod program;
 pub use excerpt::ExcerptLine;
 
 use crate::ir::{Function, LogEnd, Span};
-use crate::strategy::vkd3d::{BUILD, INTERVALS, OPTIMISE, ORDER};
+use crate::strategy::Method;
+use crate::strategy::vkd3d::{INTERVALS, OPTIMISE, Vkd3d};
 use crate::trace::{Stage, StageKind, Subject};
 use crate::verify::pair;
 use logged::Logged;
 use ours::Ours;
 use serde::{Deserialize, Serialize};
 
-/// The stages that a log shows. The last three are all read from its second program.
-pub const STAGES: [Stage; 8] = [
-    Stage::Dominators,
-    Stage::Loops,
-    ORDER,
-    INTERVALS,
-    BUILD,
-    OPTIMISE,
-    Stage::Trampolines,
-    Stage::Launchers,
-];
+/// The stages that a log shows, which are all of vkd3d's after `Prepare`. The last three are read
+/// from its second program.
+pub const STAGES: [Stage; Vkd3d::ABOUT.stages.len() - 1] =
+    *Vkd3d::ABOUT.stages.last_chunk().unwrap();
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Comparison {

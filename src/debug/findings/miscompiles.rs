@@ -5,6 +5,8 @@ use crate::ir::{Function, IdVec, Phi, ValueId};
 use crate::story::{Event, Story};
 use crate::trace::sentence::{code, say};
 use crate::transform::values::{self, Hazard};
+use crate::view::listing::Code;
+use std::cell::LazyCell;
 
 /// One for each phi, which tells its first hazard.
 pub(super) fn find(story: &Story) -> Vec<Finding> {
@@ -23,14 +25,23 @@ pub(super) fn find(story: &Story) -> Vec<Finding> {
         let phi = function.values.phi(hazard.phi());
         is_needed[hazard.phi()] && phi.is_some_and(|phi| varies(function, phi))
     });
-    hazards.into_iter().map(|(step, hazard)| finding(story, step, hazard)).collect()
+    // Code shows the function as read, which has no phis if they were made of its variables.
+    let code = LazyCell::new(|| story.ssa.is_none().then(|| Code::new(story.names(), true))?);
+    let findings = hazards.into_iter().map(|(step, hazard)| {
+        finding(story, step, hazard, code.as_ref().and_then(|code| code.name(hazard.phi())))
+    });
+    findings.collect()
 }
 
-fn finding(story: &Story, step: usize, hazard: Hazard) -> Finding {
+/// `in_code` is what readable code calls the phi.
+fn finding(story: &Story, step: usize, hazard: Hazard, in_code: Option<&str>) -> Finding {
     let names = story.ssa_names();
     let (function, phi) = (names.function, names.function.values.definitions[hazard.phi()]);
-    let name = code(values::name(function, hazard.phi()));
-    let sentence = say!(names, "vkd3d 1.17 miscompiles ", name, ": ", names.fault(hazard), ".");
+    let name = values::name(function, hazard.phi());
+    let alias = in_code.filter(|&alias| alias != name);
+    let alias = alias.map(|alias| say!(names, " (", code(alias), " in the code)"));
+    let fault = names.fault(hazard);
+    let sentence = say!(names, "vkd3d 1.17 miscompiles ", code(name), alias, ": ", fault, ".");
     let witness = match hazard {
         Hazard::Lost { exit, .. } => vec![exit.from, exit.to],
         Hazard::Overwritten { block, .. } | Hazard::Tested { block, .. } => vec![block, phi.block],

@@ -20,7 +20,7 @@ pub use tally::Tally;
 use crate::ir::{BlockId, Function, SourceLine, Span};
 use crate::read::Format;
 use crate::story::Story;
-use crate::strategy::Strategy;
+use crate::strategy::{Options, Strategy};
 use crate::trace::{Phrase, Sentence};
 use memchr::memmem;
 use std::cell::LazyCell;
@@ -30,7 +30,7 @@ use std::ops::Deref;
 #[derive(Clone, Debug)]
 pub struct Linter {
     format: Format,
-    strategy: Strategy,
+    options: Options,
     /// The program is known to end up as SPIR-V.
     is_for_spirv: bool,
     kinds: Vec<Kind>,
@@ -38,7 +38,8 @@ pub struct Linter {
 
 impl Linter {
     /// Makes every check that bears on a file. `text` is that of its [`Source`](crate::Source).
-    pub fn new(format: Format, text: &str, strategy: Strategy) -> Self {
+    pub fn new(format: Format, text: &str, options: impl Into<Options>) -> Self {
+        let options @ Options { strategy, .. } = options.into();
         let is_for_vkd3d = is_for_vkd3d(format, text);
         let applies = |kind: &Kind| match kind {
             Kind::Invalid => matches!(format, Format::Spirv | Format::SpirvText),
@@ -54,7 +55,7 @@ impl Linter {
         let is_for_spirv = is_for_vkd3d || matches!(format, Format::Spirv | Format::SpirvText);
         Self {
             format,
-            strategy,
+            options,
             is_for_spirv,
             kinds: Kind::ALL.into_iter().filter(applies).collect(),
         }
@@ -74,7 +75,7 @@ impl Linter {
 
     /// A function's findings, the gravest first.
     pub fn check(&self, function: &Function) -> Vec<Finding> {
-        self.find(function, &LazyCell::new(|| Story::record(function.clone(), self.strategy)))
+        self.find(function, &LazyCell::new(|| Story::record(function.clone(), self.options.clone())))
     }
 
     /// The same, for a run that is recorded already.
@@ -91,7 +92,7 @@ impl Linter {
                 Kind::Miscompile => found.extend(miscompiles::find(story)),
                 Kind::Refusal => found.extend(refusals::find(story, self.format)),
                 Kind::Log => found.extend(log::find(story)),
-                Kind::Wave if lanes::may_change(function, self.strategy) => {
+                Kind::Wave if lanes::may_change(function, self.options.strategy) => {
                     found.extend(lanes::find(function, story));
                 }
                 Kind::Wave => {}

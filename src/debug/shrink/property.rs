@@ -1,7 +1,7 @@
 //! What a graph can be shrunk for, short of running a command on it.
 
 use crate::ir::Graph;
-use crate::strategy::{Strategy, structurize};
+use crate::strategy::{Options, Strategy, structurize};
 use crate::transform::prepare::{Prepared, prepare};
 use serde::{Deserialize, Serialize};
 
@@ -17,8 +17,14 @@ pub enum Property {
 }
 
 impl Property {
-    pub fn holds(self, graph: &Graph, strategy: Strategy) -> bool {
-        let counts = |strategy| structurize(graph, strategy, &mut ()).counts();
+    /// Whether a graph has it, when structurized so.
+    pub fn holds(self, graph: &Graph, options: impl Into<Options>) -> bool {
+        // Declared loops are those of one graph, and do not hold for its parts.
+        let Options { strategy, irreducible, .. } = options.into();
+        let counts = |strategy| {
+            let options = Options { strategy, irreducible, ..Options::default() };
+            structurize(graph, options, &mut ()).counts()
+        };
         let repairs = || prepare(Prepared::unchanged(graph)).0.repairs;
         match self {
             Self::Trampoline => counts(strategy).trampolines > 0,

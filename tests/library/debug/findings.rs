@@ -3,8 +3,9 @@
 use super::data;
 use structurizer::debug::findings::{Finding, Kind, Linter, Severity};
 use structurizer::generate::Family;
+use structurizer::read::Format;
 use structurizer::story::Event;
-use structurizer::{Source, Story, Strategy};
+use structurizer::{Irreducible, Options, Source, Story, Strategy};
 
 fn findings_under(strategy: Strategy, bytes: &[u8]) -> Vec<Finding> {
     let source = Source::decode(bytes).unwrap();
@@ -40,7 +41,9 @@ fn a_miscompiled_phi_is_listed_once_and_leads_to_its_step() {
         assert_eq!(findings.len(), 3);
         for (finding, phi) in findings.iter().zip(["%7", "%8", "%9"]) {
             assert_eq!((finding.kind, finding.severity), (Kind::Miscompile, Severity::Error));
-            assert!(finding.sentence.to_string().contains(&format!("miscompiles `{phi}`")));
+            let in_code = phi.replace('%', "_");
+            let words = format!("miscompiles `{phi}` (`{in_code}` in the code)");
+            assert!(finding.sentence.to_string().contains(&words), "{}", finding.sentence);
             assert!(matches!(story.events()[finding.step.unwrap()], Event::Hazard(_)));
             assert!(finding.subjects.iter().all(|&subject| story.has(subject)));
         }
@@ -162,4 +165,18 @@ fn a_log_is_listed_where_it_differs() {
     assert_eq!((finding.kind, finding.severity), (Kind::Log, Severity::Error));
     assert!(log[finding.span.unwrap().range()].contains("1 2 4 3") && finding.step.is_some());
     assert_eq!(listed(data("files/terrain-Od.log"))[0], "error log");
+}
+
+#[test]
+fn findings_are_on_the_program_of_the_chosen_repair() {
+    let text = "void main() { if (a) goto y; x: WaveActiveSum(1); y: f(); if (b) goto x; }";
+    let function = super::functions(text.as_bytes()).remove(0);
+    let [dispatched, split] = Irreducible::ALL.map(|irreducible| {
+        let options = Options { irreducible, ..Options::default() };
+        let linter = Linter::new(Format::Code, text, options.clone());
+        let found = linter.check(&function);
+        assert_eq!(found, linter.check_story(&Story::record(function.clone(), options)));
+        found
+    });
+    assert_ne!(dispatched, split);
 }

@@ -3,7 +3,7 @@ use std::convert::Infallible;
 use structurizer::debug::shrink::{Property, Shrunk, shrink};
 use structurizer::generate::Family;
 use structurizer::ir::{BlockId, Exit, Graph, Id};
-use structurizer::strategy::Strategy;
+use structurizer::strategy::{Irreducible, Options, Strategy, structurize};
 
 fn shrunk(graph: &Graph, property: Property, strategy: Strategy) -> Shrunk {
     let mut asked = Vec::new();
@@ -96,4 +96,17 @@ fn origins_name_the_blocks_that_were_kept() {
 #[test]
 fn the_judges_error_stops_it() {
     assert_eq!(shrink(&Family::Plain.generate(9, 1), &mut |_, _| Err("stop")), Err("stop"));
+}
+
+#[test]
+fn a_property_is_that_of_the_chosen_repair() {
+    let graph = super::functions(b"a -> b, c\nb -> c\nc -> b, d").remove(0).graph;
+    let [dispatched, split] = Irreducible::ALL.map(|irreducible| {
+        let options = Options { irreducible, ..Options::default() };
+        let depth = structurize(&graph, options.clone(), &mut ()).counts().depth;
+        assert!(Property::DeeperThan(depth - 1).holds(&graph, options.clone()));
+        assert!(!Property::DeeperThan(depth).holds(&graph, options));
+        depth
+    });
+    assert_ne!(dispatched, split);
 }

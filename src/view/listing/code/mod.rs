@@ -14,7 +14,7 @@ pub use crate::ir::expression::SlotId;
 pub use wrap::{CodeRows, Piece};
 
 use super::{Row, Rows};
-use crate::ir::{BlockId, SourceLine, Span, ValueId};
+use crate::ir::{BlockId, IdVec, SourceLine, Span, ValueId};
 use crate::read::meaning;
 use crate::strategy::Names;
 use crate::trace::Subject;
@@ -79,6 +79,7 @@ pub struct Code {
     text: String,
     tokens: Vec<Token>,
     tests: HashMap<BlockId, Span>,
+    names: IdVec<ValueId, String>,
 }
 
 impl Code {
@@ -103,6 +104,11 @@ impl Code {
     /// What a block tests: a switch's operand, or a branch's condition as its `if` or `while` has it.
     pub fn test(&self, block: BlockId) -> Option<&str> {
         self.tests.get(&block).map(|span| &self.text[span.range()])
+    }
+
+    /// What it calls a value, unless that is folded into its use.
+    pub fn name(&self, value: ValueId) -> Option<&str> {
+        Some(&*self.names[value]).filter(|name| !name.is_empty())
     }
 
     /// The text of one of its tokens.

@@ -83,6 +83,7 @@ impl<'a> Printer<'a> {
             text: self.out.text,
             tokens: self.out.tokens,
             lines: self.lines,
+            names: self.out.vocabulary.values,
         }
     }
 

@@ -17,7 +17,8 @@ const POSTFIX: u8 = 13;
 
 /// What each value and slot is called. No two have the same name.
 pub struct Vocabulary {
-    values: IdVec<ValueId, String>,
+    /// Empty for those that the code does not show.
+    pub values: IdVec<ValueId, String>,
     slots: IdVec<SlotId, String>,
 }
 
@@ -64,7 +65,7 @@ pub fn cut(text: &str, most: usize) -> &str {
 }
 
 pub struct Writer {
-    vocabulary: Vocabulary,
+    pub vocabulary: Vocabulary,
     pub text: String,
     pub tokens: Vec<Token>,
     /// How many expressions are around the token at hand.

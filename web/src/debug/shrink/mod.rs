@@ -12,7 +12,7 @@ use std::rc::Rc;
 use structurizer::debug::shrink::{Property, Shrunk, shrink};
 use structurizer::ir::{Edge, Function, Graph, Id};
 use structurizer::story::{Moment, Story};
-use structurizer::strategy::Strategy;
+use structurizer::strategy::Options;
 use structurizer::trace::Subject;
 use structurizer::view::draw::Overlay;
 use structurizer::write::cfg;
@@ -27,7 +27,7 @@ const SMALL: usize = 500;
 pub struct ShrinkJob {
     graph: Rc<Graph>,
     property: Property,
-    strategy: Strategy,
+    options: Options,
 }
 
 /// The smallest graph so far, and the number of those tried.
@@ -45,7 +45,7 @@ impl Job for ShrinkJob {
                 due = js_sys::Date::now() + REPORT_MS;
             }
             tries += 1;
-            Ok(self.property.holds(candidate, self.strategy))
+            Ok(self.property.holds(candidate, self.options.clone()))
         });
         reply(&(result, tries));
     }
@@ -83,7 +83,7 @@ impl Shrink {
         let depth = story.structure.counts().depth;
         let deeper = DeeperThan(depth.saturating_sub(1));
         let properties = [Trampoline, deeper, StrategiesDiffer, Irreducible, Latches, Unreachable]
-            .map(|property| (property, property.holds(&story.function.graph, story.strategy)));
+            .map(|property| (property, property.holds(&story.function.graph, story.options())));
         let chosen = properties.iter().position(|&(_, holds)| holds);
         Self {
             story,
@@ -102,7 +102,7 @@ impl Shrink {
         let graph = self.progress.as_ref().map(|it| &it.0.graph).filter(|it| it.len() <= SMALL);
         self.preview = graph.map(|graph| {
             let story =
-                Story::record(Function::numbered("main", graph.clone()), self.story.strategy);
+                Story::record(Function::numbered("main", graph.clone()), self.story.options());
             let moment = story.moment(usize::MAX);
             (story.into(), moment.into())
         });
@@ -128,12 +128,11 @@ impl Reducer for Shrink {
                 self.chosen = Some(Self::DEEPER);
             }
             ShrinkMessage::Start => {
-                let (graph, strategy) =
-                    (self.story.function.graph.clone().into(), self.story.strategy);
+                let (graph, options) = (self.story.function.graph.clone().into(), self.story.options());
                 job = self.chosen.map(|it| ShrinkJob {
                     graph,
                     property: self.properties[it].0,
-                    strategy,
+                    options,
                 });
             }
         }
