@@ -2,6 +2,7 @@
 //!
 //! Given folders, it measures their `.spv` files too.
 
+use crate::support::{best_time, first_seed};
 use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
@@ -10,7 +11,6 @@ use structurizer::generate::Family;
 use structurizer::ir::{Graph, Id};
 use structurizer::strategy::{Names, Strategy, Structure};
 use structurizer::view::listing::Code;
-use crate::support::{best_time, first_seed};
 
 const BUDGET: Duration = Duration::from_millis(500);
 

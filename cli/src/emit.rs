@@ -109,9 +109,7 @@ fn write(out: &mut impl Write, function: &Function, options: &Emit) -> io::Resul
             let text = wgsl::to_string(function, &structurized().program);
             out.write_all(text.map_err(io::Error::other)?.as_bytes())
         }
-        Form::Wat => {
-            out.write_all(wat::to_string(function, &structurized().labelled).as_bytes())
-        }
+        Form::Wat => out.write_all(wat::to_string(function, &structurized().labelled).as_bytes()),
         Form::Text if options.lowered => in_ssa(function, options, |it| listing(out, it, options)),
         Form::Text => as_read(function, options, |names| listing(out, names, options)),
         Form::Code => as_read(function, options, |names| code::write(out, names)),

@@ -148,7 +148,8 @@ fn a_full_or_closed_stream_is_no_panic() {
 #[test]
 fn a_graph_is_written_without_being_structurized() {
     // Splitting a complete graph takes more copies than its budget allows, which is noted.
-    let graph = String::from_iter(('a'..='i').map(|it| format!("{it} -> b, c, d, e, f, g, h, i\n")));
+    let graph =
+        String::from_iter(('a'..='i').map(|it| format!("{it} -> b, c, d, e, f, g, h, i\n")));
     let remarks = |form| run(&graph, &["-", "--irreducible", "split", "--emit", form]).2;
     for form in ["cfg", "dot", "bril-dom"] {
         assert_eq!(remarks(form), "", "{form}");

@@ -40,9 +40,10 @@ fn translate<'a>(function: &'a Function, dialect: &mut dyn Dialect<'a>) -> Body<
         function.parameters.iter().map(|&it| dialect.operand(function.text(it))).collect();
     for (id, block) in function.blocks.iter() {
         let own = function.instructions[id].iter().filter(|it| !values.is_phi(it.text));
-        let statements =
-            own.map(|it| Statement { line: it.line, ..dialect.statement(function.text(it.text)) });
-        let statements = statements.collect();
+        let mut statements = Vec::with_capacity(function.instructions[id].len());
+        statements.extend(
+            own.map(|it| Statement { line: it.line, ..dialect.statement(function.text(it.text)) }),
+        );
         let test = block.condition.map(|text| dialect.operand(function.text(text)));
         let test =
             test.map(|test| Statement { line: block.exit_line, ..Statement::new(None, test) });

@@ -21,7 +21,8 @@ mod spirv;
 mod text;
 
 pub(crate) use foreign::{LESSON_MAGIC, is_lesson};
-pub(crate) use spirv::is_spirv;
+pub(crate) use pair::{check_modules, whole};
+pub(crate) use spirv::{is_spirv, opcode as spirv_opcode};
 
 use crate::ir::{Diagnostic, Function, Module};
 use foldhash::HashMap;

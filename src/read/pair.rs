@@ -4,6 +4,7 @@ use super::{Format, Source, bril, llvm, program, spirv};
 use crate::ir::{Diagnostic, Module};
 use crate::verify::pair::form::Side;
 use crate::verify::pair::{self, Checked, Report};
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -45,15 +46,25 @@ pub fn check_pair(files: [&[u8]; 2]) -> Result<Report, Refusal> {
 /// any format, and AFTER is a structured program in our JSON or text form.
 pub fn check_sources(sources: [&Source; 2], only: Option<&str>) -> Result<Report, Refusal> {
     let before = whole(sources[Side::Before]).map_err(blame(Side::Before))?;
-    let texts = sources.map(|source| &*source.text);
-    if program::is_program(texts[Side::After]) {
-        return check_programs(before, texts[Side::After], only).map_err(blame(Side::After));
+    let after = &*sources[Side::After].text;
+    if program::is_program(after) {
+        return check_programs(before, after, only).map_err(blame(Side::After));
     }
     let modules = [before, whole(sources[Side::After]).map_err(blame(Side::After))?];
+    check_modules(sources, &modules, only)
+}
+
+/// The same for two modules that have been read [`whole`] from those sources.
+pub(crate) fn check_modules(
+    sources: [&Source; 2],
+    modules: &[Module; 2],
+    only: Option<&str>,
+) -> Result<Report, Refusal> {
+    let texts = sources.map(|source| &*source.text);
     let pair = match shared_language(sources) {
-        Some(Format::Llvm) => llvm::pair(texts, &modules)?,
-        Some(Format::Spirv) => spirv::pair(texts, &modules)?,
-        Some(_) => bril::pair(&modules)?,
+        Some(Format::Llvm) => llvm::pair(texts, modules)?,
+        Some(Format::Spirv) => spirv::pair(texts, modules)?,
+        Some(_) => bril::pair(modules)?,
         None => {
             let [before, after] = sources.map(|source| source.format);
             let message = format!("{} cannot be held against {}", after.name(), before.name());
@@ -62,7 +73,7 @@ pub fn check_sources(sources: [&Source; 2], only: Option<&str>) -> Result<Report
             return Err(blame(Side::After)(Diagnostic::new(message, help)));
         }
     };
-    Ok(pair::check(&pair, only))
+    Ok(pair::check(pair, only))
 }
 
 /// Whether two files are of formats that can be checked in this order.
@@ -85,8 +96,8 @@ fn blame(side: Side) -> impl Fn(Diagnostic) -> Refusal {
     move |problem| Refusal { side, problem }
 }
 
-/// A part that cannot be read might be the one that differs.
-fn whole(source: &Source) -> Result<Module, Diagnostic> {
+/// Refuses a file with a part that cannot be read, since that might be the one that differs.
+pub(crate) fn whole(source: &Source) -> Result<Module, Diagnostic> {
     let module = source.parse()?;
     module.problems.first().cloned().map_or(Ok(module), Err)
 }
@@ -99,8 +110,9 @@ pub fn check_programs(
 ) -> Result<Report, Diagnostic> {
     let (written, mut report) = (program::split(text)?, Report::default());
     let is_single = written.len() == 1 && (graphs.functions.len() == 1 || only.is_some());
+    let by_name = HashMap::from_iter(written.iter().rev().map(|it| (&*it.name, it)));
     for function in graphs.functions.iter().filter(|it| only.is_none_or(|name| name == it.name)) {
-        match written.iter().find(|it| is_single || it.name == function.name) {
+        match if is_single { written.first() } else { by_name.get(&*function.name).copied() } {
             Some(written) => {
                 let (program, selectors) = written.read(function, text)?;
                 report.functions.push(Checked::of_program(function, &program, &selectors));

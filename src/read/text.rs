@@ -15,6 +15,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }
 
+/// Where the line that `text` starts with ends.
+pub fn line_end(text: &str) -> usize {
+    memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
+}
+
 /// The first word of `text`, and what follows the blanks after it.
 pub fn first_word(text: &str) -> (&str, &str) {
     let end = text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len());
@@ -23,6 +28,11 @@ pub fn first_word(text: &str) -> (&str, &str) {
 
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// As `write!` would, in a fraction of its time.
+pub fn push_number(text: &mut String, number: impl itoa::Integer) {
+    text.push_str(itoa::Buffer::new().format(number));
 }
 
 /// `part` for a message: in backquotes, and cut if it is long.

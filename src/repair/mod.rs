@@ -23,8 +23,8 @@ mod words;
 
 pub use summary::Change;
 
-use crate::ir::{Diagnostic, Function};
-use crate::read::{Format, Source, check_pair, check_size, check_sources, is_spirv};
+use crate::ir::Diagnostic;
+use crate::read::{Format, Source, check_modules, check_pair, check_size, is_spirv, whole};
 use crate::verify::structured::Constructs;
 use additions::Additions;
 use mend::{Remedy, mend};
@@ -103,8 +103,10 @@ impl<'a> Draft<'a> {
             return Ok(Repaired { bytes: self.output, changes: Vec::new() });
         }
         let sources = [Source::decode(self.input)?, Source::decode(&self.output)?];
-        let (before, after) = (functions(&sources[0])?, functions(&sources[1])?);
-        for function in &after {
+        let [before, after] = sources.each_ref().map(|source| whole(source).map_err(unplaced));
+        let modules = [before?, after?];
+        let [before, after] = modules.each_ref().map(|module| &module.functions);
+        for function in after {
             let constructs = Constructs::of(function);
             if let Some(&violation) = constructs.violations().first() {
                 let (name, fault) = (&function.name, constructs.explain(violation, function).fault);
@@ -113,7 +115,7 @@ impl<'a> Draft<'a> {
         }
         let report = match &self.stand_ins {
             Some([before, after]) => check_pair([before, after]),
-            None => check_sources(sources.each_ref(), None),
+            None => check_modules(sources.each_ref(), &modules, None),
         };
         let report = report.map_err(|refusal| unplaced(refusal.problem))?;
         if let Some(objection) = report.objection() {
@@ -121,17 +123,12 @@ impl<'a> Draft<'a> {
                 "could not be proved to behave as the input: {objection}"
             )));
         }
-        let pairs = self.remedies.iter().zip(before.iter().zip(&after));
+        let pairs = self.remedies.iter().zip(before.iter().zip(after));
         let changes =
             pairs.filter_map(|(remedy, (old, new))| Some(Change::new(remedy.as_ref()?, old, new)));
         let changes = changes.collect();
         Ok(Repaired { bytes: self.output, changes })
     }
-}
-
-fn functions(source: &Source) -> Result<Vec<Function>, Diagnostic> {
-    let module = source.parse().map_err(unplaced)?;
-    module.problems.into_iter().next().map_or(Ok(module.functions), |it| Err(unplaced(it)))
 }
 
 /// A place in a disassembly that the user has not seen is of no use.

@@ -14,10 +14,8 @@ pub fn write(out: &mut impl Write, names: Names) -> io::Result<()> {
     text::heading(out, function, &code.parameters)?;
     let CodeRows { rows, pieces } = code.rows(usize::MAX);
     for (row, piece) in rows.iter().zip(&pieces) {
-        write!(out, "{:1$}", "", 2 * (row.depth.min(MAX_INDENT) as usize + 1))?;
-        code.tokens(piece)
-            .iter()
-            .try_for_each(|token| write!(out, "{}", Printable(code.text(token))))?;
+        text::indent_to(out, row.depth.min(MAX_INDENT) + 1)?;
+        write!(out, "{}", Printable(code.row_text(piece)))?;
         match row.mark {
             Some(mark) => writeln!(out, "  // {}", mark.name())?,
             None => writeln!(out)?,

@@ -26,6 +26,9 @@ pub struct Printable<'a>(pub &'a str);
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            return f.write_str(self.0);
+        }
         let mut written = 0;
         for (start, control) in self.0.match_indices(char::is_control) {
             f.write_str(&self.0[written..start])?;

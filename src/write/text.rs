@@ -28,8 +28,13 @@ pub(super) fn heading(
 }
 
 pub(super) fn indent(out: &mut impl Write, row: &Row) -> io::Result<()> {
-    let depth = row.depth.min(MAX_INDENT) + 1 + u32::from(row.line.is_inside_block());
-    write!(out, "{:1$}", "", 2 * depth as usize)
+    indent_to(out, row.depth.min(MAX_INDENT) + 1 + u32::from(row.line.is_inside_block()))
+}
+
+/// Padding by `write!` would go blank by blank.
+pub(super) fn indent_to(out: &mut impl Write, depth: u32) -> io::Result<()> {
+    const BLANKS: &[u8] = &[b' '; 2 * (MAX_INDENT as usize + 2)];
+    out.write_all(&BLANKS[..2 * depth as usize])
 }
 
 pub(super) fn line(out: &mut impl Write, names: Names, row: &Row) -> io::Result<()> {

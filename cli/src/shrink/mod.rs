@@ -116,7 +116,8 @@ fn search(
     progress: &mut Progress,
 ) -> io::Result<()> {
     let properties = options.properties();
-    let lacking = |graph: &Graph| properties.iter().find(|it| !it.holds(graph, options.emit.options()));
+    let lacking =
+        |graph: &Graph| properties.iter().find(|it| !it.holds(graph, options.emit.options()));
     if let Some(property) = lacking(graph) {
         return Err(nothing_to_keep(&format!("this is not a graph that {}", property.predicate())));
     }

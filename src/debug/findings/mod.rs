@@ -20,7 +20,7 @@ pub use tally::Tally;
 use crate::ir::{BlockId, Function, SourceLine, Span};
 use crate::read::Format;
 use crate::story::Story;
-use crate::strategy::{Options, Strategy};
+use crate::strategy::{Options, Strategy, Structure};
 use crate::trace::{Phrase, Sentence};
 use memchr::memmem;
 use std::cell::LazyCell;
@@ -75,18 +75,27 @@ impl Linter {
 
     /// A function's findings, the gravest first.
     pub fn check(&self, function: &Function) -> Vec<Finding> {
-        self.find(function, &LazyCell::new(|| Story::record(function.clone(), self.options.clone())))
+        // Recording takes ten times as long as structurizing, and few programs nest too deeply.
+        let program = || Structure::of(function, self.options.clone()).program;
+        let may_apply = |&kind: &Kind| kind != Kind::Depth || program().depth_warning().is_some();
+        let story = LazyCell::new(|| Story::record(function.clone(), self.options.clone()));
+        self.find(self.kinds.iter().copied().filter(may_apply), function, &story)
     }
 
     /// The same, for a run that is recorded already.
     pub fn check_story(&self, story: &Story) -> Vec<Finding> {
-        self.find(&story.function, &story)
+        self.find(self.kinds.iter().copied(), &story.function, &story)
     }
 
     /// `story` may be lazy, so a check looks at it only after its cheap tests.
-    fn find(&self, function: &Function, story: &impl Deref<Target = Story>) -> Vec<Finding> {
+    fn find(
+        &self,
+        kinds: impl Iterator<Item = Kind>,
+        function: &Function,
+        story: &impl Deref<Target = Story>,
+    ) -> Vec<Finding> {
         let mut found = Vec::new();
-        for kind in &self.kinds {
+        for kind in kinds {
             match kind {
                 Kind::Invalid => found.extend(invalid::find(function)),
                 Kind::Miscompile => found.extend(miscompiles::find(story)),

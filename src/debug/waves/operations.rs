@@ -1,6 +1,8 @@
 //! Finds the operations whose results depend on other lanes, by their names in each language.
 
-use crate::ir::{BlockId, Function, Span, Text};
+use crate::ir::{BlockId, Function, InstructionSet, Span, Text};
+use crate::read::spirv_opcode;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OperationKind {
@@ -89,16 +91,10 @@ const DXIL_DERIVATIVES: [(&str, &str); 4] = [
 
 /// The operations of `blocks`, in order.
 pub fn operations(function: &Function, blocks: &[BlockId]) -> Vec<Operation> {
-    let mut patterns = Vec::new();
-    for (form, waves, derivatives) in NAMES {
-        for (kind, names) in
-            [(OperationKind::Wave, waves), (OperationKind::Derivative, derivatives)]
-        {
-            patterns.extend(names.split_ascii_whitespace().map(|pattern| (form, pattern, kind)));
-        }
-    }
+    let language = function.declarations.as_ref().map(|it| it.instruction_set);
     let is_own = |form, name: &str| {
-        function.defined.iter().any(|own| match own.rsplit_once("::") {
+        let mut namesakes = function.defined.iter().filter(|own| own.ends_with(name));
+        namesakes.any(|own| match own.rsplit_once("::") {
             Some((_, method)) => form == Form::Method && method == name,
             None => form != Form::Method && own == name,
         })
@@ -108,12 +104,18 @@ pub fn operations(function: &Function, blocks: &[BlockId]) -> Vec<Operation> {
         let own = &function.blocks[block];
         let instructions = function.instructions[block].iter().map(|it| (it.text, it.span));
         for (text, span) in instructions.chain(own.condition.map(|text| (text, own.span))) {
-            each_name(function.text(text), &mut |form, name| {
-                let known = patterns.iter().find(|known| known.0 == form && fits(known.1, name));
-                if let Some(&(.., kind)) = known.filter(|_| !is_own(form, name)) {
+            let mut take = |form, name: &str| {
+                if let Some(kind) = kind_of(form, name).filter(|_| !is_own(form, name)) {
                     found.push(Operation { block, kind, name: name.into(), span, text });
                 }
-            });
+            };
+            match (language, function.text(text)) {
+                (Some(InstructionSet::Spirv), code) => take(Form::Spirv, spirv_opcode(code)),
+                (Some(InstructionSet::Llvm), code) => {
+                    dxil_name(code).into_iter().for_each(|name| take(Form::Dxil, name));
+                }
+                (_, code) => each_name(code, &mut take),
+            }
         }
     }
     found
@@ -165,20 +167,58 @@ pub(super) fn as_call(text: &str) -> Option<(&str, &str)> {
     (close + 1 == arguments.len()).then(|| (name.trim(), arguments[..close].trim()))
 }
 
-fn fits(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return name == pattern };
-    let (middle, end) = rest.split_once('*').unwrap_or(("", rest));
-    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    between.is_some_and(|between| between.contains(middle))
+/// A name in [`NAMES`], taken apart at its stars.
+struct Pattern {
+    start: &'static str,
+    /// What stands between two stars, and what follows the last.
+    rest: Option<(&'static str, &'static str)>,
 }
 
-/// Gives the name of each thing that an instruction does: its opcode, or what it calls.
+impl Pattern {
+    fn new(text: &'static str) -> Self {
+        let Some((start, rest)) = text.split_once('*') else {
+            return Self { start: text, rest: None };
+        };
+        Self { start, rest: Some(rest.split_once('*').unwrap_or(("", rest))) }
+    }
+
+    fn fits(&self, name: &str) -> bool {
+        name.strip_prefix(self.start).is_some_and(|name| match self.rest {
+            None => name.is_empty(),
+            Some((middle, end)) => name.strip_suffix(end).is_some_and(|it| it.contains(middle)),
+        })
+    }
+}
+
+fn kind_of(form: Form, name: &str) -> Option<OperationKind> {
+    static PATTERNS: LazyLock<[(Form, [Vec<Pattern>; 2]); NAMES.len()]> = LazyLock::new(|| {
+        let patterns = |names: &'static str| names.split_whitespace().map(Pattern::new).collect();
+        NAMES.map(|(form, waves, derivatives)| (form, [waves, derivatives].map(patterns)))
+    });
+    let own = PATTERNS.iter().filter(|row| row.0 == form);
+    let mut lists =
+        own.flat_map(|row| row.1.iter().zip([OperationKind::Wave, OperationKind::Derivative]));
+    lists.find(|(patterns, _)| patterns.iter().any(|it| it.fits(name))).map(|(_, kind)| kind)
+}
+
+fn is_outside_name(letter: char) -> bool {
+    !letter.is_alphanumeric() && letter != '_'
+}
+
+/// The operation of DXIL that an instruction calls, if it calls one.
+fn dxil_name(text: &str) -> Option<&str> {
+    let mut symbols = memchr::memchr_iter(b'@', text.as_bytes());
+    let call = symbols.find_map(|at| text[at..].strip_prefix("@dx.op."))?;
+    let name = call.split(is_outside_name).next().unwrap_or_default();
+    let numbered = DXIL_DERIVATIVES.iter().find(|it| name == "unary" && call.contains(it.0));
+    Some(numbered.map_or(name, |it| it.1))
+}
+
+/// Gives the name of each thing that an instruction of any language does: its opcode, or what it
+/// calls.
 fn each_name<'a>(text: &'a str, take: &mut dyn FnMut(Form, &'a str)) {
-    let is_outside_name = |c: char| !c.is_alphanumeric() && c != '_';
-    if let Some((_, call)) = text.split_once("@dx.op.") {
-        let numbered = DXIL_DERIVATIVES.iter().find(|(opcode, _)| call.contains(opcode));
-        let name = call.split(is_outside_name).next().unwrap_or_default();
-        return take(Form::Dxil, numbered.filter(|_| name == "unary").map_or(name, |it| it.1));
+    if let Some(name) = dxil_name(text) {
+        return take(Form::Dxil, name);
     }
     let is_register =
         |word: &str| word.strip_prefix("sr").is_some_and(|n| n.starts_with(char::is_numeric));

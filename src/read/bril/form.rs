@@ -82,7 +82,7 @@ fn routine(
     let lines = Vec::from_iter(instructions.iter().map(|it| Line::new(function.text(it.text))));
     let mut reader = Reader::new(function, &lines, identities, Writer::new(function, keys));
     for block in function.graph.blocks() {
-        reader.writer.block = block;
+        reader.writer.begin(block);
         let range = function.instructions.range(block);
         for index in range.clone() {
             reader.writer.span = instructions[index].span;
@@ -237,9 +237,9 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        let kind = match (line.opcode, &values[..]) {
-            ("and", &[left, right]) => WorkKind::and(left, right),
-            ("or", &[left, right]) => WorkKind::or(left, right),
+        let kind = match line.opcode {
+            "and" => WorkKind::And,
+            "or" => WorkKind::Or,
             _ => WorkKind::Plain,
         };
         Work { kind, ..self.writer.work(None, operation.trim_end(), values) }

@@ -1,7 +1,7 @@
 //! Splits a function's body into labels and instructions, which may span lines.
 
 use super::syntax::name;
-use crate::read::text::{first_word, is_number};
+use crate::read::text::{first_word, is_number, line_end};
 
 pub enum Statement<'a> {
     Label(&'a str),
@@ -50,10 +50,6 @@ impl<'a> Statements<'a> {
         (comment, self.0) = rest.split_at(if rest.starts_with(';') { line_end(rest) } else { 0 });
         Statement::Instruction(code.trim_ascii_end(), comment)
     }
-}
-
-fn line_end(text: &str) -> usize {
-    memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
 }
 
 const IS_SPECIAL: [bool; 256] = {

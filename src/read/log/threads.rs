@@ -72,11 +72,11 @@ struct Search<'a> {
 pub fn untangle<'a>(lines: impl Iterator<Item = &'a str>) -> impl Iterator<Item = Line<'a>> {
     let (mut search, mut latest) = (Search::default(), HashMap::default());
     lines.for_each(|line| search.add(line, &mut latest));
-    let mut readings = vec![Reading::default()];
+    let (mut readings, mut next) = (vec![Reading::default()], Vec::new());
     for at in 0..search.messages.len() {
-        let mut next = Vec::new();
-        readings.into_iter().for_each(|reading| search.extend(reading, at, &mut next));
-        readings = search.best(next);
+        let has_rivals = readings.len() > 1;
+        readings.drain(..).for_each(|reading| search.extend(reading, has_rivals, at, &mut next));
+        (readings, next) = (search.best(next), readings);
     }
     search.settle(&readings);
     search.slots.into_iter().map(|slot| slot.line)
@@ -102,7 +102,13 @@ impl<'a> Search<'a> {
     }
 
     /// Adds to `next` each way in which `reading` can go on with the message `at`.
-    fn extend(&mut self, mut reading: Reading<'a>, at: usize, next: &mut Vec<Reading<'a>>) {
+    fn extend(
+        &mut self,
+        mut reading: Reading<'a>,
+        has_rivals: bool,
+        at: usize,
+        next: &mut Vec<Reading<'a>>,
+    ) {
         let Message { text, ref slots } = self.messages[at];
         slots.clone().for_each(|slot| reading.open_slot(slot, None));
         let count = reading.open.len();
@@ -112,7 +118,12 @@ impl<'a> Search<'a> {
         let (topic, is_contested) = (Topic::of_message(text), waiting.clone().count() > 1);
         let takers = waiting.filter(|&&(slot, _)| self.slots[slot].topic.includes(topic, text));
         let cost = |&(slot, last): &(usize, _)| {
-            (Some(slot), if self.follows(slot, last, text) { 0 } else { OUT_OF_SEQUENCE })
+            // With only one way to read the log so far, its cost decides nothing.
+            let is_free = !has_rivals && !is_contested;
+            (
+                Some(slot),
+                if is_free || self.follows(slot, last, text) { 0 } else { OUT_OF_SEQUENCE },
+            )
         };
         let mut ways: Vec<_> = takers.map(cost).collect();
         if ways.is_empty() {

@@ -6,15 +6,22 @@
 use super::enumerants;
 use super::names::Names;
 use crate::ir::Diagnostic;
-use crate::read::text::corrupt_line;
+use crate::read::text::{corrupt_line, push_number};
 use foldhash::HashMap;
 use rspirv::grammar::{self, OperandKind as Kind, OperandQuantifier};
 use rspirv::spirv::{MAGIC_NUMBER, Op};
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 const HEADER_WORDS: usize = 5;
 /// It ends a block, and is newer than the grammar.
 const ABORT_KHR: u32 = 5121;
+/// Opcodes line up after this, as in `spirv-dis`.
+const MARGIN: &str = "               ";
+
+static GRAMMAR: LazyLock<HashMap<u32, &grammar::Instruction>> = LazyLock::new(|| {
+    grammar::INSTRUCTION_TABLE.iter().map(|entry| (entry.opcode as u32, entry)).collect()
+});
 
 pub fn is_spirv(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC_NUMBER.to_le_bytes()) || bytes.starts_with(&MAGIC_NUMBER.to_be_bytes())
@@ -43,14 +50,14 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, Diagnostic> {
         rest = after;
     }
     let [_, major, minor, _] = header[1].to_be_bytes();
+    // Room for most modules' text, so that it is not copied as it grows.
+    let mut text = String::with_capacity(3 * bytes.len());
+    _ = write!(text, "; SPIR-V\n; Version: {major}.{minor}\n; Bound: {}\n", header[3]);
+    let switches = instructions.iter().filter(|&&(opcode, _)| opcode == Op::Switch as u32);
     let mut printer = Printer {
-        text: format!("; SPIR-V\n; Version: {major}.{minor}\n; Bound: {}\n", header[3]),
+        text,
         names: Names::new(&instructions),
-        grammar: grammar::INSTRUCTION_TABLE
-            .iter()
-            .map(|entry| (entry.opcode as u32, entry))
-            .collect(),
-        types: HashMap::default(),
+        types: switches.filter_map(|(_, operands)| Some((*operands.first()?, 0))).collect(),
     };
     instructions.iter().for_each(|&(opcode, operands)| printer.instruction(opcode, operands));
     if rest.iter().any(|&word| word != 0) || !bytes.len().is_multiple_of(4) && rest.is_empty() {
@@ -65,30 +72,35 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, Diagnostic> {
 struct Printer {
     text: String,
     names: Names,
-    grammar: HashMap<u32, &'static grammar::Instruction<'static>>,
-    /// The type of each result.
+    /// The type of each value that a switch tests, which tells how to read its cases.
     types: HashMap<u32, u32>,
 }
 
 impl Printer {
     fn instruction(&mut self, opcode: u32, operands: &[u32]) {
-        let Some(&entry) = self.grammar.get(&opcode) else {
+        let Some(&entry) = GRAMMAR.get(&opcode) else {
             if opcode == ABORT_KHR {
-                _ = write!(self.text, "{:15}OpAbortKHR", "");
+                self.text.extend([MARGIN, "OpAbortKHR"]);
                 self.ids(operands);
             } else {
-                _ = write!(self.text, "{:15}OpUnknown{opcode}", "");
-                operands.iter().for_each(|word| _ = write!(self.text, " {word}"));
+                _ = write!(self.text, "{MARGIN}OpUnknown{opcode}");
+                self.literals(operands);
             }
             return self.text.push('\n');
         };
         let result = entry.operands.iter().position(|operand| operand.kind == Kind::IdResult);
         match result.and_then(|place| operands.get(place)) {
-            Some(&id) => _ = write!(self.text, "{:>12} = ", self.names.get(id)),
-            None => _ = write!(self.text, "{:15}", ""),
+            Some(&id) => {
+                self.text += MARGIN.get(self.names.width(id) + " = ".len()..).unwrap_or_default();
+                self.names.write(id, &mut self.text);
+                self.text += " = ";
+            }
+            None => self.text += MARGIN,
         }
-        if let (Some(1), &[kind, id, ..]) = (result, operands) {
-            self.types.insert(id, kind);
+        if let (Some(1), &[kind, id, ..]) = (result, operands)
+            && let Some(tested) = self.types.get_mut(&id)
+        {
+            *tested = kind;
         }
         self.text.extend(["Op", entry.opname]);
         let mut rest = operands;
@@ -101,7 +113,7 @@ impl Printer {
                 }
             }
         }
-        rest.iter().for_each(|word| _ = write!(self.text, " {word}"));
+        self.literals(rest);
         self.text.push('\n');
     }
 
@@ -115,6 +127,7 @@ impl Printer {
             | Kind::IdScope
             | Kind::IdMemorySemantics
             | Kind::PairIdRefIdRef => self.ids(&[word]),
+            Kind::LiteralInteger => self.literals(&[word]),
             Kind::LiteralString => return self.string(words),
             Kind::LiteralContextDependentNumber => return self.number(all[0], words),
             Kind::PairLiteralIntegerIdRef => {
@@ -126,7 +139,7 @@ impl Printer {
             Kind::LiteralExtInstInteger if opcode == Op::ExtInst => {
                 match self.names.extended(all[2], word) {
                     Some(name) => self.text.extend([" ", name]),
-                    None => _ = write!(self.text, " {word}"),
+                    None => self.literals(&[word]),
                 }
             }
             _ => {
@@ -160,7 +173,7 @@ impl Printer {
                 let aligned = usize::from(word & enumerants::ALIGNED != 0).min(after.len());
                 let scopes = (word & enumerants::WITH_SCOPE).count_ones() as usize;
                 let end = after.len().min(aligned + scopes);
-                after[..aligned].iter().for_each(|alignment| _ = write!(self.text, " {alignment}"));
+                self.literals(&after[..aligned]);
                 self.ids(&after[aligned..end]);
                 end
             }
@@ -176,7 +189,17 @@ impl Printer {
     }
 
     fn ids(&mut self, ids: &[u32]) {
-        ids.iter().for_each(|&id| self.text.extend([" ", &self.names.get(id)]));
+        for &id in ids {
+            self.text.push(' ');
+            self.names.write(id, &mut self.text);
+        }
+    }
+
+    fn literals(&mut self, words: &[u32]) {
+        for &word in words {
+            self.text.push(' ');
+            push_number(&mut self.text, word);
+        }
     }
 
     fn number(&mut self, kind: u32, words: &[u32]) -> usize {

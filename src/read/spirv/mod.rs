@@ -11,4 +11,4 @@ mod text;
 pub use binary::{disassemble, is_spirv};
 pub use form::pair;
 pub use meaning::Spirv;
-pub use text::{is_spirv_line, read};
+pub use text::{is_spirv_line, opcode, read};

@@ -1,10 +1,10 @@
 //! Readable names for ids, much as `spirv-dis` gives them: `%main`, `%v4float`, `%int_1`.
 
 use super::enumerants;
+use crate::read::text::push_number;
 use foldhash::{HashMap, HashSet};
 use rspirv::grammar::OperandKind;
 use rspirv::spirv::Op;
-use std::borrow::Cow;
 
 /// Longer names are cut, so that the text stays in proportion to the binary.
 const MAX_NAME: usize = 64;
@@ -37,9 +37,20 @@ impl Names {
         names
     }
 
-    /// With its `%`.
-    pub fn get(&self, id: u32) -> Cow<'_, str> {
-        self.names.get(&id).map_or_else(|| format!("%{id}").into(), Cow::from)
+    /// Adds an id's name to a text, with its `%`.
+    pub fn write(&self, id: u32, text: &mut String) {
+        match self.names.get(&id) {
+            Some(name) => text.push_str(name),
+            None => {
+                text.push('%');
+                push_number(text, id);
+            }
+        }
+    }
+
+    /// How many characters that adds.
+    pub fn width(&self, id: u32) -> usize {
+        self.names.get(&id).map_or(2 + id.max(1).ilog10() as usize, |name| name.chars().count())
     }
 
     /// The literal of the type `kind` that `words` starts with, and its length.
@@ -79,7 +90,8 @@ impl Names {
     }
 
     fn suggest(&mut self, op: Op, operands: &[u32]) -> Option<(u32, String)> {
-        let name = |id: u32| self.get(id)[1..].to_owned();
+        let name =
+            |id: u32| self.names.get(&id).map_or_else(|| id.to_string(), |it| it[1..].into());
         Some(match (op, operands) {
             (Op::Name, &[id, ref text @ ..]) => (id, string(text).0),
             (Op::ExtInstImport, &[id, ref text @ ..]) => {

@@ -4,7 +4,7 @@ use super::debug::DebugInfo;
 use crate::ir::{
     Declarations, Diagnostic, Exit, Function, FunctionBuilder, InstructionSet, Module, Undefined,
 };
-use crate::read::text::{Input, first_word, quote};
+use crate::read::text::{Input, first_word, line_end, quote};
 use foldhash::HashMap;
 
 #[derive(Clone, Copy)]
@@ -18,8 +18,9 @@ pub struct Instruction<'a> {
 
 impl<'a> Instruction<'a> {
     pub fn new(text: &'a str) -> Self {
-        let assigned = text.starts_with('%').then(|| text.split_once('=')).flatten();
-        let (result, operation) = assigned.unwrap_or(("", text));
+        let equals =
+            text.starts_with('%').then(|| text.bytes().position(|it| it == b'=')).flatten();
+        let (result, operation) = equals.map_or(("", text), |at| (&text[..at], &text[at + 1..]));
         let (opcode, operands) = first_word(operation.trim_ascii_start());
         Self { text, result: result.trim_ascii_end(), opcode, operands }
     }
@@ -47,11 +48,14 @@ impl<'a> Instruction<'a> {
     }
 }
 
+pub fn opcode(instruction: &str) -> &str {
+    Instruction::new(instruction).opcode
+}
+
 /// Whether only SPIR-V assembly could hold `line`.
 pub fn is_spirv_line(line: &str) -> bool {
-    let opcode = Instruction::new(line).opcode;
     line == "; SPIR-V"
-        || matches!(opcode, "OpCapability" | "OpMemoryModel" | "OpFunction" | "OpLabel")
+        || matches!(opcode(line), "OpCapability" | "OpMemoryModel" | "OpFunction" | "OpLabel")
 }
 
 pub fn read(text: &str) -> Result<Module, Diagnostic> {
@@ -257,9 +261,12 @@ fn add_control<'a>(
 }
 
 /// The words of some operands. Those that span lines may have comments among them.
-pub fn words(operands: &str) -> impl Iterator<Item = &str> {
-    let lines = operands.split_inclusive(['\n', '\r']);
-    lines.flat_map(|line| line.split_ascii_whitespace().take_while(|word| !word.starts_with(';')))
+pub fn words(mut operands: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let word;
+        (word, operands) = first_word(skip_comments(operands));
+        (!word.is_empty()).then_some(word)
+    })
 }
 
 pub fn instructions(text: &str) -> impl Iterator<Item = Instruction<'_>> {
@@ -278,30 +285,39 @@ pub fn instructions(text: &str) -> impl Iterator<Item = Instruction<'_>> {
 
 /// Whether the line that `text` starts with goes on with the last one's operands.
 fn is_operand(text: &str) -> bool {
-    let (word, rest) = first_word(text);
-    match word.as_bytes().first() {
-        Some(b'%') => !rest.starts_with('=') && !word.contains('='),
+    match text.as_bytes().first() {
+        Some(b'%') => {
+            let (word, rest) = first_word(text);
+            !rest.starts_with('=') && !word.contains('=')
+        }
         first => first.is_some_and(|byte| byte.is_ascii_digit() || b"-\"".contains(byte)),
     }
 }
 
-fn skip_comments(mut text: &str) -> &str {
+#[inline]
+pub fn skip_comments(mut text: &str) -> &str {
     loop {
-        text = text.trim_start();
-        if !text.starts_with(';') {
+        text = text.trim_ascii_start();
+        let skipped = match text.as_bytes().first() {
+            Some(b';') => line_end(text),
+            Some(0x0b | 0x80..) => text.len() - text.trim_start().len(),
+            _ => return text,
+        };
+        if skipped == 0 {
             return text;
         }
-        text = &text[memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())..];
+        text = &text[skipped..];
     }
 }
 
 /// Where the line or its code ends. A string may hold line breaks.
 fn code_end(text: &str) -> usize {
+    let line = &text.as_bytes()[..line_end(text)];
+    if memchr::memchr2(b';', b'"', line).is_none() {
+        return line.len();
+    }
     let (mut is_quoted, mut is_escaped) = (false, false);
     let end = text.bytes().position(|byte| {
-        if !is_quoted && byte > b';' {
-            return false;
-        }
         is_quoted ^= byte == b'"' && !is_escaped;
         is_escaped = is_quoted && byte == b'\\' && !is_escaped;
         !is_quoted && matches!(byte, b'\n' | b'\r' | b';')

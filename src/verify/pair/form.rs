@@ -71,6 +71,10 @@ impl<I> Default for Interner<I> {
 }
 
 impl<I: Id> Interner<I> {
+    fn with_capacity(capacity: usize) -> Self {
+        Self(IndexSet::with_capacity_and_hasher(capacity, RandomState::default()), PhantomData)
+    }
+
     pub fn id(&mut self, text: &str) -> I {
         self.find(text).unwrap_or_else(|| I::new(self.0.insert_full(text.into()).0))
     }
@@ -145,8 +149,8 @@ impl Routine {
     /// Its blocks are empty, and end the function.
     pub fn new(function: Function) -> Self {
         let blocks = function.graph.blocks().map(|_| Body::default()).collect();
-        let (registers, inputs) = Default::default();
-        Self { function, blocks, registers, inputs, doubt: None }
+        let registers = Interner::with_capacity(function.values.definitions.len());
+        Self { function, blocks, registers, inputs: IndexMap::default(), doubt: None }
     }
 
     pub fn has_work(&self, block: BlockId) -> bool {
@@ -240,6 +244,19 @@ impl Work {
     pub fn new(result: Option<Register>, operation: Key, operands: Vec<Operand>) -> Self {
         Self { result, operation, operands, hints: None, kind: WorkKind::Plain }
     }
+
+    /// If it only picks one of two values: its condition, and then the values for 0 and for 1.
+    /// AFTER may add such work to compute its flags.
+    pub fn choice(&self) -> Option<(Operand, [Operand; 2])> {
+        let [zero, one] = [0, 1].map(Operand::Number);
+        match (self.kind, &self.operands[..]) {
+            (WorkKind::And, &[left, right]) => Some((left, [zero, right])),
+            (WorkKind::Or, &[left, right]) => Some((left, [right, one])),
+            (WorkKind::Select, &[condition, yes, no]) => Some((condition, [no, yes])),
+            (WorkKind::Extend, &[condition]) => Some((condition, [zero, one])),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -247,22 +264,14 @@ pub(crate) enum WorkKind {
     Plain,
     /// A pointer or a handle that depends on its operands alone, so it may be computed again.
     Address,
-    /// It gives `yes` or `no`, and does nothing else. AFTER may add such work to compute its flags.
-    Choice {
-        condition: Operand,
-        yes: Operand,
-        no: Operand,
-    },
-}
-
-impl WorkKind {
-    pub fn and(left: Operand, right: Operand) -> Self {
-        Self::Choice { condition: left, yes: right, no: Operand::Number(0) }
-    }
-
-    pub fn or(left: Operand, right: Operand) -> Self {
-        Self::Choice { condition: left, yes: Operand::Number(1), no: right }
-    }
+    /// Of two truth values.
+    And,
+    /// Likewise.
+    Or,
+    /// By a truth value.
+    Select,
+    /// Makes an integer of a truth value.
+    Extend,
 }
 
 #[derive(Default)]

@@ -2,8 +2,10 @@
 
 use super::form::{Global, GlobalId, Key, Side};
 use crate::ir::IdVec;
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
+use std::cmp::Reverse;
 
 /// A one-to-one pairing. Any would be sound, so the first that the code suggests is kept.
 pub struct Partners<'a> {
@@ -11,18 +13,31 @@ pub struct Partners<'a> {
     partners: IdVec<GlobalId, Option<GlobalId>>,
     /// In the order in which they were made.
     pairs: Vec<[GlobalId; 2]>,
+    /// BEFORE's functions that [`Self::nth_or_leftover`] has yet to look at, the first last.
+    leftovers: Vec<GlobalId>,
+    /// AFTER's likewise, for each shape of which both sides have as many functions.
+    candidates: HashMap<Key, Vec<GlobalId>>,
 }
 
 impl<'a> Partners<'a> {
     /// Pairs those that have no rival.
     pub fn new(globals: &'a IdVec<GlobalId, Global>) -> Self {
         let partners = IdVec::filled(None, globals.len());
-        let mut this = Self { globals, partners, pairs: Vec::new() };
-        for [before, after] in this.unpaired_by_shape(|_| true) {
+        let (pairs, leftovers, candidates) = Default::default();
+        let mut this = Self { globals, partners, pairs, leftovers, candidates };
+        for [before, after] in this.unpaired_by_shape(|_| true).into_values() {
             if let ([before], [after]) = (&before[..], &after[..]) {
                 this.pair(*before, *after);
             }
         }
+        for (shape, [before, mut after]) in this.unpaired_by_shape(|it| it.routine.is_some()) {
+            if before.len() == after.len() {
+                after.reverse();
+                this.candidates.insert(shape, after);
+                this.leftovers.extend(before);
+            }
+        }
+        this.leftovers.sort_unstable_by_key(|&id| Reverse(id));
         this
     }
 
@@ -43,10 +58,13 @@ impl<'a> Partners<'a> {
 
     /// A pair by its index. At the end of the list, functions that nothing calls are paired in order.
     pub fn nth_or_leftover(&mut self, index: usize) -> Option<[GlobalId; 2]> {
-        if index == self.pairs.len() {
-            let mut shapes = self.unpaired_by_shape(|global| global.routine.is_some());
-            let [before, after] = shapes.find(|[before, after]| before.len() == after.len())?;
-            self.pair(before[0], after[0]);
+        while index == self.pairs.len() {
+            let is_free = |&id: &GlobalId| self.partners[id].is_none();
+            let before = std::iter::from_fn(|| self.leftovers.pop()).find(is_free)?;
+            let candidates = self.candidates.get_mut(&self.globals[before].shape)?;
+            if let Some(after) = std::iter::from_fn(|| candidates.pop()).find(is_free) {
+                self.pair(before, after);
+            }
         }
         self.pairs.get(index).copied()
     }
@@ -62,13 +80,13 @@ impl<'a> Partners<'a> {
     fn unpaired_by_shape(
         &self,
         is_wanted: fn(&Global) -> bool,
-    ) -> impl Iterator<Item = [Vec<GlobalId>; 2]> + use<> {
+    ) -> IndexMap<Key, [Vec<GlobalId>; 2], RandomState> {
         let mut shapes = IndexMap::<Key, [Vec<_>; 2], RandomState>::default();
         for (id, global) in self.globals.iter().filter(|&(id, _)| self.partners[id].is_none()) {
             if is_wanted(global) {
                 shapes.entry(global.shape).or_default()[global.side].push(id);
             }
         }
-        shapes.into_values()
+        shapes
     }
 }

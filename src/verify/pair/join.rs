@@ -2,7 +2,8 @@
 
 use super::facts::{Address, Facts, Symbol, SymbolId, Value};
 use super::numbers::Sets;
-use foldhash::HashMap;
+use crate::ir::IdVec;
+use foldhash::{HashMap, HashMapExt};
 
 /// A range of more intervals is widened to all numbers.
 const MAX_INTERVALS: usize = 256;
@@ -18,14 +19,15 @@ pub struct State {
 impl State {
     /// Keeps only those facts that the values mention.
     pub fn new(values: [Vec<Value>; 2], facts: &Facts, sets: &mut Sets) -> Self {
-        let mut join = Join::new(facts, facts, sets, Widening::Never);
+        let mut join = Join::new([facts; 2], values[0].len(), sets, Widening::Never);
         let values = values.map(|side| side.into_iter().map(|it| join.values(it, it)).collect());
         Self { values, facts: join.joined }
     }
 
     /// What holds in both.
     pub fn join(&self, new: &Self, sets: &mut Sets, widening: Widening) -> Self {
-        let mut join = Join::new(&self.facts, &new.facts, sets, widening);
+        let mut join =
+            Join::new([&self.facts, &new.facts], self.facts.symbols.len(), sets, widening);
         let [before, after] = [0, 1]
             .map(|side| self.values[side].iter().copied().zip(new.values[side].iter().copied()));
         let has_wildcard =
@@ -76,8 +78,15 @@ struct Join<'a> {
 }
 
 impl<'a> Join<'a> {
-    fn new(old: &'a Facts, new: &'a Facts, sets: &'a mut Sets, widening: Widening) -> Self {
-        let (joined, known, classes) = Default::default();
+    /// It makes room for about so many `symbols`.
+    fn new(
+        [old, new]: [&'a Facts; 2],
+        symbols: usize,
+        sets: &'a mut Sets,
+        widening: Widening,
+    ) -> Self {
+        let joined = Facts { symbols: IdVec::with_capacity(symbols), ..Facts::default() };
+        let (known, classes) = (HashMap::new(), HashMap::with_capacity(symbols));
         Self { old, new, sets, widening, joined, known, classes }
     }
 

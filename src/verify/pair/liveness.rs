@@ -1,9 +1,8 @@
 //! Which registers may still be read at each position, and which copies each edge makes.
 
-use super::form::{Operand, Register, Routine};
+use super::form::{Instruction, Operand, Register, Routine};
 use crate::ir::{BlockId, Id, IdVec, Lists};
 use foldhash::HashMap;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// The most pairs of a block and a register that is live at its end.
@@ -34,6 +33,8 @@ pub struct Liveness<'a> {
     copies: Lists<BlockId, EdgeCopy>,
     live_out: IdVec<BlockId, Vec<Register>>,
     known: HashMap<Position, Rc<[Register]>>,
+    /// All false, except while [`Self::at`] walks a block.
+    is_live: IdVec<Register, bool>,
 }
 
 impl<'a> Liveness<'a> {
@@ -51,6 +52,7 @@ impl<'a> Liveness<'a> {
             live_out: live_out(routine, &copies)?,
             copies,
             known: HashMap::default(),
+            is_live: IdVec::filled(false, routine.registers.len()),
         })
     }
 
@@ -63,13 +65,20 @@ impl<'a> Liveness<'a> {
     pub fn at(&mut self, position: Position) -> Rc<[Register]> {
         let find = || {
             let body = &self.routine.blocks[position.block];
-            let mut live = BTreeSet::from_iter(self.live_out[position.block].iter().copied());
-            live.extend(body.jump.operand().and_then(Operand::register));
-            for instruction in body.instructions[position.index..].iter().rev() {
-                instruction.action.result().inspect(|result| _ = live.remove(result));
-                live.extend(instruction.action.operands().iter().filter_map(|it| it.register()));
+            let tested = body.jump.operand().and_then(Operand::register);
+            let mut read =
+                Vec::from_iter(self.live_out[position.block].iter().copied().chain(tested));
+            read.iter().for_each(|&register| self.is_live[register] = true);
+            for Instruction { action, .. } in body.instructions[position.index..].iter().rev() {
+                action.result().inspect(|&result| self.is_live[result] = false);
+                for register in action.operands().iter().filter_map(|it| it.register()) {
+                    self.is_live[register] = true;
+                    read.push(register);
+                }
             }
-            live.into_iter().collect()
+            read.retain(|&register| std::mem::take(&mut self.is_live[register]));
+            read.sort_unstable();
+            read.into()
         };
         self.known.entry(position).or_insert_with(find).clone()
     }

@@ -63,9 +63,9 @@ use form::Pair;
 use globals::Partners;
 
 /// Checks each function that the two files share, or only BEFORE's function of one name.
-pub(crate) fn check(pair: &Pair, only: Option<&str>) -> Report {
+pub(crate) fn check(mut pair: Pair, only: Option<&str>) -> Report {
     let mut partners = Partners::new(&pair.globals);
-    let (mut functions, mut next) = (Vec::new(), 0);
+    let (mut outcomes, mut next) = (Vec::new(), 0);
     // A call pairs its targets, so the list grows on the way.
     while let Some(globals) = partners.nth_or_leftover(next) {
         next += 1;
@@ -74,9 +74,7 @@ pub(crate) fn check(pair: &Pair, only: Option<&str>) -> Report {
             continue;
         };
         if only.is_none_or(|name| name == before.function.name) {
-            let outcome = search::decide([before, after], &pair.keys, &mut partners);
-            let functions_of_both = [before, after].map(|routine| routine.function.clone());
-            functions.push(Checked { functions: functions_of_both, outcome });
+            outcomes.push((globals, search::decide([before, after], &pair.keys, &mut partners)));
         }
     }
     let mut doubts = pair.doubts.clone();
@@ -85,8 +83,11 @@ pub(crate) fn check(pair: &Pair, only: Option<&str>) -> Report {
     doubts.extend(
         lonely.map(|global| format!("`{}` is in {} only", global.name, Side::name(global.side))),
     );
-    if functions.is_empty() && doubts.is_empty() {
+    if outcomes.is_empty() && doubts.is_empty() {
         doubts.push("no function of BEFORE has a partner in AFTER".into());
     }
-    Report { functions, doubts }
+    let mut function = |id| pair.globals[id].routine.take().expect("it has one partner").function;
+    let checked =
+        |(ids, outcome): ([_; 2], _)| Checked { functions: ids.map(&mut function), outcome };
+    Report { functions: outcomes.into_iter().map(checked).collect(), doubts }
 }

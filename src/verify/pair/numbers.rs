@@ -159,7 +159,10 @@ impl Sets {
     }
 
     pub fn intersection(&mut self, left: SetId, right: SetId) -> SetId {
-        if left == right { left } else { self.id(self[left].intersection(&self[right])) }
+        match (left, right) {
+            _ if left == right || right == Self::all() => left,
+            _ => self.id(self[left].intersection(&self[right])),
+        }
     }
 
     pub fn minus(&mut self, left: SetId, right: SetId) -> SetId {

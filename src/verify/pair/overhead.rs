@@ -1,6 +1,6 @@
 //! What AFTER has added to BEFORE, given that the two are alike.
 
-use super::form::{Action, Jump, Operand, Register, Routine, Side, Switch, Work, WorkKind};
+use super::form::{Action, Jump, Operand, Register, Routine, Side, Switch, WorkKind};
 use crate::analysis::{DepthFirst, Loops};
 use crate::ir::{BlockId, Id, IdVec, Lists};
 use foldhash::HashMap;
@@ -129,7 +129,7 @@ impl Steering {
                 flows.extend(sources.map(|&(block, from)| Flow { block, from, to: phi.result }));
             }
             for action in body.instructions.iter().map(|it| &it.action) {
-                let is_work = matches!(action, Action::Work(work) if !matches!(work.kind, WorkKind::Choice { .. }));
+                let is_work = matches!(action, Action::Work(work) if work.choice().is_none());
                 let operands = action.operands().iter();
                 match action.result() {
                     _ if is_work => worked_on.extend(operands.filter_map(|it| it.register())),
@@ -176,7 +176,11 @@ fn compared_integers(routine: &Routine, forwards: &Lists<Register, Register>) ->
     for body in routine.blocks.values() {
         for instruction in &body.instructions {
             match instruction.action {
-                Action::Work(Work { kind: WorkKind::Plain, result, .. }) => computed.extend(result),
+                Action::Work(ref work)
+                    if work.kind != WorkKind::Address && work.choice().is_none() =>
+                {
+                    computed.extend(work.result)
+                }
                 Action::Test { of, bits: 2.., .. } => compared.extend(of.register()),
                 _ => {}
             }

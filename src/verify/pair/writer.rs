@@ -48,6 +48,14 @@ impl<'a> Writer<'a> {
         writer
     }
 
+    /// Makes a block the one that is written to.
+    pub fn begin(&mut self, block: BlockId) {
+        let Routine { function, blocks, .. } = &mut self.routine;
+        let count = function.instructions[block].len() - function.values.phis_of(block).len();
+        blocks[block].instructions.reserve_exact(count);
+        self.block = block;
+    }
+
     pub fn register(&mut self, name: &str) -> Register {
         self.routine.registers.id(name)
     }

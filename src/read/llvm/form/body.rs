@@ -58,7 +58,7 @@ impl<'a> Line<'a> {
     /// The type and the pointer of a plain load or store, and what is stored.
     fn access(self) -> Option<(&'a str, &'a str, &'a str)> {
         let mut parts =
-            items(self.rest).map(split_type).filter(|_| matches!(self.opcode, "load" | "store"));
+            matches!(self.opcode, "load" | "store").then(|| items(self.rest).map(split_type))?;
         let ((kind, stored), (_, pointer)) = (parts.next()?, parts.next()?);
         Some((kind, pointer, stored))
     }
@@ -81,7 +81,7 @@ pub fn routine(
         Vec::from_iter(instructions.iter().map(|it| Line::new(&outline.text[it.span.range()])));
     let mut reader = Reader::new(function, outline, &lines, Writer::new(function, keys))?;
     for block in function.graph.blocks() {
-        reader.writer.block = block;
+        reader.writer.begin(block);
         let range = function.instructions.range(block);
         let mut indices = range.clone();
         while let Some(index) = indices.next() {
@@ -222,7 +222,7 @@ impl<'a> Reader<'a> {
     }
 
     fn work(&mut self, line: Line<'a>, result: Option<Register>) {
-        let (mut operation, mut values) = (String::from(line.opcode), Vec::new());
+        let (mut operation, mut values) = (String::with_capacity(64) + line.opcode, Vec::new());
         let (mut hints, mut is_negated, mut bits, mut previous) = (String::new(), false, None, "");
         let is_scalar_test = line.opcode.ends_with("cmp") && !line.rest.contains('<');
         let mut words = tokens(line.rest).peekable();
@@ -256,7 +256,7 @@ impl<'a> Reader<'a> {
         }
         hints.extend(items(line.metadata).filter(|item| !REMARKS.contains(&first_word(item).0)));
         let work = self.writer.work(result, &operation, values);
-        let work = Work { hints: self.hints(hints), kind: work_kind(line, &work.operands), ..work };
+        let work = Work { hints: self.hints(hints), kind: work_kind(line), ..work };
         self.writer.push(Action::Work(work));
         result.inspect(|&result| self.writer.negate_if(is_negated, result));
     }
@@ -294,11 +294,11 @@ impl<'a> Reader<'a> {
     }
 
     fn operand(&mut self, kind: &str, text: &str) -> Operand {
-        let is_word = tokens(text).nth(1).is_none();
+        let is_word = || tokens(text).nth(1).is_none();
         match scalar_bits(kind) {
             _ if text.starts_with('%') => self.writer.read(text),
             Some(_) if text == "zeroinitializer" => Operand::Number(0),
-            bits => is_word.then(|| self.constant(text, bits)).flatten().unwrap_or_else(|| {
+            bits => is_word().then(|| self.constant(text, bits)).flatten().unwrap_or_else(|| {
                 let spelled = self.outline.spell(text);
                 // A branch may test it, so it must be a value that can be narrowed.
                 if bits.is_some() {
@@ -361,17 +361,15 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn work_kind(line: Line, values: &[Operand]) -> WorkKind {
+fn work_kind(line: Line) -> WorkKind {
     // In a vector or a constant expression, the values are not the instruction's own operands.
     let is_simple = line.rest.starts_with("i1 ") && !line.rest.contains(['<', '(', '{', '[']);
-    match (line.opcode, values) {
+    match line.opcode {
         _ if !is_simple => WorkKind::Plain,
-        ("and", &[left, right]) => WorkKind::and(left, right),
-        ("or", &[left, right]) => WorkKind::or(left, right),
-        ("select", &[condition, yes, no]) => WorkKind::Choice { condition, yes, no },
-        ("zext", &[condition]) => {
-            WorkKind::Choice { condition, yes: Operand::Number(1), no: Operand::Number(0) }
-        }
+        "and" => WorkKind::And,
+        "or" => WorkKind::Or,
+        "select" => WorkKind::Select,
+        "zext" => WorkKind::Extend,
         _ => WorkKind::Plain,
     }
 }

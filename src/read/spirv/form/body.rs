@@ -4,13 +4,12 @@ use super::operands;
 use super::outline::{Meaning, Outline, integer};
 use crate::ir::{BlockId, Diagnostic, Function, Id, Span};
 use crate::read::spirv::text::Instruction;
-use crate::read::text::quote;
+use crate::read::text::{push_number, quote};
 use crate::verify::pair::form::{
     Action, Interner, Jump, Key, Operand, Register, Routine, Work, WorkKind,
 };
 use crate::verify::pair::{Relation, Writer};
 use foldhash::HashSet;
-use std::fmt::Write;
 
 /// With LLVM's names for them.
 const RELATIONS: [(&str, &str); 12] = [
@@ -44,7 +43,7 @@ pub fn routine(
     for (block, index) in
         code.chunk_by(|_, next| next.opcode != "OpLabel").zip(0..function.graph.len())
     {
-        reader.writer.block = BlockId::new(index);
+        reader.writer.begin(BlockId::new(index));
         for instruction in &block[1..] {
             reader.writer.span = Span::of(instruction.text, outline.text);
             reader.instruction(instruction)?;
@@ -62,6 +61,9 @@ fn variables<'a>(code: &[&Instruction<'a>]) -> HashSet<&'a str> {
     let mut variables =
         HashSet::from_iter(code.iter().filter(|it| it.opcode == "OpVariable").map(|it| it.result));
     for instruction in code {
+        if variables.is_empty() {
+            break;
+        }
         let pointer = match instruction.opcode {
             _ if instruction.operands.contains("Volatile") => None,
             "OpLoad" => Some(1),
@@ -164,31 +166,38 @@ impl Reader<'_> {
     }
 
     fn work(&mut self, instruction: &Instruction, result: Option<Register>, words: &[&str]) {
-        let (mut operation, mut values, mut doubts) =
-            (String::from(instruction.opcode), Vec::new(), Vec::new());
+        let (mut operation, mut doubts) =
+            (String::with_capacity(64) + instruction.opcode, Vec::new());
+        let mut values = Vec::with_capacity(words.len().saturating_sub(result.iter().len()));
         for word in words {
-            _ = match self.outline.meaning(word) {
-                Some((key, Meaning::Structure)) => write!(operation, " #{}", key.index()),
-                None if !word.starts_with('%') => write!(operation, " {word}"),
-                _ => {
-                    values.push(self.operand(word));
-                    let kind =
-                        self.outline.type_of(word).and_then(|kind| self.outline.meaning(kind));
-                    write!(operation, " _{}", kind.map_or(0, |(key, _)| key.index()))
+            let definition = self.outline.definition(word);
+            match definition.and_then(|it| it.meaning) {
+                Some((key, Meaning::Structure)) => {
+                    operation += " #";
+                    push_number(&mut operation, key.index());
                 }
-            };
+                None if !word.starts_with('%') => operation.extend([" ", word]),
+                meaning => {
+                    values.push(self.operand_meaning(word, meaning));
+                    operation += " _";
+                    push_number(
+                        &mut operation,
+                        definition.and_then(|it| it.kind).map_or(0, Id::index),
+                    );
+                }
+            }
         }
         operation += &self.outline.decorations(instruction.result, &mut doubts);
         if instruction.opcode.starts_with("OpUnknown") {
             doubts.push(format!("{} is newer than our grammar", quote(instruction.opcode)));
         }
         doubts.into_iter().for_each(|doubt| self.writer.doubt(doubt));
-        let kind = self.work_kind(instruction.opcode, words, &values).unwrap_or(WorkKind::Plain);
+        let kind = self.work_kind(instruction.opcode, words).unwrap_or(WorkKind::Plain);
         let work = Work { kind, ..self.writer.work(result, &operation, values) };
         self.writer.push(Action::Work(work));
     }
 
-    fn work_kind(&self, opcode: &str, words: &[&str], values: &[Operand]) -> Option<WorkKind> {
+    fn work_kind(&self, opcode: &str, words: &[&str]) -> Option<WorkKind> {
         let (kind, first) = (*words.first()?, *words.get(1)?);
         let is_address = match opcode {
             "OpSampledImage" | "OpImage" | "OpImageTexelPointer" | "OpCopyObject" => true,
@@ -197,14 +206,14 @@ impl Reader<'_> {
             }
             _ => opcode.contains("AccessChain"),
         };
-        match (opcode, values) {
-            _ if is_address && self.outline.is_handle(kind) => Some(WorkKind::Address),
-            _ if self.bits_of(first) != Some(1) => None,
-            ("OpLogicalAnd", &[left, right]) => Some(WorkKind::and(left, right)),
-            ("OpLogicalOr", &[left, right]) => Some(WorkKind::or(left, right)),
-            ("OpSelect", &[condition, yes, no]) => Some(WorkKind::Choice { condition, yes, no }),
-            _ => None,
-        }
+        let choice = match opcode {
+            _ if is_address && self.outline.is_handle(kind) => return Some(WorkKind::Address),
+            "OpLogicalAnd" => WorkKind::And,
+            "OpLogicalOr" => WorkKind::Or,
+            "OpSelect" => WorkKind::Select,
+            _ => return None,
+        };
+        (self.bits_of(first) == Some(1)).then_some(choice)
     }
 
     fn bits_of(&self, id: &str) -> Option<u32> {
@@ -212,7 +221,11 @@ impl Reader<'_> {
     }
 
     fn operand(&mut self, id: &str) -> Operand {
-        match self.outline.meaning(id) {
+        self.operand_meaning(id, self.outline.meaning(id))
+    }
+
+    fn operand_meaning(&mut self, id: &str, meaning: Option<(Key, Meaning)>) -> Operand {
+        match meaning {
             Some((_, Meaning::Value(operand))) => operand,
             Some((key, Meaning::Input)) => self.writer.input(id, &format!("#{}", key.index())),
             Some((key, Meaning::Structure)) => Operand::Constant(key),

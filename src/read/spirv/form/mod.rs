@@ -3,9 +3,10 @@
 mod body;
 mod outline;
 
-use super::text::{Instruction, instructions, words};
+use super::text::{Instruction, instructions, skip_comments};
 use crate::ir::{Diagnostic, Module};
 use crate::read::pair::Refusal;
+use crate::read::text::first_word;
 use crate::verify::pair::form::{Pair, Side};
 use outline::Outline;
 
@@ -37,8 +38,12 @@ fn add(pair: &mut Pair, side: Side, text: &str, module: &Module) -> Result<(), D
 
 /// An instruction's operands. All from its first quote to its last is one.
 fn operands<'a>(instruction: &Instruction<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    let text = instruction.operands;
-    let (start, end) =
-        text.find('"').zip(text.rfind('"')).map_or((0, 0), |(start, end)| (start, end + 1));
-    words(&text[..start]).chain((start < end).then(|| &text[start..end])).chain(words(&text[end..]))
+    let mut rest = instruction.operands;
+    std::iter::from_fn(move || {
+        let text = skip_comments(rest);
+        let operand =
+            if text.starts_with('"') { &text[..=text.rfind('"')?] } else { first_word(text).0 };
+        rest = &text[operand.len()..];
+        (!operand.is_empty()).then_some(operand)
+    })
 }

@@ -3,10 +3,12 @@
 use super::operands;
 use crate::ir::{Diagnostic, Id, Span};
 use crate::read::spirv::text::Instruction;
-use crate::read::text::quote;
+use crate::read::text::{push_number, quote};
 use crate::verify::pair::Numbers;
 use crate::verify::pair::form::{Global, GlobalId, Key, Operand, Pair, Side};
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 
 /// What an id that is defined outside the functions is.
 #[derive(Clone, Copy)]
@@ -18,11 +20,19 @@ pub enum Meaning {
     Input,
 }
 
+/// What is known of an id. Nearly every operand is looked up, so it is all in one place.
+pub struct Definition<'a> {
+    instruction: &'a Instruction<'a>,
+    /// None for what is defined in a function.
+    pub meaning: Option<(Key, Meaning)>,
+    /// The key of a value's type.
+    pub kind: Option<Key>,
+}
+
 pub struct Outline<'a> {
     pub text: &'a str,
     /// Those in functions too.
-    definitions: HashMap<&'a str, Instruction<'a>>,
-    meanings: HashMap<&'a str, (Key, Meaning)>,
+    definitions: IndexMap<&'a str, Definition<'a>, RandomState>,
     /// The operands of each id's decorations.
     decorations: HashMap<&'a str, Vec<Vec<&'a str>>>,
     /// For a function, its `OpEntryPoint`s and execution modes.
@@ -31,13 +41,14 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn read(
-        all: &[Instruction<'a>],
+        all: &'a [Instruction<'a>],
         text: &'a str,
         pair: &mut Pair,
         side: Side,
     ) -> Result<Self, Diagnostic> {
-        let (definitions, meanings, decorations, entries) = Default::default();
-        let mut outline = Self { text, definitions, meanings, decorations, entries };
+        let definitions = IndexMap::with_capacity_and_hasher(all.len(), RandomState::default());
+        let (decorations, entries) = Default::default();
+        let mut outline = Self { text, definitions, decorations, entries };
         for instruction in all {
             outline.index(instruction)?;
         }
@@ -55,6 +66,10 @@ impl<'a> Outline<'a> {
                 .iter()
                 .take_while(|it| !matches!(it.opcode, "OpLabel" | "OpFunctionEnd"));
             outline.function(heading, parameters, pair, side);
+        }
+        for index in 0..outline.definitions.len() {
+            let kind = operands(outline.definitions[index].instruction).next();
+            outline.definitions[index].kind = kind.and_then(|it| Some(outline.meaning(it)?.0));
         }
         let entries = all.iter().filter(|it| it.opcode == "OpEntryPoint");
         let mut entries = Vec::from_iter(entries.map(|entry| outline.entry(entry, pair)));
@@ -88,8 +103,7 @@ impl<'a> Outline<'a> {
         while !todo.is_empty() {
             let count = todo.len();
             todo.retain(|instruction| {
-                let is_unknown =
-                    |word: &str| word.starts_with('%') && !self.meanings.contains_key(word);
+                let is_unknown = |word: &str| word.starts_with('%') && self.meaning(word).is_none();
                 let decorations =
                     self.decorations.get(instruction.result).into_iter().flatten().flatten();
                 if must_wait && operands(instruction).chain(decorations.copied()).any(is_unknown) {
@@ -110,10 +124,10 @@ impl<'a> Outline<'a> {
                 false
             });
             if todo.len() == count {
-                let cut = forward.find(|id| !self.meanings.contains_key(id));
+                let cut = forward.find(|id| self.meaning(id).is_none());
                 cuts.extend(cut);
                 let key = pair.keys.id(&format!("forward pointer {}", cuts.len()));
-                self.meanings.extend(cut.map(|id| (id, (key, Meaning::Structure))));
+                cut.inspect(|id| self.set_meaning(id, key, Meaning::Structure));
                 must_wait = cut.is_some();
             }
         }
@@ -123,7 +137,7 @@ impl<'a> Outline<'a> {
     /// Whether a `WorkgroupSize` says only what each entry point's `LocalSize` does.
     fn repeats_local_size(&self, size: &Instruction) -> bool {
         let literal = |id| {
-            let constant = self.definitions.get(id).filter(|it| it.opcode == "OpConstant");
+            let constant = self.instruction(id).filter(|it| it.opcode == "OpConstant");
             constant.and_then(|it| operands(it).nth(1))
         };
         let words = || [Some("LocalSize")].into_iter().chain(operands(size).skip(1).map(literal));
@@ -132,8 +146,9 @@ impl<'a> Outline<'a> {
             .all(|modes| modes.iter().any(|mode| operands(mode).skip(1).map(Some).eq(words())))
     }
 
-    fn index(&mut self, instruction: &Instruction<'a>) -> Result<(), Diagnostic> {
+    fn index(&mut self, instruction: &'a Instruction<'a>) -> Result<(), Diagnostic> {
         let mut words = operands(instruction);
+        let definition = Definition { instruction, meaning: None, kind: None };
         match instruction.opcode {
             "OpGroupDecorate" => {
                 let group = words
@@ -154,7 +169,7 @@ impl<'a> Outline<'a> {
                 self.entries.entry(function).or_default().push(*instruction);
             }
             _ if instruction.result.is_empty() => {}
-            _ if self.definitions.insert(instruction.result, *instruction).is_none() => {}
+            _ if self.definitions.insert(instruction.result, definition).is_none() => {}
             _ => {
                 let message = format!("{} is defined twice", quote(instruction.result));
                 let span = Span::of(instruction.text, self.text);
@@ -166,7 +181,7 @@ impl<'a> Outline<'a> {
 
     /// Whether it only describes the module, or is read along with what it is about.
     pub fn is_remark(&self, instruction: &Instruction) -> bool {
-        let set = || self.definitions.get(operands(instruction).nth(1)?)?.string();
+        let set = || self.instruction(operands(instruction).nth(1)?)?.string();
         match instruction.opcode {
             "OpExtInst" | "OpExtInstWithForwardRefsKHR" => set().is_some_and(|name| {
                 name.contains("DebugInfo")
@@ -185,21 +200,26 @@ impl<'a> Outline<'a> {
 
     /// Some words, with a key for each id.
     fn spell(&self, words: impl IntoIterator<Item = &'a str>, doubts: &mut Vec<String>) -> String {
-        let word = |word: &str| match self.meanings.get(word) {
-            Some((key, _)) => format!("#{}", key.index()),
-            None if word.starts_with('%') => {
-                doubts.push(format!("{} is used before it is defined", quote(word)));
-                word.into()
+        let mut spelled = String::with_capacity(32);
+        for word in words {
+            spelled.extend((!spelled.is_empty()).then_some(' '));
+            if let Some((key, _)) = self.meaning(word) {
+                spelled.push('#');
+                push_number(&mut spelled, key.index());
+                continue;
             }
-            None => word.into(),
-        };
-        Vec::from_iter(words.into_iter().map(word)).join(" ")
+            if word.starts_with('%') {
+                doubts.push(format!("{} is used before it is defined", quote(word)));
+            }
+            spelled += word;
+        }
+        spelled
     }
 
     /// An id's decorations, in a fixed order.
     pub fn decorations(&self, id: &str, doubts: &mut Vec<String>) -> String {
-        let all = self.decorations.get(id).into_iter().flatten();
-        let mut all = Vec::from_iter(all.map(|words| self.spell(words.iter().copied(), doubts)));
+        let Some(all) = self.decorations.get(id) else { return String::new() };
+        let mut all = Vec::from_iter(all.iter().map(|it| self.spell(it.iter().copied(), doubts)));
         all.sort_unstable();
         all.dedup();
         all.iter().flat_map(|decoration| [", ", decoration]).collect()
@@ -218,8 +238,7 @@ impl<'a> Outline<'a> {
             // A binary's disassembly and `spirv-dis` write one float in two ways.
             ("OpConstant", &[kind, value])
                 if self
-                    .definitions
-                    .get(kind)
+                    .instruction(kind)
                     .is_some_and(|it| it.opcode == "OpTypeFloat" && it.operands == "32") =>
             {
                 let value = value.parse::<f32>().map_or(value.into(), |value| format!("{value:?}"));
@@ -255,7 +274,7 @@ impl<'a> Outline<'a> {
             _ if bits.is_some() => Meaning::Input,
             _ => Meaning::Value(Operand::Constant(key)),
         };
-        self.meanings.insert(instruction.result, (key, meaning));
+        self.set_meaning(instruction.result, key, meaning);
     }
 
     fn function<'i>(
@@ -282,8 +301,7 @@ impl<'a> Outline<'a> {
         }
         let is_exported = shape.contains("; entry") || shape.contains("LinkageAttributes");
         let key = pair.keys.id(&shape);
-        self.meanings
-            .insert(heading.result, (key, add_global(heading, key, is_exported, pair, side)));
+        self.set_meaning(heading.result, key, add_global(heading, key, is_exported, pair, side));
     }
 
     /// Its stage and, where there are several, its name.
@@ -308,8 +326,22 @@ impl<'a> Outline<'a> {
         format!("{}: {}", self.entry_name(entry), parts.join(", "))
     }
 
+    fn set_meaning(&mut self, id: &str, key: Key, meaning: Meaning) {
+        if let Some(definition) = self.definitions.get_mut(id) {
+            definition.meaning = Some((key, meaning));
+        }
+    }
+
+    pub fn definition(&self, id: &str) -> Option<&Definition<'a>> {
+        self.definitions.get(id)
+    }
+
+    fn instruction(&self, id: &str) -> Option<&'a Instruction<'a>> {
+        Some(self.definition(id)?.instruction)
+    }
+
     pub fn meaning(&self, id: &str) -> Option<(Key, Meaning)> {
-        self.meanings.get(id).copied()
+        self.definition(id)?.meaning
     }
 
     pub fn global(&self, id: &str) -> Option<GlobalId> {
@@ -322,12 +354,12 @@ impl<'a> Outline<'a> {
 
     /// The type of a value.
     pub fn type_of(&self, id: &str) -> Option<&'a str> {
-        operands(self.definitions.get(id)?).next()
+        operands(self.instruction(id)?).next()
     }
 
     /// The width of a boolean or an integer type.
     pub fn bits(&self, kind: &str) -> Option<u32> {
-        let definition = self.definitions.get(kind)?;
+        let definition = self.instruction(kind)?;
         match definition.opcode {
             "OpTypeBool" => Some(1),
             "OpTypeInt" => {
@@ -339,17 +371,14 @@ impl<'a> Outline<'a> {
 
     /// Where a value points, if it is a pointer.
     pub fn storage_class(&self, id: &str) -> Option<&'a str> {
-        let kind =
-            self.definitions.get(self.type_of(id)?).filter(|it| it.opcode.contains("Pointer"));
+        let kind = self.instruction(self.type_of(id)?).filter(|it| it.opcode.contains("Pointer"));
         operands(kind?).next()
     }
 
     /// Whether the values of a type are pointers, images or the like.
     pub fn is_handle(&self, kind: &str) -> bool {
         let names = ["Pointer", "Image", "Sampler", "AccelerationStructure"];
-        self.definitions
-            .get(kind)
-            .is_some_and(|it| names.iter().any(|name| it.opcode.contains(name)))
+        self.instruction(kind).is_some_and(|it| names.iter().any(|name| it.opcode.contains(name)))
     }
 }
 

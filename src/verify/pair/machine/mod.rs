@@ -3,7 +3,7 @@
 mod bookkeeping;
 
 use super::facts::{Facts, Symbol, SymbolId, Value};
-use super::form::{Key, Operand, Register, Routine, Side, Work, WorkKind};
+use super::form::{Key, Operand, Register, Routine, Side, Work};
 use super::globals::Partners;
 use super::join::State;
 use super::liveness::{Liveness, Position};
@@ -213,15 +213,11 @@ impl<'a, 'g> Machine<'a, 'g> {
                 (Stop::Spins, _) => Fault::Spins(Side::Before),
                 _ => Fault::Operation,
             };
-            let Stop::Work(&Work {
-                result: Some(result),
-                kind: WorkKind::Choice { condition, yes, no },
-                ..
-            }) = after
-            else {
+            let Stop::Work(work) = after else { return Ok(Some(Err(fault))) };
+            let Some((result, (condition, options))) = work.result.zip(work.choice()) else {
                 return Ok(Some(Err(fault)));
             };
-            if !self.choose(result, condition, [no, yes])? {
+            if !self.choose(result, condition, options)? {
                 return Ok(None);
             }
         }

@@ -116,6 +116,12 @@ impl Code {
         &self.text[token.span.range()]
     }
 
+    /// The text of all the tokens of a row.
+    pub fn row_text(&self, piece: &Piece) -> &str {
+        let ends = self.tokens(piece).first().zip(self.tokens(piece).last());
+        ends.map_or("", |(first, last)| &self.text[first.span.to(last.span).range()])
+    }
+
     /// The tokens of a row.
     pub fn tokens(&self, piece: &Piece) -> &[Token] {
         &self.tokens[piece.tokens.clone()]

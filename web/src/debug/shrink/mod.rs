@@ -128,7 +128,8 @@ impl Reducer for Shrink {
                 self.chosen = Some(Self::DEEPER);
             }
             ShrinkMessage::Start => {
-                let (graph, options) = (self.story.function.graph.clone().into(), self.story.options());
+                let (graph, options) =
+                    (self.story.function.graph.clone().into(), self.story.options());
                 job = self.chosen.map(|it| ShrinkJob {
                     graph,
                     property: self.properties[it].0,
