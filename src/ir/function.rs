@@ -1,7 +1,7 @@
 //! Functions as read: a graph, with the names and instructions of its blocks.
 
 use super::{
-    Aggregates, BlockId, Declarations, Diagnostic, Graph, IdVec, Lists, Log, SourceFiles,
+    Aggregates, BlockId, Declarations, Diagnostic, Graph, IdVec, Lists, Log, Phi, SourceFiles,
     SourceLine, Span, Values, Variables,
 };
 use std::ops::Range;
@@ -115,7 +115,8 @@ pub struct Function {
     pub is_source: bool,
     /// Whether SPIR-V's rules of structured control flow bind it, as they do a shader but no kernel.
     pub needs_structure: bool,
-    /// In source code, the names of all the functions that its file defines.
+    /// In source code, the sorted names of all the functions that its file defines, with `::name`
+    /// for a method.
     pub defined: Arc<[String]>,
     /// The names of its parameters, where its instructions' meaning is known.
     pub parameters: Vec<Text>,
@@ -193,6 +194,17 @@ impl Function {
     /// The name of a block of the input.
     pub fn block_name(&self, block: BlockId) -> &str {
         self.text(self.blocks[block].name)
+    }
+
+    /// A block's instructions other than phis, each with its index among all.
+    pub(crate) fn instructions_but_phis(
+        &self,
+        block: BlockId,
+    ) -> impl Iterator<Item = (usize, &Instruction)> {
+        let index = |phi: &Phi| self.values.definitions[phi.value].instruction as usize;
+        let mut phis = self.values.phis_of(block).iter().map(index).peekable();
+        let all = self.instructions[block].iter().enumerate();
+        all.filter(move |(index, _)| phis.next_if_eq(index).is_none())
     }
 
     /// The value of a switch's case, or its index where the input gives none.

@@ -1,6 +1,7 @@
 //! How deeply each GPU language lets a program nest.
 
 use super::{Op, Program};
+use std::fmt;
 
 /// One language's limit. Each construct around a statement uses up some of its levels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,16 +67,32 @@ impl DepthLimit {
     }
 }
 
+/// Nesting past the limits of some languages.
+pub(crate) struct Excess {
+    /// The index of the first op that passes the strictest.
+    pub at: usize,
+    /// The first few of [`DepthLimit::ALL`].
+    pub limits: &'static [DepthLimit],
+    depth: usize,
+}
+
+impl fmt::Display for Excess {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let passed = Vec::from_iter(self.limits.iter().map(|limit| limit.describe(self.depth)));
+        let limits = if passed.len() == 1 { "limit" } else { "limits" };
+        write!(f, "nests {} deep, past the {limits} of {}", self.depth, passed.join(", "))
+    }
+}
+
 impl Program {
     /// Names the languages that do not allow its nesting, if there are any.
     pub fn depth_warning(&self) -> Option<String> {
-        let is_passed = |limit: &DepthLimit| limit.first_excess(self).is_some();
-        let passed: Vec<_> = DepthLimit::ALL.into_iter().take_while(is_passed).collect();
-        let (depth, limits) = match passed.len() {
-            0 => return None,
-            count => (self.counts().depth, if count == 1 { "limit" } else { "limits" }),
-        };
-        let passed: Vec<_> = passed.iter().map(|limit| limit.describe(depth)).collect();
-        Some(format!("nests {depth} deep, past the {limits} of {}", passed.join(", ")))
+        self.excess().map(|excess| excess.to_string())
+    }
+
+    pub(crate) fn excess(&self) -> Option<Excess> {
+        let mut places = DepthLimit::ALL.into_iter().map_while(|limit| limit.first_excess(self));
+        let at = places.next()?;
+        Some(Excess { at, limits: &DepthLimit::ALL[..=places.count()], depth: self.counts().depth })
     }
 }

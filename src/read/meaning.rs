@@ -39,7 +39,7 @@ fn translate<'a>(function: &'a Function, dialect: &mut dyn Dialect<'a>) -> Body<
     body.parameters =
         function.parameters.iter().map(|&it| dialect.operand(function.text(it))).collect();
     for (id, block) in function.blocks.iter() {
-        let own = function.instructions[id].iter().filter(|it| !values.is_phi(it.text));
+        let own = function.instructions_but_phis(id).map(|(_, instruction)| instruction);
         let mut statements = Vec::with_capacity(function.instructions[id].len());
         statements.extend(
             own.map(|it| Statement { line: it.line, ..dialect.statement(function.text(it.text)) }),

@@ -10,16 +10,15 @@ use crate::trace::sentence::say;
 /// to that limit alone, and the others are only noted.
 pub(super) fn find(story: &Story, is_for_spirv: bool) -> Option<Finding> {
     let (program, prepared) = (&story.structure.program, &story.structure.prepared);
-    let warning = program.depth_warning()?;
-    let excess = DepthLimit::ALL.into_iter().find_map(|limit| limit.first_excess(program))?;
-    let (before, after) = program.ops.split_at(excess);
+    let excess = program.excess()?;
+    let (before, after) = program.ops.split_at(excess.at);
     let mut nearest = after.iter().chain(before.iter().rev());
     let block = nearest.find_map(|op| prepared.original(op.block()?))?;
-    let sentence = say!(story.names(), "The program ", warning, ".");
+    let sentence = say!(story.names(), "The program ", excess.to_string(), ".");
     let step = Some(story.steps_of(Stage::Lower).start);
-    let severity = match (is_for_spirv, DepthLimit::SPIRV.first_excess(program)) {
-        (true, Some(_)) => Severity::Error,
-        (true, None) => Severity::Note,
+    let severity = match (is_for_spirv, excess.limits.contains(&DepthLimit::SPIRV)) {
+        (true, true) => Severity::Error,
+        (true, false) => Severity::Note,
         (false, _) => Severity::Warning,
     };
     let finding = Finding::new(Kind::Depth, severity, sentence);

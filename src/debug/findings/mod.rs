@@ -77,7 +77,7 @@ impl Linter {
     pub fn check(&self, function: &Function) -> Vec<Finding> {
         // Recording takes ten times as long as structurizing, and few programs nest too deeply.
         let program = || Structure::of(function, self.options.clone()).program;
-        let may_apply = |&kind: &Kind| kind != Kind::Depth || program().depth_warning().is_some();
+        let may_apply = |&kind: &Kind| kind != Kind::Depth || program().excess().is_some();
         let story = LazyCell::new(|| Story::record(function.clone(), self.options.clone()));
         self.find(self.kinds.iter().copied().filter(may_apply), function, &story)
     }

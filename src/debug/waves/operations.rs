@@ -93,11 +93,8 @@ const DXIL_DERIVATIVES: [(&str, &str); 4] = [
 pub fn operations(function: &Function, blocks: &[BlockId]) -> Vec<Operation> {
     let language = function.declarations.as_ref().map(|it| it.instruction_set);
     let is_own = |form, name: &str| {
-        let mut namesakes = function.defined.iter().filter(|own| own.ends_with(name));
-        namesakes.any(|own| match own.rsplit_once("::") {
-            Some((_, method)) => form == Form::Method && method == name,
-            None => form != Form::Method && own == name,
-        })
+        let name = if form == Form::Method { format!("::{name}") } else { name.into() };
+        function.defined.binary_search(&name).is_ok()
     };
     let mut found = Vec::new();
     for &block in blocks {

@@ -62,7 +62,7 @@ impl Reader<'_> {
     pub fn function(&mut self, parameters: usize, brace: usize) -> Result<(), Diagnostic> {
         let (start, closer) = (self.item_start, self.tokens.closer(brace));
         let (name, at) = self.function_name(parameters);
-        self.defined.push(name.clone());
+        self.defined.push(name.rfind("::").map_or(&*name, |at| &name[at..]).into());
         let is_of_header = self.tokens.letters.header(self.tokens[brace]).is_some();
         // A function of a header is only declared. The method of a local struct is passed over.
         if self.is_in_function || is_of_header && !self.reads_headers {

@@ -134,6 +134,7 @@ fn functions(
     reader.file();
     reader.list_preprocessor_errors();
     let (mut module, types) = (reader.module, Arc::new(reader.types));
+    reader.defined.sort_unstable();
     let defined: Arc<[_]> = reader.defined.into();
     for function in &mut module.functions {
         (function.is_source, function.defined) = (true, defined.clone());

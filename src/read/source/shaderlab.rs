@@ -7,11 +7,15 @@ use super::tokens::{Kind, Token};
 /// keep their indexes.
 pub fn programs(mut tokens: Vec<Token>, letters: &Letters) -> Vec<Token> {
     let starts = |token: &Token| {
-        let rest = |language| letters.of(*token).strip_prefix(language);
         token.kind == Kind::Name
             && matches!(
-                ["CG", "HLSL", "GLSL"].into_iter().find_map(rest),
-                Some("PROGRAM" | "INCLUDE")
+                letters.of(*token),
+                "CGPROGRAM"
+                    | "CGINCLUDE"
+                    | "HLSLPROGRAM"
+                    | "HLSLINCLUDE"
+                    | "GLSLPROGRAM"
+                    | "GLSLINCLUDE"
             )
     };
     if !tokens.iter().any(starts) {

@@ -69,11 +69,8 @@ impl<'a> Search<'a> {
     fn new(function: &'a Function) -> Self {
         let (graph, values) = (&function.graph, &function.values);
         let own = graph.blocks().flat_map(|block| {
-            let instructions =
-                function.instructions[block].iter().map(|instruction| instruction.text);
-            let texts = instructions
-                .filter(|&text| !values.is_phi(text))
-                .chain(function.blocks[block].condition);
+            let texts = function.instructions_but_phis(block).map(|(_, it)| it.text);
+            let texts = texts.chain(function.blocks[block].condition);
             texts.map(move |text| (text, block))
         });
         let copied = values

@@ -72,10 +72,8 @@ fn each_read(function: &Function, op: Op, mut read: impl FnMut(Text, User, usize
     match (op.runs(), op.operand()) {
         (Some(block), _) => {
             let instructions = &function.instructions[block];
-            for (index, instruction) in instructions.iter().enumerate() {
-                if !function.values.is_phi(instruction.text) {
-                    read(instruction.text, User::Block(block), index);
-                }
+            for (index, instruction) in function.instructions_but_phis(block) {
+                read(instruction.text, User::Block(block), index);
             }
             for edge in edges_with_copies(function, block) {
                 let guard = function.blocks[block].condition.filter(|_| edge.is_guarded);
