@@ -82,5 +82,11 @@ for (let index = 0; index < 1000; index++) {
 }
 table("Many small programs", ["job", "time"]);
 row(["`lint` of 1,000 shaders", shown(time("structurize lint small", 3))]);
-row(["`judge` of `opt`, 100 programs", shown(time(`structurize judge --as llvm --reducible -- ${opt}`))]);
-row(["`judge` of `repair`, 100 programs", shown(time("structurize judge --as spirv -- structurize repair"))]);
+row([
+  "`judge` of `opt`, 100 programs",
+  shown(time(`structurize judge --as llvm --reducible -- ${opt}`)),
+]);
+row([
+  "`judge` of `repair`, 100 programs",
+  shown(time("structurize judge --as spirv -- structurize repair")),
+]);

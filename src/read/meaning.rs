@@ -57,7 +57,11 @@ fn translate<'a>(function: &'a Function, dialect: &mut dyn Dialect<'a>) -> Body<
             let copies = &mut body.blocks[source.from].copies;
             match copies.last_mut().filter(|last| last.target == target) {
                 Some(last) => last.statements.push(copy),
-                None => copies.push(PhiCopies { target, statements: vec![copy] }),
+                None => {
+                    let mut statements = Vec::with_capacity(values.phis_of(target).len());
+                    statements.push(copy);
+                    copies.push(PhiCopies { target, statements });
+                }
             }
         }
     }

@@ -1,12 +1,16 @@
 //! Reads a structurizer's input and its output, and has them checked.
 
 use super::{Format, Source, bril, llvm, program, spirv};
-use crate::ir::{Diagnostic, Module};
+use crate::ir::{Diagnostic, Function, Module};
 use crate::verify::pair::form::Side;
 use crate::verify::pair::{self, Checked, Report};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::rc::Rc;
+
+/// Those of one file. A reader shares each with its routine, from which it moves to the report.
+pub(super) type Functions = Vec<Rc<Function>>;
 
 /// What is wrong with one of two files.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,20 +55,21 @@ pub fn check_sources(sources: [&Source; 2], only: Option<&str>) -> Result<Report
         return check_programs(before, after, only).map_err(blame(Side::After));
     }
     let modules = [before, whole(sources[Side::After]).map_err(blame(Side::After))?];
-    check_modules(sources, &modules, only)
+    check_modules(sources, modules, only)
 }
 
 /// The same for two modules that have been read [`whole`] from those sources.
 pub(crate) fn check_modules(
     sources: [&Source; 2],
-    modules: &[Module; 2],
+    modules: [Module; 2],
     only: Option<&str>,
 ) -> Result<Report, Refusal> {
     let texts = sources.map(|source| &*source.text);
+    let functions = modules.map(|module| module.functions.into_iter().map(Rc::new).collect());
     let pair = match shared_language(sources) {
-        Some(Format::Llvm) => llvm::pair(texts, modules)?,
-        Some(Format::Spirv) => spirv::pair(texts, modules)?,
-        Some(_) => bril::pair(modules)?,
+        Some(Format::Llvm) => llvm::pair(texts, functions)?,
+        Some(Format::Spirv) => spirv::pair(texts, functions)?,
+        Some(_) => bril::pair(functions)?,
         None => {
             let [before, after] = sources.map(|source| source.format);
             let message = format!("{} cannot be held against {}", after.name(), before.name());

@@ -113,9 +113,13 @@ impl<'a> Draft<'a> {
                 return Err(rejected(format!("would not be valid: in `{name}`, {fault}")));
             }
         }
+        let pairs = self.remedies.iter().zip(before.iter().zip(after));
+        let changes =
+            pairs.filter_map(|(remedy, (old, new))| Some(Change::new(remedy.as_ref()?, old, new)));
+        let changes = changes.collect();
         let report = match &self.stand_ins {
             Some([before, after]) => check_pair([before, after]),
-            None => check_modules(sources.each_ref(), &modules, None),
+            None => check_modules(sources.each_ref(), modules, None),
         };
         let report = report.map_err(|refusal| unplaced(refusal.problem))?;
         if let Some(objection) = report.objection() {
@@ -123,10 +127,6 @@ impl<'a> Draft<'a> {
                 "could not be proved to behave as the input: {objection}"
             )));
         }
-        let pairs = self.remedies.iter().zip(before.iter().zip(after));
-        let changes =
-            pairs.filter_map(|(remedy, (old, new))| Some(Change::new(remedy.as_ref()?, old, new)));
-        let changes = changes.collect();
         Ok(Repaired { bytes: self.output, changes })
     }
 }

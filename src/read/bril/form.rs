@@ -1,8 +1,8 @@
 //! Puts two Bril programs into the checker's form.
 
 use super::blocks::parameter_type;
-use crate::ir::{Diagnostic, Exit, Function, Module};
-use crate::read::pair::Refusal;
+use crate::ir::{Diagnostic, Exit, Function};
+use crate::read::pair::{Functions, Refusal};
 use crate::read::text::quote;
 use crate::verify::pair::form::{
     Action, Interner, Jump, Key, Operand, Pair, Routine, Side, Work, WorkKind,
@@ -10,15 +10,16 @@ use crate::verify::pair::form::{
 use crate::verify::pair::{Relation, Writer};
 use foldhash::{HashMap, HashSet};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 /// What each function is called on both sides.
 type Identities<'a> = HashMap<&'a str, String>;
 
-pub fn pair(modules: &[Module; 2]) -> Result<Pair, Refusal> {
+pub fn pair(functions: [Functions; 2]) -> Result<Pair, Refusal> {
     let mut pair = Pair::default();
     for (side, other) in [(Side::Before, Side::After), (Side::After, Side::Before)] {
-        let identities = identities(&modules[side], &modules[other]);
-        for function in &modules[side].functions {
+        let identities = identities(&functions[side], &functions[other]);
+        for function in &functions[side] {
             let identity = &identities[&*function.name];
             let types =
                 function.parameters.iter().map(|&it| parameter_type(function, function.text(it)));
@@ -35,13 +36,13 @@ pub fn pair(modules: &[Module; 2]) -> Result<Pair, Refusal> {
 }
 
 /// Functions with no namesake on the other side are taken to be renamed, and in the same order.
-fn identities<'a>(own: &'a Module, other: &Module) -> Identities<'a> {
-    let (shared, mut ranks) = (HashSet::from_iter(other.functions.iter().map(|it| &*it.name)), 1..);
-    let identity = |function: &'a Function| match &*function.name {
+fn identities<'a>(own: &'a Functions, other: &Functions) -> Identities<'a> {
+    let (shared, mut ranks) = (HashSet::from_iter(other.iter().map(|it| &*it.name)), 1..);
+    let identity = |function: &'a Rc<Function>| match &*function.name {
         name if shared.contains(name) => (name, format!("@{name}")),
         name => (name, format!("renamed function {}", ranks.next().unwrap_or(0))),
     };
-    own.functions.iter().map(identity).collect()
+    own.iter().map(identity).collect()
 }
 
 struct Line<'a> {
@@ -74,7 +75,7 @@ impl<'a> Line<'a> {
 }
 
 fn routine(
-    function: &Function,
+    function: &Rc<Function>,
     identities: &Identities,
     keys: &mut Interner<Key>,
 ) -> Result<Routine, Diagnostic> {

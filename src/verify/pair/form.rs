@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
+use std::rc::Rc;
 
 id!(
     /// Holds a value of one routine. It may be assigned more than once.
@@ -136,7 +137,7 @@ pub(crate) struct Global {
 
 pub(crate) struct Routine {
     /// It has the graph, and the names of the blocks.
-    pub function: Function,
+    pub function: Rc<Function>,
     pub blocks: IdVec<BlockId, Body>,
     pub registers: Interner<Register>,
     /// What is unknown but fixed, such as a parameter. One key is one value on both sides.
@@ -147,7 +148,7 @@ pub(crate) struct Routine {
 
 impl Routine {
     /// Its blocks are empty, and end the function.
-    pub fn new(function: Function) -> Self {
+    pub fn new(function: Rc<Function>) -> Self {
         let blocks = function.graph.blocks().map(|_| Body::default()).collect();
         let registers = Interner::with_capacity(function.values.definitions.len());
         Self { function, blocks, registers, inputs: IndexMap::default(), doubt: None }

@@ -61,6 +61,7 @@ pub(crate) use writer::{Relation, Writer};
 
 use form::Pair;
 use globals::Partners;
+use std::rc::Rc;
 
 /// Checks each function that the two files share, or only BEFORE's function of one name.
 pub(crate) fn check(mut pair: Pair, only: Option<&str>) -> Report {
@@ -86,7 +87,9 @@ pub(crate) fn check(mut pair: Pair, only: Option<&str>) -> Report {
     if outcomes.is_empty() && doubts.is_empty() {
         doubts.push("no function of BEFORE has a partner in AFTER".into());
     }
-    let mut function = |id| pair.globals[id].routine.take().expect("it has one partner").function;
+    let mut function = |id| {
+        Rc::unwrap_or_clone(pair.globals[id].routine.take().expect("it has one partner").function)
+    };
     let checked =
         |(ids, outcome): ([_; 2], _)| Checked { functions: ids.map(&mut function), outcome };
     Report { functions: outcomes.into_iter().map(checked).collect(), doubts }

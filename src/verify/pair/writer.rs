@@ -6,6 +6,7 @@ use super::form::{
 use super::numbers::Comparison;
 use crate::ir::{BlockId, Diagnostic, Function, Span};
 use foldhash::HashMap;
+use std::rc::Rc;
 
 pub(crate) struct Writer<'a> {
     pub keys: &'a mut Interner<Key>,
@@ -38,7 +39,7 @@ impl Relation {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(function: &'a Function, keys: &'a mut Interner<Key>) -> Self {
+    pub fn new(function: &'a Rc<Function>, keys: &'a mut Interner<Key>) -> Self {
         let blocks = function.graph.blocks().map(|it| (function.block_name(it), it)).collect();
         let (routine, span) = (Routine::new(function.clone()), Span::default());
         let mut writer = Self { keys, routine, block: BlockId::ENTRY, span, blocks };

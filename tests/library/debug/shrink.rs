@@ -100,7 +100,7 @@ fn the_judges_error_stops_it() {
 
 #[test]
 fn a_property_is_that_of_the_chosen_repair() {
-    let graph = super::functions(b"a -> b, c\nb -> c\nc -> b, d").remove(0).graph;
+    let graph = super::functions(b"a -> b, c\nb -> c\nc -> b").remove(0).graph;
     let [dispatched, split] = Irreducible::ALL.map(|irreducible| {
         let options = Options { irreducible, ..Options::default() };
         let depth = structurize(&graph, options.clone(), &mut ()).counts().depth;

@@ -11,6 +11,7 @@ use crate::verify::pair::form::{
 };
 use crate::verify::pair::{Relation, Writer};
 use foldhash::{HashMap, HashSet};
+use std::rc::Rc;
 
 /// Each of these predicates is the opposite of the one after it.
 const OPPOSITES: [(&str, &str); 12] = [
@@ -72,7 +73,7 @@ fn two_operands(text: &str) -> Option<(&str, [&str; 2])> {
 }
 
 pub fn routine(
-    function: &Function,
+    function: &Rc<Function>,
     outline: &Outline,
     keys: &mut Interner<Key>,
 ) -> Result<Routine, Diagnostic> {

@@ -10,6 +10,7 @@ use crate::verify::pair::form::{
 };
 use crate::verify::pair::{Relation, Writer};
 use foldhash::HashSet;
+use std::rc::Rc;
 
 /// With LLVM's names for them.
 const RELATIONS: [(&str, &str); 12] = [
@@ -28,7 +29,7 @@ const RELATIONS: [(&str, &str); 12] = [
 ];
 
 pub fn routine(
-    function: &Function,
+    function: &Rc<Function>,
     body: &[Instruction],
     outline: &Outline,
     keys: &mut Interner<Key>,

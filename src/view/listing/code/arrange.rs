@@ -39,6 +39,8 @@ impl<'a> Arranger<'a> {
 
     /// `rows` are those of the program, without instructions.
     pub fn arrange(mut self, rows: &[Row]) -> Items<'a> {
+        let statements = self.body.blocks.values().iter().map(|block| block.all().count());
+        self.items.all.reserve(rows.len() + statements.sum::<usize>());
         for &row in rows {
             match row.line {
                 Line::Block(_) => self.block(row),

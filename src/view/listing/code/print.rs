@@ -59,6 +59,9 @@ impl<'a> Printer<'a> {
     }
 
     pub fn print(mut self, items: Items) -> Code {
+        // Room for most code, so that it is not copied as it grows.
+        self.lines.reserve(items.len());
+        self.out.tokens.reserve(8 * items.len());
         self.out.list(&self.body.parameters);
         let parameters = self.out.text.clone();
         let mut subjects = Vec::new();
