@@ -61,6 +61,13 @@ scenario("texts of format 1 open whole, are told apart, and stay", async (app, p
   assert.equal(await app.editor.inputValue(), texts[0]);
 });
 
+scenario("a half-typed text opens again, also from another typed text", async (app, page) => {
+  await store(page, ["half -> typed\nand bro"]);
+  await app.type("new -> one\n");
+  await app.example("half -> typed");
+  assert.equal(await app.editor.inputValue(), "half -> typed\nand bro");
+});
+
 scenario("two tabs that edit one text keep both versions", async (app, page) => {
   await app.type("a -> b\n");
   const other = new App(await page.context().newPage());

@@ -268,9 +268,9 @@ impl State {
     fn list(&mut self, request: &Request, mut summary: FileSummary, text: Option<String>) {
         let is_new = request.is_new();
         // A file with no text has nothing to show, a faulty one is not worth a typed text, and a
-        // faulty paste may be a slip of the hand.
+        // faulty paste may be a slip of the hand. A kept text opens even if it is half typed.
         let is_precious = request.cause == RequestCause::Paste
-            || (self.typed && request.cause == RequestCause::Open);
+            || (self.typed && request.cause == RequestCause::Open && !request.destination.is_typed);
         let keeps_screen =
             summary.format.is_none() || (is_precious && !summary.awaits_preprocessor());
         let is_one_file = request.input.files.len() == 1;
