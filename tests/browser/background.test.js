@@ -28,18 +28,21 @@ async function choose(app, name) {
   await app.page.locator(".export").getByRole("button", { name }).click();
 }
 
-scenario("a fold waits for its worker, the page does not, and the last one counts", async (app, page) => {
-  await app.open({ "deep.cfg": nest(3) });
-  const [all, held] = [await sorted(app), await hold(page, "layout")];
-  await app.pane("cfg").locator('[data-block="h2"]').dblclick();
-  await page.getByText("Laying out…").waitFor();
-  await app.pane("cfg").locator('[data-block="h1"]').dblclick();
-  await app.pane("cfg").locator('.selected[data-block="h1"]').waitFor();
-  assert.deepEqual(await sorted(app), all);
-  await release(held);
-  await app.drawn();
-  assert.deepEqual(await sorted(app), ["done", "entry", "h0", "h1", "l0"]);
-});
+scenario(
+  "a fold waits for its worker, the page does not, and the last one counts",
+  async (app, page) => {
+    await app.open({ "deep.cfg": nest(3) });
+    const [all, held] = [await sorted(app), await hold(page, "layout")];
+    await app.pane("cfg").locator('[data-block="h2"]').dblclick();
+    await page.getByText("Laying out…").waitFor();
+    await app.pane("cfg").locator('[data-block="h1"]').dblclick();
+    await app.pane("cfg").locator('.selected[data-block="h1"]').waitFor();
+    assert.deepEqual(await sorted(app), all);
+    await release(held);
+    await app.drawn();
+    assert.deepEqual(await sorted(app), ["done", "entry", "h0", "h1", "l0"]);
+  },
+);
 
 scenario("a large function's overview needs no second worker", async (app, page) => {
   await app.open({ "deep.cfg": nest(50) });
@@ -47,17 +50,23 @@ scenario("a large function's overview needs no second worker", async (app, page)
   assert.equal(page.workers().length, 1);
 });
 
-scenario("exports keep the step that they were asked at, and one can be cancelled", async (app, page) => {
-  const [[step], held, names] = [await app.position(), await hold(page, "export"), []];
-  for (const name of ["WGSL", "Dominator tree as SVG", "Graph as DOT"]) await choose(app, name);
-  await app.press("Home");
-  await page.locator(".work", { hasText: "main.wgsl" }).getByRole("button").click();
-  const both = page.waitForEvent("download", (file) => names.push(file.suggestedFilename()) === 2);
-  await release(held);
-  await both;
-  assert.deepEqual(names.sort(), [`main-dominators-${step}.svg`, "main.dot"]);
-  await page.locator(".exporting:empty").waitFor({ state: "attached" });
-});
+scenario(
+  "exports keep the step that they were asked at, and one can be cancelled",
+  async (app, page) => {
+    const [[step], held, names] = [await app.position(), await hold(page, "export"), []];
+    for (const name of ["WGSL", "Dominator tree as SVG", "Graph as DOT"]) await choose(app, name);
+    await app.press("Home");
+    await page.locator(".work", { hasText: "main.wgsl" }).getByRole("button").click();
+    const both = page.waitForEvent(
+      "download",
+      (file) => names.push(file.suggestedFilename()) === 2,
+    );
+    await release(held);
+    await both;
+    assert.deepEqual(names.sort(), [`main-dominators-${step}.svg`, "main.dot"]);
+    await page.locator(".exporting:empty").waitFor({ state: "attached" });
+  },
+);
 
 scenario(
   "a worker that breaks down in a fold or an export says so",

@@ -4,7 +4,8 @@ import { data, nest, scenario } from "./suite.js";
 const test = (title, body) => scenario(title, body, { reducedMotion: "reduce" });
 const graph = (app) => app.pane("cfg");
 const block = (app, name) => graph(app).locator(`[data-block="${name}"]`);
-const frame = (app) => app.page.evaluate(() => new Promise(requestAnimationFrame)).then(() => app.drawn());
+const frame = (app) =>
+  app.page.evaluate(() => new Promise(requestAnimationFrame)).then(() => app.drawn());
 const drawn = (app) => frame(app).then(() => app.blocks("cfg"));
 const place = (app, name) =>
   frame(app).then(() => block(app, name).locator(".plate").last().boundingBox());

@@ -20,7 +20,9 @@ const focused = (page, side) =>
 scenario("a pair that is alike shows partners, marks and overheads", async (app, page) => {
   await app.bring({ "a.ll": AFTER, "b.ll": BEFORE });
   await verdict(page, "alike");
-  assert.match(await app.text(".toolbar"), /b\.ll → a\.ll/);
+  assert.deepEqual(await page.locator(".file-of-pair").allInnerTexts(), ["b.ll", "a.ll"]);
+  const glyphs = (mark) => page.locator(`[data-side="after"] .${mark} .mark`).allTextContents();
+  assert.deepEqual([await glyphs("launcher"), await glyphs("trampoline")], [["▲", "▲"], ["◆"]]);
   assert.equal(await block(page, "after", "flow").getAttribute("data-mark"), "trampoline");
   assert.equal(await block(page, "after", "left").getAttribute("data-mark"), "launcher");
   assert.match(await app.text(".overheads"), /AFTER\s+1\s+2\s+1\s+0\s+vkd3d\s+0/);

@@ -80,3 +80,29 @@ scenario("the code is exported", async (app, page) => {
   const text = await app.download(() => page.getByText("Readable code").click());
   assert.match(text, /^function main\(\) \{\n[\s\S]*spheres\[i\]\.w/);
 });
+
+scenario("a tool that is started in Inspect keeps its readable code", async (app, page) => {
+  await open(app);
+  await app.strategy("Side by side");
+  for (const side of [page.locator(".panel"), app.pane("structure")]) {
+    await side.locator(".row", { hasText: "if (bounces != 0)" }).waitFor();
+  }
+  await app.click("Debug");
+  await page.locator(".menu-item", { hasText: "Waves" }).click();
+  const masked = app.pane("structure").locator(".row.statement:has(.remark)").first();
+  assert.match(await masked.innerText(), /●{8}/);
+});
+
+scenario("Steps and Inspect each keep their own choice of instructions", async (app) => {
+  const toggle = app.page.getByRole("button", { name: "Show instructions", exact: true });
+  await open(app);
+  await app.press("i");
+  await toggle.click();
+  await app.press("i");
+  assert.equal(await toggle.getAttribute("aria-pressed"), "true");
+  await toggle.click();
+  const link = await app.shared();
+  await app.page.goto("about:blank");
+  await app.visit(link);
+  assert.equal(await toggle.getAttribute("aria-pressed"), "false");
+});

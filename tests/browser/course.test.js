@@ -53,7 +53,7 @@ scenario("SSA form is built on a program, and the main run takes its phis", asyn
 scenario("frontiers are saved as Bril's tools print them", async (app, page) => {
   await app.open({ "loop.bril": "@main(a: bool) {\n.top: br a .top .end;\n.end: ret;\n}" });
   await learn(app, "Dominance frontiers");
-  const [saved] = await Promise.all([page.waitForEvent("download"), app.click("front.json")]);
+  const [saved] = await Promise.all([page.waitForEvent("download"), app.click("Save front.json")]);
   const expected = { end: [], entry1: [], top: ["top"] };
   assert.equal(
     await readFile(await saved.path(), "utf8"),

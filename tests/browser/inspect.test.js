@@ -100,3 +100,14 @@ scenario("a large function opens folded around its finding", async (app) => {
   await app.press("n", "Escape", "Home");
   assert.doesNotMatch(await app.pane("cfg").textContent(), /\+\d/, "stepping unfolds");
 });
+
+scenario(
+  "an overview's names can be read on a laptop",
+  async (app) => {
+    await app.bring({ "large.ll": diamonds(100) });
+    const name = app.pane("cfg").locator("[data-block] text").first();
+    const size = (it) => Number.parseFloat(getComputedStyle(it).fontSize) * it.getScreenCTM().a;
+    assert((await name.evaluate(size)) >= 9);
+  },
+  { viewport: { width: 1280, height: 720 } },
+);

@@ -94,8 +94,9 @@ scenario("a block is found by an instruction, and shows its instructions", async
   await app.press("/");
   await page.getByRole("dialog").getByRole("textbox").fill("%26 =");
   await app.press("Enter");
-  assert.match(await app.text(".why pre"), /%26 =/);
   assert.match((await page.locator(".line.selected").allInnerTexts()).join(), /%26 =/);
+  await app.press("1");
+  assert.match(await app.text(".why pre"), /%26 =/);
   await app.stage("Launchers");
   await app.click("Show instructions");
   assert((await rows(app)).some((row) => row.includes("%26 =")));

@@ -32,7 +32,7 @@ pub fn OpenMenu() -> Html {
         let file = File::text("graph.cfg", "entry -> done\ndone  -> return\n");
         Action::OpenAt(vec![file], Destination { wants_editor: true, ..Destination::default() })
     });
-    let formats = "vkd3d logs, DXIL, SPIR-V, LLVM, DOT, Bril and more";
+    let formats = "Source code, DXIL, SPIR-V, vkd3d logs, lessons and more";
     html! {
         <Menu label="Open">
             { menu_item("Files…", formats, (|_| choose(false)).into()) }

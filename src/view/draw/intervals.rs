@@ -91,7 +91,7 @@ fn arc(scene: Scene, edge: Edge, interval: Interval, points: &[Point; 4], pen: &
     }
 }
 
-fn mark(figure: Figure, class: &'static str, glyph: &str, at: Point, pen: &mut Pen) {
+pub(super) fn mark(figure: Figure, class: &'static str, glyph: &str, at: Point, pen: &mut Pen) {
     let shapes = vec![pen.text("mark", Font::Name, at.moved(0, -1), glyph)];
     pen.add(Figure { shapes, classes: vec![class], ..figure });
 }

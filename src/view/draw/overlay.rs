@@ -1,7 +1,8 @@
 //! What a tool lays over the views, in place of the step's own subjects.
 
 use super::figure::{Figure, Kind};
-use super::lettering::Font;
+use super::intervals::mark;
+use super::lettering::{self, Font};
 use super::pen::Pen;
 use super::{Diagram, Scene};
 use crate::ir::BlockId;
@@ -19,7 +20,8 @@ pub struct Overlay {
     pub witnesses: Vec<Subject>,
     /// A few characters on a block wherever it is drawn, on an edge of the graph, and on any subject's first row.
     pub badges: HashMap<Subject, String>,
-    /// More classes of the style sheet for a block. They are for the screen, and are not exported.
+    /// More classes of the style sheet for a block, of which `launcher` and `trampoline` bring their
+    /// glyphs. They are for the screen, and are not exported.
     #[serde(skip)]
     pub classes: HashMap<BlockId, Vec<&'static str>>,
     /// The one statement in focus, where the subject's rows would be too many.
@@ -46,6 +48,7 @@ pub fn draw_badges(scene: Scene, diagram: Diagram, pen: &mut Pen) {
     for node in pen.sees(diagram.blocks()) {
         let block = if let Diagram::Graph(diagram) = diagram { diagram.head(node).0 } else { node };
         let subject = Subject::Block(block);
+        draw_marks(scene, diagram, block, pen);
         let Some(text) = scene.light.badge(subject) else { continue };
         let Some(rect) = diagram.locate(scene.story, subject) else { continue };
         let at = Point::new(rect.right + Font::Small.width(text) / 2 - 6, rect.top - 3);
@@ -64,13 +67,23 @@ pub fn draw_badges(scene: Scene, diagram: Diagram, pen: &mut Pen) {
     }
 }
 
+/// A block that has the class of a mark wears its glyph, on the upper right corner.
+fn draw_marks(scene: Scene, diagram: Diagram, block: BlockId, pen: &mut Pen) {
+    let marks = [("trampoline", lettering::TRAMPOLINE), ("launcher", lettering::LAUNCHER)];
+    let own = marks.into_iter().filter(|(class, _)| scene.light.classes(block).contains(class));
+    for (place, (class, glyph)) in (0..).zip(own) {
+        let subject = Subject::Block(block);
+        let Some(rect) = diagram.locate(scene.story, subject) else { return };
+        let at = Point::new(rect.right - 2 - 14 * place, rect.top);
+        mark(scene.figure(Kind::Badge, subject), class, glyph, at, pen);
+    }
+}
+
 /// Draws a badge around a point, and gives the x at which it ends.
 pub(super) fn badge(scene: Scene, subject: Subject, text: &str, at: Point, pen: &mut Pen) -> i32 {
     let pill = Rect::at(at).grown(Font::Small.width(text) / 2 + 4, 7);
     pen.make_room(pill);
     let shapes = vec![pen.rect("pill", pill, 7), pen.text("remark", Font::Small, at, text)];
-    let classes =
-        if let Subject::Block(block) = subject { scene.light.classes(block) } else { &[] };
-    pen.add(Figure { shapes, classes: classes.into(), ..scene.figure(Kind::Badge, subject) });
+    pen.add(Figure { shapes, ..scene.figure(Kind::Badge, subject) });
     pill.right
 }

@@ -6,13 +6,11 @@ use super::content::PaneContent;
 use crate::state::Pane;
 use structurizer::ir::{BlockId, Edge};
 use structurizer::trace::Subject;
-use structurizer::view::draw::Diagram;
+
 use structurizer::view::layout::Rect;
 
 const QUICK: f64 = 180.0;
 const JOURNEY: f64 = 550.0;
-/// The least scale at which a folded graph starts out whole.
-const MIN_FOLDED: f64 = 0.45;
 
 #[derive(Default)]
 pub struct CameraControl {
@@ -55,11 +53,7 @@ impl CameraControl {
         let entry = if content.pane == Pane::Intervals { entry.moved(-40, 0) } else { entry };
         let places = content.places(content.selection.is_some());
         self.is_manual = false;
-        // The point of folding is to see the whole.
-        let is_folded = matches!(content.diagram(), Diagram::Graph(graph) if graph.has_folds());
-        let whole =
-            Some(self.camera.fitting(bounds)).filter(|it| is_folded && it.scale >= MIN_FOLDED);
-        self.go(showing(whole.unwrap_or(self.camera.home(bounds, entry)), &places, content), 0.0);
+        self.go(showing(self.camera.home(bounds, entry), &places, content), 0.0);
     }
 
     /// Shows everything, or comes back to a readable scale if it does already.

@@ -16,11 +16,16 @@ pub fn fault(place: &str, Diagnostic { message, help, .. }: &Diagnostic) -> Html
 
 /// A message in which code stands between backticks.
 pub fn with_code(text: &str) -> Html {
-    let phrase = |phrase| match phrase {
-        Phrase::Text(text) => text.into(),
-        Phrase::Code(code) | Phrase::Subject(code, _) => html! { <code>{ code }</code> },
+    plain(&Sentence::with_code(text))
+}
+
+/// A sentence with nothing to click in it.
+pub fn plain(sentence: &Sentence) -> Html {
+    let phrase = |phrase: &Phrase| match phrase {
+        Phrase::Text(text) => Html::from(text),
+        Phrase::Code(text) | Phrase::Subject(text, _) => html! { <code>{ text }</code> },
     };
-    Sentence::with_code(text).0.into_iter().map(phrase).collect()
+    sentence.0.iter().map(phrase).collect()
 }
 
 fn as_sentence(clause: &str) -> String {

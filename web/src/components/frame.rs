@@ -26,7 +26,8 @@ struct PaneProps {
 #[component]
 fn Heading(&PaneProps { pane }: &PaneProps) -> Html {
     let own = use_selector(move |state| state.mode.as_ref()?.title(pane, state));
-    html! { <h2>{ own.unwrap_or(pane.title()) }</h2> }
+    let [full, short] = [pane.title(), pane.short_title()].map(|title| own.unwrap_or(title));
+    html! { <h2><span class="full">{ full }</span><span class="short">{ short }</span></h2> }
 }
 
 #[component]

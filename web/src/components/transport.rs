@@ -20,6 +20,51 @@ pub enum Move {
     Tick,
 }
 
+impl Move {
+    /// What one of the page's stepping keys asks for.
+    pub fn of_key(key: &str) -> Option<Self> {
+        Some(match key {
+            "ArrowLeft" => Self::Back,
+            "ArrowRight" => Self::Forward,
+            "Home" => Self::To(0),
+            "End" => Self::To(usize::MAX),
+            " " => Self::TogglePlaying,
+            _ => return None,
+        })
+    }
+}
+
+/// A place in a sequence that can be played.
+#[derive(Clone, Copy, Default)]
+pub struct Cursor {
+    pub now: usize,
+    pub is_playing: bool,
+}
+
+impl Cursor {
+    pub fn go(&mut self, motion: Move, last: usize) {
+        let is_playing = self.is_playing;
+        (self.now, self.is_playing) = match motion {
+            Move::To(step) => (step.min(last), false),
+            Move::Back => (self.now.saturating_sub(1), false),
+            Move::Forward => ((self.now + 1).min(last), false),
+            Move::Tick => ((self.now + 1).min(last), true),
+            Move::TogglePlaying => (if self.now == last { 0 } else { self.now }, !is_playing),
+        };
+        self.is_playing &= self.now < last;
+    }
+
+    /// The transport beside what is said of the current step.
+    pub fn view(self, count: usize, has_more: bool, onmove: Callback<Move>, words: Html) -> Html {
+        html! {
+            <div class="stepper">
+                <TransportControls step={self.now} {count} {has_more} is_playing={self.is_playing} {onmove} />
+                <div class="narration" tabindex="0" data-narration="" aria-live="polite" aria-atomic="true">{ words }</div>
+            </div>
+        }
+    }
+}
+
 /// The controls for the story's steps.
 #[component]
 pub fn Transport() -> Html {
@@ -36,18 +81,18 @@ pub fn Transport() -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-pub struct TransportControlsProps {
-    pub step: usize,
-    pub count: usize,
+struct TransportControlsProps {
+    step: usize,
+    count: usize,
     /// Going on from the last step makes more.
-    pub has_more: bool,
-    pub is_playing: bool,
-    pub onmove: Callback<Move>,
+    has_more: bool,
+    is_playing: bool,
+    onmove: Callback<Move>,
 }
 
 /// The controls for any sequence of steps.
 #[component]
-pub fn TransportControls(
+fn TransportControls(
     &TransportControlsProps { step, count, has_more, is_playing, ref onmove }: &TransportControlsProps,
 ) -> Html {
     let (pace, scrubber) = (use_selector(|state| state.pace), use_node_ref());
@@ -77,7 +122,7 @@ pub fn TransportControls(
         <div class="transport">
             { button(Icon::FIRST, "First step", has_before, Move::To(0)) }
             { button(Icon::BACK, "Previous step", has_before, Move::Back) }
-            <button class="square primary" title={label} aria-label={label}
+            <button class="square primary" title={label} aria-label={label} disabled={count == 0}
                 onclick={onmove.reform(|_| Move::TogglePlaying)}>{ icon.view() }</button>
             { button(Icon::FORWARD, "Next step", has_after, Move::Forward) }
             { button(Icon::LAST, "Last step", has_after, Move::To(usize::MAX)) }

@@ -51,7 +51,7 @@ pub fn entrance(dispatcher: &Dispatcher, name: &'static str) -> Callback<MouseEv
     dispatcher.callback(move |_| {
         let focus = || {
             _ = browser::document()
-                .query_selector(".band .narration")
+                .query_selector(".band-body")
                 .map(|it| it.inspect(browser::focus))
         };
         Timeout::new(0, focus).forget();

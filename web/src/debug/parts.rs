@@ -1,52 +1,14 @@
 //! What the modes are built from.
 
-use crate::components::{Move, TransportControls};
+use crate::components::Move;
 use crate::state::Action;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-/// A place in a sequence that can be played.
-#[derive(Clone, Copy, Default)]
-pub struct Cursor {
-    pub now: usize,
-    pub is_playing: bool,
-}
-
-impl Cursor {
-    pub fn go(&mut self, motion: Move, last: usize) {
-        let is_playing = self.is_playing;
-        (self.now, self.is_playing) = match motion {
-            Move::To(step) => (step.min(last), false),
-            Move::Back => (self.now.saturating_sub(1), false),
-            Move::Forward => ((self.now + 1).min(last), false),
-            Move::Tick => ((self.now + 1).min(last), true),
-            Move::TogglePlaying => (if self.now == last { 0 } else { self.now }, !is_playing),
-        };
-        self.is_playing &= self.now < last;
-    }
-
-    /// The transport beside what is said of the current step.
-    pub fn view(self, count: usize, has_more: bool, onmove: Callback<Move>, words: Html) -> Html {
-        html! {
-            <div class="stepper">
-                <TransportControls step={self.now} {count} {has_more} is_playing={self.is_playing} {onmove} />
-                <div class="narration" tabindex="0" data-narration="" aria-live="polite">{ words }</div>
-            </div>
-        }
-    }
-}
-
 /// Takes the page's stepping keys for a mode's own steps, as the story must stay at its end.
 pub fn stepping_key(key: &str, action: fn(Move) -> Action) -> Option<Action> {
-    Some(action(match key {
-        "ArrowLeft" => Move::Back,
-        "ArrowRight" => Move::Forward,
-        "Home" => Move::To(0),
-        "End" => Move::To(usize::MAX),
-        " " => Move::TogglePlaying,
-        "[" | "]" | "," | "." => return Some(Action::Pass),
-        _ => return None,
-    }))
+    let is_the_storys = ["[", "]", ",", "."].contains(&key);
+    Move::of_key(key).map(action).or(is_the_storys.then_some(Action::Pass))
 }
 
 /// The band's first row.

@@ -2,14 +2,14 @@
 
 use super::repair::RepairOffer;
 use crate::browser;
-use crate::components::{located, severity_glyph, tally};
+use crate::components::{located, plain, severity_glyph, tally};
 use crate::debug::entrance;
 use crate::functions::use_survey;
 use crate::state::{Action, ByAddress, Dialog, Dispatcher, use_dispatcher, use_selector};
 use crate::widgets::counted;
 use structurizer::debug::findings::{Finding, Kind, Tally};
 use structurizer::story::Story;
-use structurizer::trace::{Phrase, Sentence};
+
 use yew::prelude::*;
 
 /// The most findings, and the most parts of the file that could not be read, that are listed.
@@ -99,15 +99,6 @@ fn entry(
             }
         </li>
     }
-}
-
-/// A sentence with nothing to click in it, for the inside of a button.
-pub(super) fn plain(sentence: &Sentence) -> Html {
-    let phrase = |phrase: &Phrase| match phrase {
-        Phrase::Text(text) => Html::from(text),
-        Phrase::Code(text) | Phrase::Subject(text, _) => html! { <code>{ text }</code> },
-    };
-    sentence.0.iter().map(phrase).collect()
 }
 
 /// The errors and warnings of the input's other functions.

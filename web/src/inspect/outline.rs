@@ -51,10 +51,10 @@ pub fn Outline() -> Html {
         })
     });
     html! {
-        <section class="pane outline" aria-label="Outline">
+        <section class="pane outline" aria-label="Outline" style={format!("--height:{}px", entries.len().max(1) * ROW as usize)}>
             <header>
                 <h2>{ "Outline" }</h2>
-                <button class="toggle" title="Show the source (1)" aria-pressed={has_source.to_string()}
+                <button class="outlined toggle" title="Show the source (1)" aria-pressed={has_source.to_string()}
                     onclick={dispatcher.callback(|_| Action::TogglePane(Pane::Source))}>{ "Source" }</button>
             </header>
             <div class="pane-body">

@@ -1,8 +1,7 @@
 //! Repairing a SPIR-V module: the offer under its findings, and the dialog with the result.
 
-use super::findings::plain;
 use crate::browser;
-use crate::components::{fault, severity_glyph};
+use crate::components::{fault, plain, severity_glyph};
 use crate::input::File;
 use crate::state::{Action, Dialog, use_dispatcher, use_selector};
 use crate::widgets::{counted, progress};

@@ -12,7 +12,7 @@ pub fn Band() -> Html {
     let own = mode.as_ref().and_then(|(mode, store)| mode.band(store));
     html! {
         <section class="band" aria-label="Steps">
-            <div class="band-body">
+            <div class="band-body" tabindex="-1">
                 if let Some(own) = own { { own } } else { <StageBar /><Stepper /> }
             </div>
             if mode.is_some() {

@@ -6,9 +6,9 @@ use crate::state::use_store;
 use yew::prelude::*;
 
 const NOTATION: &str = "\
-entry -> head          # the first block is the entry
-head  -> body, done    # true, false
-body  -> switch head, a, b    # default, cases
+entry -> head        # comes first
+head  -> body, done  # true, false
+body  -> switch head, a, b
 done  -> return";
 
 #[component]
@@ -22,13 +22,16 @@ pub fn Help() -> Html {
                 <h3>{ "What this is" }</h3>
                 <p>
                     { "A graph may jump anywhere, but SPIR-V, WGSL and HLSL have only if, loop, and break or \
-                       continue of the innermost loop. Step through the algorithm with which vkd3d turns the one \
-                       into the other. Click anything to see it in every view and learn why it exists." }
+                       continue of the innermost loop. Step through an algorithm that turns the one into the \
+                       other, or open a shader to see what goes wrong in it. Click anything to see it in every view and \
+                       learn why it exists." }
                 </p>
                 <h3>{ "Legend" }</h3>
                 <dl>{ for LegendEntry::ALL.map(term) }</dl>
                 <h3>{ "Writing a graph" }</h3>
                 <pre>{ NOTATION }</pre>
+                <h3>{ "Keys in a drawing" }</h3>
+                <dl>{ for crate::canvas::KEYS.iter().map(|(keys, meaning)| binding(keys, meaning)) }</dl>
             </section>
             <section>
                 if !mode_keys.is_empty() {
@@ -36,11 +39,10 @@ pub fn Help() -> Html {
                     <dl>{ for mode_keys.iter().map(|(keys, meaning)| binding(keys, meaning)) }</dl>
                 }
                 <h3>{ "Keys" }</h3>
-                <dl>{ for BINDINGS.iter().map(|it| binding(it.keys, it.meaning)) }</dl>
-                <h3>{ "In the editor" }</h3>
-                <dl>{ binding(&["Tab"], "Indent; with Shift, outdent") }</dl>
-                <h3>{ "In a drawing" }</h3>
-                <dl>{ for crate::canvas::KEYS.iter().map(|(keys, meaning)| binding(keys, meaning)) }</dl>
+                <dl>
+                    { for BINDINGS.iter().map(|it| binding(it.keys, it.meaning)) }
+                    { binding(&["Tab"], "In the editor, indent; Shift outdents") }
+                </dl>
             </section>
         </div>
         <details>

@@ -37,11 +37,11 @@ pub const BINDINGS: &[Binding] = &[
     bind(&["[", "]"], "Previous or next stage", |store, key| {
         store.dispatch(Action::StepStage(WAY[key]))
     }),
-    bind(&[",", "."], "Previous or next step that touches the selection", |store, key| {
+    bind(&[",", "."], "Previous or next step about the selection", |store, key| {
         store.dispatch(Action::StepSelection(WAY[key]))
     }),
     bind(&[" "], "Play or pause", |store, _| store.dispatch(Action::TogglePlaying)),
-    bind(&["B", "b"], "Select the previous or next block", |store, key| {
+    bind(&["B", "b"], "Previous or next block", |store, key| {
         store.dispatch(Action::Visit(VisitTarget::Blocks, WAY[key]))
     }),
     bind(&["T", "t"], "Previous or next trampoline", |store, key| {
@@ -50,19 +50,19 @@ pub const BINDINGS: &[Binding] = &[
     bind(&["L", "l"], "Previous or next launcher", |store, key| {
         store.dispatch(Action::Visit(VisitTarget::Marks(Mark::Launcher), WAY[key]))
     }),
-    bind(&["Escape"], "Leave the editor or the mode, or select nothing", |store, _| {
+    bind(&["Escape"], "Leave the editor, mode or selection", |store, _| {
         store.dispatch(if store.mode.is_some() { Action::Leave } else { Action::Select(None) })
     }),
-    bind(&["w"], "Show the structure lowered, or not", |store, _| {
+    bind(&["w"], "Marked or Lowered", |store, _| {
         store.dispatch(Action::Lower(!store.is_lowered()))
     }),
     bind(&["1", "2", "3", "4", "5"], "Show or hide a pane", |store, key| {
         store.dispatch(Action::TogglePane(Pane::ALL[key]))
     }),
-    bind(&["i"], "Inspect, or the stepped views", |store, _| {
+    bind(&["i"], "Inspect or Steps", |store, _| {
         store.dispatch(Action::Inspect(!store.views.inspecting))
     }),
-    bind(&["n"], "Focus the graph on the selection's neighbourhood, or not", |store, _| {
+    bind(&["n"], "Focus the graph on the selection", |store, _| {
         store.dispatch(Action::Fold(FoldCommand::ToggleNeighbourhood))
     }),
     bind(&["/"], "Find a block", |store, _| store.dispatch(Action::Show(Some(Dialog::Search)))),
@@ -71,7 +71,7 @@ pub const BINDINGS: &[Binding] = &[
     }),
     bind(&["o"], "Open files", |_, _| opening::choose(false)),
     bind(&["g"], "The glossary", |store, _| store.dispatch(Action::Show(Some(Dialog::Glossary)))),
-    bind(&["p"], "Present: Page Up and Down step, B blanks the screen", |store, _| {
+    bind(&["p"], "Present; B then blanks the screen", |store, _| {
         store.dispatch(crate::teach::present())
     }),
     bind(&["?"], "This sheet", |store, _| store.dispatch(Action::Show(Some(Dialog::Help)))),

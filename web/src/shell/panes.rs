@@ -4,8 +4,9 @@ use super::why::Why;
 use crate::canvas::DrawnPane;
 use crate::inspect::{Explained, Findings, Outline};
 use crate::source::SourcePane;
-use crate::state::{Pane, use_mode, use_selector};
+use crate::state::{Pane, State, use_mode, use_selector};
 use crate::structure::StructurePane;
+use crate::teach::Greeting;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -22,10 +23,41 @@ const SOURCE: usize = 1;
 /// The column that a mode's panel takes.
 const PANEL: usize = 3;
 type Shares = [f64; COLUMNS.len()];
-const STEPS_SHARES: Shares = [0.0, 2000.0, 2900.0, 2300.0, 2800.0];
-const INSPECT_SHARES: Shares = [2300.0, 3600.0, 2500.0, 2000.0, 5200.0];
-/// With no instructions there is little code, and the graph is what there is to see.
-const BARE_SHARES: Shares = [2300.0, 3600.0, 4800.0, 2000.0, 2900.0];
+/// What the columns hold, which decides how they share the width.
+#[derive(Clone, Copy, PartialEq)]
+enum Contents {
+    SteppedGraph,
+    /// Instructions make longer lines of source.
+    SteppedCode,
+    InspectedGraph,
+    InspectedCode,
+    /// A large function's overview needs the width to be read.
+    InspectedOverview,
+}
+
+/// By [`Contents`], until the user drags a divider.
+const SHARES: [Shares; 5] = [
+    [0.0, 2150.0, 2800.0, 2250.0, 2800.0],
+    [0.0, 2550.0, 2400.0, 2250.0, 2800.0],
+    [2300.0, 3600.0, 4800.0, 2000.0, 2900.0],
+    [2300.0, 3600.0, 2700.0, 2000.0, 5000.0],
+    [2100.0, 3600.0, 3700.0, 2000.0, 4200.0],
+];
+
+impl Contents {
+    fn of(state: &State) -> Self {
+        let has_code = state.story().is_some_and(|it| !it.function.instructions.items().is_empty());
+        let is_large = state.analysis.as_ref().is_some_and(|it| !it.overview.is_empty());
+        match (state.views.inspecting, has_code) {
+            (false, false) => Self::SteppedGraph,
+            (false, true) => Self::SteppedCode,
+            (true, false) => Self::InspectedGraph,
+            (true, true) if is_large => Self::InspectedOverview,
+            (true, true) => Self::InspectedCode,
+        }
+    }
+}
+
 /// What an arrow key moves a divider by.
 const KEY_SHARE: f64 = 200.0;
 const MIN_SHARE: f64 = 800.0;
@@ -45,16 +77,13 @@ pub fn Panes() -> Html {
         use_selector(|state| (state.views, state.outdated, state.request.is_some()));
     let (mode, node, has_finding) =
         (use_mode(), use_node_ref(), use_selector(|state| state.chosen_finding().is_some()));
-    let is_bare = use_selector(|state| {
-        state.story().is_some_and(|it| it.function.instructions.items().is_empty())
+    let (contents, all_shares) = (use_selector(|state| Contents::of(state)), use_state(|| SHARES));
+    let shares = all_shares[contents as usize];
+    let resize = Callback::from(move |shares| {
+        let mut next = *all_shares;
+        next[contents as usize] = shares;
+        all_shares.set(next);
     });
-    let (of_steps, of_inspect, of_bare) =
-        (use_state(|| STEPS_SHARES), use_state(|| INSPECT_SHARES), use_state(|| BARE_SHARES));
-    let shares = match (views.inspecting, is_bare) {
-        (false, _) => of_steps,
-        (true, false) => of_inspect,
-        (true, true) => of_bare,
-    };
     let has_findings = views.inspecting && views.enlarged.is_none();
     let has_own = |column| column == FINDINGS && has_findings;
     let shows = |pane: &&Pane| views.shows(**pane);
@@ -71,7 +100,7 @@ pub fn Panes() -> Html {
         let panes = COLUMNS[column].iter().filter(shows);
         html! {
             <key={column}>
-                if index > 0 { { divider(&node, &shares, [shown[index - 1], column], total) } }
+                if index > 0 { { divider(&node, shares, resize.clone(), [shown[index - 1], column], total) } }
                 <div class="column" style={format!("--share:{}", shares[column] as u32)}>
                     if let Some(panel) = panel_in(column) {
                         { panel.clone() }
@@ -79,7 +108,7 @@ pub fn Panes() -> Html {
                         { for panes.map(|&shown| html! { <key={shown.key()}>{ pane(shown) }</> }) }
                     }
                     if has_own(column) { <Findings /><Outline /><Explained />if !has_finding { <Why /> } }
-                    if column == SOURCE && !has_findings { <Why /> }
+                    if column == SOURCE && !has_findings { <Greeting /><Why /> }
                 </div>
             </>
         }
@@ -95,16 +124,17 @@ pub fn Panes() -> Html {
 
 fn divider(
     panes: &NodeRef,
-    shares: &UseStateHandle<Shares>,
+    shares: Shares,
+    resize: Callback<Shares>,
     [left, right]: [usize; 2],
     total: f64,
 ) -> Html {
-    let (shares, percent) = (shares.clone(), (100.0 * shares[left] / total) as u32);
+    let percent = (100.0 * shares[left] / total) as u32;
     let shift = move |by: f64| {
-        let mut next = *shares;
+        let mut next = shares;
         let by = by.min(next[right] - MIN_SHARE).max(MIN_SHARE - next[left]);
         (next[left], next[right]) = (next[left] + by, next[right] - by);
-        shares.set(next);
+        resize.emit(next);
     };
     let onkeydown = {
         let shift = shift.clone();

@@ -12,12 +12,16 @@ pub fn StrategyMenu() -> Html {
     let (strategy, irreducible) = use_selector(|state| (state.strategy, state.irreducible));
     let choice = |other: Strategy| {
         let choose = dispatcher.callback(move |_| Action::Strategy(other));
-        menu_item(other.name(), other.summary(), choose)
+        html! {
+            <div aria-current={(other == strategy).then_some("true")}>
+                { menu_item(other.name(), other.summary(), choose) }
+            </div>
+        }
     };
     let split = if irreducible == Irreducible::Split { ", split" } else { "" };
     let compare = dispatcher.callback(|_| side_by_side());
     html! {
-        <Menu label={format!("Strategy: {}{split}", strategy.name())} class="strategy">
+        <Menu label="Strategy" value={format!("{}{split}", strategy.name())} class="strategy">
             { for Strategy::ALL.map(choice) }
             <div class="compare">
                 { menu_item("Side by side", "Any two of them, over a table of what each one spends", compare) }
@@ -39,7 +43,7 @@ fn Repair() -> Html {
         Irreducible::Split => "Blocks are copied until one entry is left, within a budget.",
     };
     html! {
-        <div class="stays repair">
+        <div class="stays">
             <h3>{ "A cycle with several entries" }</h3>
             { segments("Repair", &["Dispatcher", "Node splitting"], irreducible as usize, choose) }
             <p class="muted">{ fallback.as_deref().unwrap_or(meaning) }</p>

@@ -20,7 +20,7 @@ pub fn TopBar() -> Html {
     let show = |dialog| dispatcher.callback(move |_| Action::Show(Some(dialog)));
     html! {
         <header class="top">
-            <h1>{ Icon::LOGO.view() }{ "Structurizer" }</h1>
+            <h1>{ Icon::LOGO.view() }<span>{ "Structurizer" }</span></h1>
             <ExamplesMenu />
             <OpenMenu />
             <FunctionPicker />
@@ -29,7 +29,7 @@ pub fn TopBar() -> Html {
             <span class="spacer" />
             <LearnMenu />
             <DebugMenu />
-            <button title="Find a block (/)" onclick={show(Dialog::Search)}>{ Icon::SEARCH.view() }{ "Find" }</button>
+            <button title="Find a block (/)" onclick={show(Dialog::Search)}>{ "Find" }</button>
             <Menu label="View" class="settings"><Settings /></Menu>
             <ExportMenu />
             <button onclick={show(Dialog::Share)}>{ "Share" }</button>
@@ -48,15 +48,17 @@ fn FunctionPicker() -> Html {
     });
     let onclick = use_dispatcher().callback(|_| Action::Show(Some(Dialog::Functions)));
     let among = match (files, functions) {
-        (2.., _) => format!("of {}", counted(files, "file")),
+        (2.., _) => format!("+{}", counted(files - 1, "file")),
         (_, 2..) => format!("{} of {}", grouped(chosen + 1), grouped(functions)),
         _ => String::new(),
     };
+    // The only function of a file goes by the file's name.
+    let function = function.filter(|_| functions > 1);
     html! {
         <button class="subject outlined" title="List the functions (F)" aria-haspopup="dialog" {onclick}>
-            <span class="muted">{ file }</span>
+            <span class={classes!("file", function.is_some().then_some("muted"))}>{ file }</span>
             if let Some(function) = function { <span>{ function }</span> }
-            if !among.is_empty() { <span class="muted">{ among }</span> }
+            if !among.is_empty() { <span class="among muted">{ among }</span> }
             { Icon::DOWN.view() }
         </button>
     }
@@ -119,6 +121,7 @@ fn Settings() -> Html {
             { for Pane::ALL.map(pane) }
             <h3>{ "Stepping" }</h3>
             { check("Skip steps that change nothing", store.skipping, skip_quiet) }
+            <h3>{ "Speed of play" }</h3>
             { segments("Speed of play", &["Slow", "Normal", "Fast"], store.pace as usize, set_pace) }
             <h3>{ "Theme" }</h3>
             { segments("Theme", &["System", "Light", "Dark"], theme.unwrap_or(0), set_theme) }

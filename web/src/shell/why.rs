@@ -1,7 +1,7 @@
 //! Why the selection exists.
 
 use crate::components::{LegendEntry, mention, sentence};
-use crate::state::{Action, ByAddress, Direction, use_dispatcher, use_selector};
+use crate::state::{Action, ByAddress, Direction, Pane, use_dispatcher, use_selector};
 use crate::widgets::{Icon, counted, icon_button};
 use structurizer::ir::{BlockId, Edge, Id};
 use structurizer::story::Story;
@@ -23,6 +23,9 @@ pub fn Why() -> Html {
     });
     // Under the text, it could cover the place that was just clicked.
     let beside = use_selector(|state| state.is_selected_in_text.then_some("beside"));
+    // In Steps, the source has the block's instructions lit.
+    let lists_instructions =
+        use_selector(|state| state.views.inspecting || !state.views.shows(Pane::Source));
     let Some((analysis, selection, explanation)) = shown else { return Html::default() };
     let story = &analysis.story;
     let step = |icon, label, direction| {
@@ -49,7 +52,7 @@ pub fn Why() -> Html {
                 { route(story, &explanation.route) }
                 if let Subject::Block(block) = selection {
                     { edges(story, block) }
-                    { instructions(story, block) }
+                    if lists_instructions { { instructions(story, block) } }
                 }
             </div>
         </section>

@@ -22,6 +22,7 @@ const MAX_PROBLEMS: usize = 50;
 pub fn SourcePane() -> Html {
     let (format, is_editable) =
         use_selector(|state| (state.summary.format, state.text.is_editable()));
+    let opened = use_selector(|state| state.opened);
     let is_code = format == Some(Format::Code);
     let format = format.map_or("", |format| format.name());
     let (story, prefers_original) = use_selector(|state| {
@@ -46,7 +47,7 @@ pub fn SourcePane() -> Html {
     frame(
         Pane::Source,
         tools,
-        html! { <>{ text }<Notes />if is_code { <PreprocessorSettings /> }</> },
+        html! { <>{ text }<Notes />if is_code { <PreprocessorSettings key={opened} /> }</> },
     )
 }
 

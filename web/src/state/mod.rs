@@ -307,7 +307,7 @@ impl State {
             Action::TogglePane(pane) => self.views = self.views.toggled(pane),
             Action::Enlarge(pane) => self.views.enlarged = pane,
             Action::Lower(lowered) => self.lower(lowered),
-            Action::ToggleInstructions => self.views.instructions ^= true,
+            Action::ToggleInstructions => self.toggle_instructions(),
             Action::ToggleGraphInstructions => {
                 Rc::make_mut(&mut self.graph).has_instructions ^= true;
             }

@@ -43,10 +43,31 @@ impl State {
         self.views.lowered && self.has_reached_lowering()
     }
 
-    /// Whether the structure lists instructions. It starts with them for source code and in Inspect.
+    /// Whether the structure is as Inspect has it. A tool that is started there keeps readable code.
+    fn has_inspects_structure(&self) -> bool {
+        let is_tool = self.mode.as_ref().is_some_and(|mode| mode.shows_result());
+        let is_readable = self.story().is_some_and(|it| it.function.declarations.is_some());
+        self.views.inspecting
+            || self.resumes_inspecting && is_tool && is_readable && self.presenting.is_none()
+    }
+
+    /// Whether the arrangement starts with instructions, as Inspect does and source code in Steps.
+    pub fn starts_with_instructions(&self) -> bool {
+        self.views.inspecting || self.story().is_some_and(|story| story.function.is_source)
+    }
+
     fn has_instructions(&self) -> bool {
-        let is_source = self.story().is_some_and(|story| story.function.is_source);
-        self.views.instructions != (is_source || self.views.inspecting)
+        match self.has_inspects_structure() {
+            true => !self.views.hides_code,
+            false => self.views.instructions != self.starts_with_instructions(),
+        }
+    }
+
+    pub(super) fn toggle_instructions(&mut self) {
+        match self.has_inspects_structure() {
+            true => self.views.hides_code ^= true,
+            false => self.views.instructions ^= true,
+        }
     }
 
     pub fn row_options(&self) -> RowOptions {

@@ -33,6 +33,16 @@ impl Pane {
             Self::Structure => "Structure",
         }
     }
+
+    /// For where the title has no room.
+    pub fn short_title(self) -> &'static str {
+        match self {
+            Self::Graph => "Graph",
+            Self::Dominators => "Tree",
+            Self::Intervals => "Order",
+            other => other.title(),
+        }
+    }
 }
 
 type Hidden = [bool; Pane::ALL.len()];
@@ -50,8 +60,10 @@ pub struct Views {
     pub enlarged: Option<Pane>,
     /// The structure shows the selector's stores and tests.
     pub lowered: bool,
-    /// The structure lists each block's instructions.
+    /// In Steps, the structure lists each block's instructions, or for source code does not.
     pub instructions: bool,
+    /// In Inspect, the structure is without its code.
+    pub hides_code: bool,
     /// The page is a figure in somebody else's.
     pub embedded: bool,
 }

@@ -66,7 +66,13 @@ pub fn ProgramView(props: &ProgramViewProps) -> Html {
     let highlights = use_memo(
         (ByAddress(visible.rows.clone()), explanation.clone(), props.overlay.clone()),
         |(rows, explanation, overlay)| {
-            RowHighlights::new(rows, moment, explanation.as_deref(), overlay.as_deref())
+            RowHighlights::new(
+                rows,
+                moment,
+                explanation.as_deref(),
+                overlay.as_deref(),
+                readable.is_some(),
+            )
         },
     );
     let window = use_list_window(visible.len(), ROW);
@@ -199,9 +205,11 @@ fn view(
     };
     let mark = row.mark.filter(|_| !row.line.closes() && is_new_mark()).map(Mark::name);
     let index = visible.index(position);
-    let own_badge = props.overlay.as_ref().and_then(|overlay| overlay.badges.get(&subject));
-    let badge =
-        highlights.badge(index).or(own_badge.filter(|_| is_first_of_subject(visible, position)));
+    let badge_of = |subject: &Subject| props.overlay.as_ref()?.badges.get(subject);
+    let badge = highlights.badge(index).or_else(|| match &visible.readable {
+        Some(readable) => readable.subjects(index).iter().find_map(badge_of),
+        None => badge_of(&subject).filter(|_| is_first_of_subject(visible, position)),
+    });
     let onpick = props.onpick.as_ref().unwrap_or(&props.onselect);
     let line = visible.readable.as_ref().and_then(|readable| readable.line(index).source);
     let (onclick, is_picked) = match props.code.as_ref().zip(line) {

@@ -22,6 +22,7 @@ impl RowHighlights {
         moment: &Moment,
         explanation: Option<&Explanation>,
         overlay: Option<&Overlay>,
+        is_readable: bool,
     ) -> Self {
         let mut highlights = Self::default();
         let Some(overlay) = overlay else {
@@ -29,8 +30,13 @@ impl RowHighlights {
             highlights.related.extend(explanation.iter().flat_map(|it| &it.related));
             return highlights;
         };
-        highlights.focus.extend(overlay.focus.iter().filter(|_| overlay.statement.is_none()));
+        // The overlay counts the plain program's statements, which are not readable code's.
+        let has_statement = overlay.statement.is_some() && !is_readable;
+        highlights.focus.extend(overlay.focus.iter().filter(|_| !has_statement));
         highlights.related.extend(&overlay.witnesses);
+        if is_readable {
+            return highlights;
+        }
         let statements = (0..rows.len()).filter(|&index| !rows[index].line.is_inside_block());
         for (statement, index) in statements.enumerate() {
             if overlay.statement == Some(statement) {

@@ -19,12 +19,12 @@ mod spread;
 mod values;
 
 pub use code::ProgramView;
+pub use readable::CodeSource;
 pub use row::words;
 
 use crate::components::{LegendEntry, frame};
 use crate::state::{Action, ByAddress, Direction, Pane, VisitTarget, use_dispatcher, use_selector};
 use crate::widgets::segments;
-use readable::CodeSource;
 use std::rc::Rc;
 use structurizer::story::Event;
 use structurizer::trace::StageKind;
@@ -59,13 +59,14 @@ pub fn StructurePane() -> Html {
     // Once lowered, a program with variables shows what the value passes made of them.
     let lowered = analysis.clone().filter(|_| options.is_lowered);
     let in_ssa = use_memo(lowered, |analysis| analysis.as_ref()?.story.in_ssa().map(Rc::new));
-    // Steps that change the program, and modes that count or compare its statements, need it as it is.
+    // Steps that change the program, and lessons that point at its statements, need it as it is.
     let is_settled = moment.as_ref().is_some_and(|moment| {
         moment.stage().kind() == StageKind::Lowered
             && !matches!(moment.event, Event::Undominated(_))
     });
-    let is_compared = use_selector(|state| state.mode.as_ref().is_some_and(|it| it.shows_result()));
-    let is_plain = overlay.is_some() || is_presented || is_compared;
+    let shows_result =
+        use_selector(|state| state.mode.as_ref().is_some_and(|it| it.shows_result()));
+    let is_plain = is_presented || overlay.is_some() && !shows_result;
     let wants_code = options.has_instructions && is_settled && !is_plain;
     let code =
         analysis.iter().filter(|_| wants_code).find_map(|it| it.code(options.is_lowered).cloned());

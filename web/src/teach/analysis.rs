@@ -3,9 +3,10 @@
 use super::course_step::CourseStep;
 use super::views::{self, SavedViews};
 use crate::browser;
-use crate::components::{Move, TransportControls, fault, located, panel, sentence};
+use crate::components::{Cursor, Move, fault, located, panel, sentence};
 use crate::input::File;
 use crate::state::{Action, Destination, KeyHelp, Mode, Pane, Reducer, State, Store};
+use crate::widgets::{Tab, TabBar};
 use std::rc::Rc;
 use structurizer::ir::Diagnostic;
 use structurizer::teach::course::Topic;
@@ -19,8 +20,7 @@ const MAX_EXPORTED: usize = 2000;
 #[derive(Clone)]
 pub struct CourseMode {
     topic: Topic,
-    step: usize,
-    is_playing: bool,
+    cursor: Cursor,
     /// There is none until the mode is on.
     course: Option<Result<CourseStep, Diagnostic>>,
     saved: SavedViews,
@@ -37,8 +37,7 @@ pub enum CourseMessage {
 pub fn enter(topic: Topic, step: usize) -> Action {
     Action::Enter(Rc::new(CourseMode {
         topic,
-        step,
-        is_playing: false,
+        cursor: Cursor { now: step, is_playing: false },
         course: None,
         saved: SavedViews::default(),
     }))
@@ -60,28 +59,17 @@ impl CourseMode {
     fn record(&mut self, state: &mut State) {
         // The first step of the main run shows the graph as read.
         state.apply(Action::Seek(0));
-        self.course = state.story().map(|story| CourseStep::new(story, self.topic, self.step));
-        self.step = self.course().map_or(0, |course| course.step);
+        self.course =
+            state.story().map(|story| CourseStep::new(story, self.topic, self.cursor.now));
+        self.cursor =
+            Cursor { now: self.course().map_or(0, |course| course.step), is_playing: false };
     }
 
     fn go(&mut self, movement: Move, state: &State) {
-        let is_at_end = self.step + 1 >= self.steps();
-        let step = match movement {
-            Move::To(step) => step,
-            Move::Back => self.step.saturating_sub(1),
-            Move::Forward | Move::Tick => self.step + 1,
-            Move::TogglePlaying if is_at_end => 0,
-            Move::TogglePlaying => self.step,
-        };
+        self.cursor.go(movement, self.steps().saturating_sub(1));
         if let (Some(Ok(course)), Some(story)) = (&mut self.course, state.story()) {
-            course.seek(story, step);
-            self.step = course.step;
+            course.seek(story, self.cursor.now);
         }
-        let plays = match movement {
-            Move::TogglePlaying => !self.is_playing,
-            other => matches!(other, Move::Tick),
-        };
-        self.is_playing = plays && self.step + 1 < self.steps();
     }
 
     fn exports(&self, store: &Store) -> Html {
@@ -95,7 +83,7 @@ impl CourseMode {
         let button = |&(name, relation)| {
             let state = store.clone();
             let onclick = store.callback(move |_| export(&state, name, relation));
-            html! { <button title="Save as Bril's course tools print it" {onclick}>{ name }{ ".json" }</button> }
+            html! { <button title="As Bril's course tools print it" {onclick}>{ "Save " }{ name }{ ".json" }</button> }
         };
         relations.iter().map(button).collect()
     }
@@ -129,15 +117,13 @@ impl Mode for CourseMode {
     }
 
     fn band(&self, store: &Store) -> Option<Html> {
-        let tab = |topic: Topic| {
-            let done =
-                if topic == self.topic { 100 * (self.step + 1) / self.steps().max(1) } else { 0 };
-            html! {
-                <button aria-current={(topic == self.topic).then_some("step")} title={topic.summary()}
-                    style={format!("--done:{done}%")} onclick={store.callback(move |_| Self::action(CourseMessage::Topic(topic)))}>
-                    { topic.title() }
-                </button>
-            }
+        let done = 100 * (self.cursor.now + 1) / self.steps().max(1);
+        let tab = |topic: Topic| Tab {
+            name: topic.title().into(),
+            tooltip: Some(topic.summary().into()),
+            is_current: topic == self.topic,
+            percent_done: if topic == self.topic { done } else { 0 },
+            onclick: store.callback(move |_| Self::action(CourseMessage::Topic(topic))),
         };
         let words = match (store.fault(), &self.course) {
             (Some(problem), _) => located(&store.text, problem),
@@ -145,17 +131,11 @@ impl Mode for CourseMode {
             (_, Some(Err(problem))) => fault("", problem),
             (_, None) => Html::default(),
         };
+        let onmove = store.callback(|movement| Self::action(CourseMessage::Move(movement)));
         Some(html! {
             <>
-                <nav class="stages" aria-label="Course analyses">
-                    <span class="aside">{ "Not part of the structurizer" }</span>
-                    { for Topic::ALL.map(tab) }
-                </nav>
-                <div class="stepper">
-                    <TransportControls step={self.step} count={self.steps()} is_playing={self.is_playing}
-                        has_more=false onmove={store.callback(|movement| Self::action(CourseMessage::Move(movement)))} />
-                    <div class="narration" tabindex="0" data-narration="" aria-live="polite" aria-atomic="true">{ words }</div>
-                </div>
+                <TabBar label="Course analyses" aside="Not part of the structurizer" tabs={Vec::from(Topic::ALL.map(tab))} />
+                { self.cursor.view(self.steps(), false, onmove, words) }
             </>
         })
     }
@@ -189,14 +169,9 @@ impl Mode for CourseMode {
     fn key(&self, key: &str, _: &State) -> Option<Action> {
         let beside = |by| Topic::ALL.get((self.topic as usize).checked_add_signed(by)?).copied();
         let message = match key {
-            "ArrowLeft" => Some(CourseMessage::Move(Move::Back)),
-            "ArrowRight" => Some(CourseMessage::Move(Move::Forward)),
-            "Home" => Some(CourseMessage::Move(Move::To(0))),
-            "End" => Some(CourseMessage::Move(Move::To(usize::MAX))),
-            " " => Some(CourseMessage::Move(Move::TogglePlaying)),
             "[" => beside(-1).map(CourseMessage::Topic),
             "]" => beside(1).map(CourseMessage::Topic),
-            _ => None,
+            _ => Move::of_key(key).map(CourseMessage::Move),
         };
         message.map(Self::action).or_else(|| views::swallow_stepping(key))
     }
@@ -219,7 +194,7 @@ impl Mode for CourseMode {
     }
 
     fn link(&self) -> Option<String> {
-        Some(format!("analysis.{}.{}", self.topic.key(), self.step))
+        Some(format!("analysis.{}.{}", self.topic.key(), self.cursor.now))
     }
 }
 
@@ -232,12 +207,13 @@ impl Reducer for CourseMode {
                 self.saved = SavedViews::from(state);
                 views::set(state, &[Pane::Source, Pane::Graph], 0);
             }
-            CourseMessage::Again if self.step + 1 == self.steps() => self.step = usize::MAX,
+            CourseMessage::Again if self.cursor.now + 1 == self.steps() => {
+                self.cursor.now = usize::MAX
+            }
             CourseMessage::Again => {}
-            CourseMessage::Topic(topic) => (self.topic, self.step) = (topic, 0),
+            CourseMessage::Topic(topic) => (self.topic, self.cursor.now) = (topic, 0),
             CourseMessage::Move(movement) => return self.go(movement, state),
         }
-        self.is_playing = false;
         self.record(state);
     }
 }

@@ -3,28 +3,16 @@
 use super::exercise::RoundOptions;
 use super::lesson::{BUILT_IN, LoadedLesson};
 use super::{analysis, present};
-use crate::state::{Action, Dialog, use_dispatcher, use_selector};
+use crate::state::{Action, Dialog, use_dispatcher};
 use crate::widgets::{Menu, menu_item};
-use crate::{examples, opening};
+
 use structurizer::teach::course::Topic;
 use structurizer::teach::exercise::Difficulty;
 use yew::prelude::*;
 
 #[component]
 pub fn LearnMenu() -> Html {
-    // The example that greets a visitor is full of words that the lessons explain.
-    let is_greeting = use_selector(|state| {
-        state.mode.is_none() && state.opened == 1 && *state.text.string == *examples::SEARCH.text
-    });
-    let start = use_dispatcher().callback(|_| LoadedLesson::own(0).open(0));
-    html! {
-        <>
-            if is_greeting {
-                <button class="newcomer" onclick={start}>{ "Start here" }</button>
-            }
-            <Menu label="Learn" class="learn"><LearnItems /></Menu>
-        </>
-    }
+    html! { <Menu label="Learn" class="learn"><LearnItems /></Menu> }
 }
 
 #[component]
@@ -69,8 +57,7 @@ fn LearnItems() -> Html {
                 <h3>{ "In class" }</h3>
                 { menu_item("Present", "Large type, and a clicker's keys (P)", dispatcher.callback(|_| present())) }
                 { menu_item("Glossary", "What the words mean (G)", dispatcher.callback(|_| Action::Show(Some(Dialog::Glossary)))) }
-                { menu_item("Open a lesson file…", "One that you or your lecturer wrote", (|_| opening::choose(false)).into()) }
-            </section>
+                </section>
         </>
     }
 }

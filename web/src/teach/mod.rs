@@ -3,12 +3,14 @@
 mod analysis;
 mod course_step;
 mod exercise;
+mod greeting;
 mod lesson;
 mod menu;
 mod presenting;
 mod quiz;
 mod views;
 
+pub use greeting::Greeting;
 pub use menu::LearnMenu;
 pub use presenting::{Presenter, present};
 

@@ -37,16 +37,6 @@ fn views_of(stage: Stage) -> [Pane; 2] {
     }
 }
 
-/// What a pane's button says, with room for the legend beside it.
-fn short_title(pane: Pane) -> &'static str {
-    match pane {
-        Pane::Graph => "Graph",
-        Pane::Dominators => "Tree",
-        Pane::Intervals => "Order",
-        other => other.title(),
-    }
-}
-
 /// It is mounted while the page presents.
 #[component]
 pub fn Presenter() -> Html {
@@ -125,7 +115,7 @@ pub fn Presenter() -> Html {
                 <h1 class="unseen">{ "Structurizer" }</h1>
                 { legend() }
                 <nav aria-label="Presenting">
-                    { for Pane::ALL.map(|pane| button(short_title(pane), Some(store.views.shows(pane)), PresenterCommand::Toggle(pane))) }
+                    { for Pane::ALL.map(|pane| button(pane.short_title(), Some(store.views.shows(pane)), PresenterCommand::Toggle(pane))) }
                     if is_pinned { { button("Follow the steps", None, PresenterCommand::Follow) } }
                     { button("Blank", None, PresenterCommand::Blank) }
                     { button("Stop presenting", None, PresenterCommand::Stop) }

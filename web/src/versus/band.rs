@@ -2,17 +2,15 @@
 
 use super::table::CostTable;
 use super::{Versus, VersusMessage};
+use crate::components;
 use crate::state::{Reducer, Store};
 use structurizer::trace::Phrase;
 use yew::prelude::*;
 
-const LANES: &str = "By the graph, lanes run a block together when they are in the same round of \
-    each natural loop around it. The last column compares those loops with the program's, for every block.";
-
 pub fn view(versus: &Versus, store: &Store) -> Html {
     let words = match versus.fate(store) {
         Some(fate) => html! { <p>{ for fate.sentence.0.iter().map(|it| phrase(store, it)) }</p> },
-        None => html! { <><p>{ hint(versus) }</p><p class="muted">{ LANES }</p></> },
+        None => html! { <p>{ hint(versus) }</p> },
     };
     html! {
         <div class="versus">
@@ -38,8 +36,7 @@ fn hint(versus: &Versus) -> String {
 /// Subjects are those of the left run, so a click picks them in its program.
 fn phrase(store: &Store, phrase: &Phrase) -> Html {
     match *phrase {
-        Phrase::Text(ref text) => text.into(),
-        Phrase::Code(ref code) => html! { <code>{ code }</code> },
+        Phrase::Text(_) | Phrase::Code(_) => components::phrase(phrase),
         Phrase::Subject(ref text, subject) => {
             let onclick =
                 store.callback(move |_| Versus::action(VersusMessage::Pick(Some(subject))));

@@ -4,7 +4,7 @@ use super::{Versus, VersusMessage};
 use crate::components::{LegendEntry, panel};
 use crate::input::Choice;
 use crate::state::{Action, ByAddress, Reducer, Store, use_store};
-use crate::structure::ProgramView;
+use crate::structure::{CodeSource, ProgramView};
 use crate::widgets::{progress, use_list_window};
 use crate::worker::{Files, Job, JobEvent, use_job};
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,7 @@ use structurizer::program::{Label, LabelKind};
 use structurizer::story::{Fate, Need, Story};
 use structurizer::strategy::Options;
 use structurizer::trace::{Stage, Subject};
+use structurizer::view::listing::Code;
 use yew::prelude::*;
 
 /// The height of a trampoline's row, in pixels.
@@ -60,8 +61,12 @@ pub fn LeftPanel() -> Html {
         story.as_ref().map(ending)
     });
     let options = store.row_options();
-    // As on the right, a lowered program shows what the value passes made of its variables.
-    let lowered = left.clone().filter(|_| options.is_lowered).map(ByAddress);
+    // As on the right: readable code, or else what the value passes made of a lowered program.
+    let read = left.clone().filter(|_| options.has_instructions && store.presenting.is_none());
+    let readable = use_memo((read.map(ByAddress), options.is_lowered), |(story, is_lowered)| {
+        Some(ByAddress(Rc::new(Code::new(story.as_ref()?.names(), *is_lowered)?)))
+    });
+    let lowered = left.clone().filter(|_| options.is_lowered && readable.is_none()).map(ByAddress);
     let in_ssa = use_memo(lowered, |story| story.as_ref()?.in_ssa().map(Rc::new));
     let window =
         use_list_window(ending.as_ref().as_ref().map_or(0, |(_, crossed)| crossed.len()), ROW);
@@ -76,10 +81,12 @@ pub fn LeftPanel() -> Html {
             let rows = fates(&store, &story, &crossed[window.rows()], selection);
             let story = Option::clone(&in_ssa).unwrap_or(story);
             let onselect = store.callback(|subject| Versus::action(VersusMessage::Pick(subject)));
+            let onpick = onselect.reform(|(subject, _)| Some(subject));
+            let code = Option::clone(&readable).map(|code| CodeSource { code, line: None, onpick });
             let (story, moment, explanation) =
                 (ByAddress(story), ByAddress(moment.clone()), (*explanation).clone());
             (
-                html! { <ProgramView {story} {moment} {options} {selection} {explanation} {onselect}
+                html! { <ProgramView {story} {moment} {options} {selection} {explanation} {onselect} {code}
                 is_presented={store.presenting.is_some()} /> },
                 rows,
             )

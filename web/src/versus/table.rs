@@ -27,6 +27,9 @@ const COLUMNS: [Column; 5] = [
     ("Depth", "The most constructs around one statement", |it| it.depth),
 ];
 
+const LANES: &str = "By the graph, lanes run a block together when they are in the same round of \
+    each natural loop around it. This compares those loops with the program's, for every block.";
+
 /// Runs each strategy on a function. Each reply has the costs so far, in the order of the menu.
 #[derive(Clone, Copy, Serialize, Deserialize, PartialEq)]
 pub struct Measure(Choice, Irreducible);
@@ -102,11 +105,11 @@ pub fn CostTable(&CostTableProps { strategies }: &CostTableProps) -> Html {
             <table aria-busy={(all.len() < Strategy::ALL.len()).to_string()}>
                 <thead>
                     <tr>
-                        <td colspan="3" />
+                        <td colspan="3" class="words"><h2>{ "Side by side" }</h2></td>
                         <td class="first" />
                         <th class="first words" scope="colgroup" colspan="6">{ "With labelled jumps, as in WebAssembly" }</th>
                         <th class="first words" scope="colgroup" colspan="5">{ "Lowered for a GPU" }</th>
-                        <th class="first words" scope="col" rowspan="2">{ "Lanes meet where" }<br />{ "the graph says" }</th>
+                        <th class="first words" scope="col" rowspan="2" title={LANES}>{ "Lanes meet where" }<br />{ "the graph says" }</th>
                     </tr>
                     <tr>
                         { for ["Strategy", "Left", "Right"].map(|title| html! { <th scope="col">{ title }</th> }) }

@@ -17,7 +17,7 @@ impl Icon {
     pub const CLOSE: Self = Self("M4 4l8 8M12 4l-8 8");
     pub const ENLARGE: Self = Self("M9.5 3H13v3.5M6.5 13H3V9.5M13 3 9.5 6.5M3 13l3.5-3.5");
     pub const RESTORE: Self = Self("M13 7H9V3M3 9h4v4M9 7l4-4M7 9l-4 4");
-    pub const SEARCH: Self = Self("M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M10.5 10.5 14 14");
+
     pub const CHECK: Self = Self("M3 8.5 6.5 12 13 4.5");
     pub const LINES: Self = Self("M3 4h10M3 8h7M3 12h9");
     pub const LOGO: Self = Self("M14 2H2v12h12M14 6H6v4h8");

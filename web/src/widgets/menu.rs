@@ -12,12 +12,15 @@ pub struct MenuProps {
     pub label: AttrValue,
     #[prop_or_default]
     pub class: Classes,
+    /// What is chosen in it, if it is for choosing.
+    #[prop_or_default]
+    pub value: Option<AttrValue>,
     pub children: Html,
 }
 
 /// A click on any child closes the menu, except inside one of the class `stays`.
 #[component]
-pub fn Menu(MenuProps { label, class, children }: &MenuProps) -> Html {
+pub fn Menu(MenuProps { label, class, value, children }: &MenuProps) -> Html {
     let (node, open) = (use_node_ref(), use_state_eq(|| false));
     use_effect_with(*open, {
         let (node, open) = (node.clone(), open.setter());
@@ -65,7 +68,11 @@ pub fn Menu(MenuProps { label, class, children }: &MenuProps) -> Html {
     html! {
         <div ref={node} class={classes!("menu", class.clone())} {onkeydown}>
             <button aria-expanded={open.to_string()} onclick={toggle}>
-                { label }{ Icon::DOWN.view() }
+                if let Some(value) = value {
+                    <span><span class="caption">{ label }{ ": " }</span>{ value }</span>{ Icon::DOWN.view() }
+                } else {
+                    { label }
+                }
             </button>
             if *open {
                 <div class="menu-list" onclick={close_after_choice}>

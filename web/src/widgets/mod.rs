@@ -6,6 +6,7 @@ mod modal;
 mod progress;
 mod query;
 mod segments;
+mod tabs;
 mod window;
 
 pub use icon::{Icon, icon_button};
@@ -14,6 +15,7 @@ pub use modal::Modal;
 pub use progress::progress;
 pub use query::query_field;
 pub use segments::segments;
+pub use tabs::{Tab, TabBar};
 pub use window::{ListWindow, use_list_window};
 
 use structurizer::view::listing::Syntax;

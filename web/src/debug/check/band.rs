@@ -2,6 +2,7 @@
 
 use super::job::{CheckJob, Checking};
 use super::{Check, CheckMessage, step};
+use crate::components::with_code;
 use crate::debug::parts::{button, toolbar};
 use crate::opening;
 use crate::state::{Reducer, Store};
@@ -12,7 +13,7 @@ pub fn band(check: &Check, store: &Store) -> Html {
     let tools = check.result.as_deref().map(|result| tools(result, store));
     let body = match (check.result.as_deref(), check.witness()) {
         (Some(result), Some(witness)) => {
-            let words = coded(&step_words(check, result, witness));
+            let words = with_code(&step_words(check, result, witness));
             check.cursor.view(
                 witness.rows().count(),
                 false,
@@ -20,7 +21,7 @@ pub fn band(check: &Check, store: &Store) -> Html {
                 html! { <p>{ words }</p> },
             )
         }
-        (Some(result), None) => narration(html! { <p>{ coded(&words(check, result)) }</p> }),
+        (Some(result), None) => narration(html! { <p>{ with_code(&words(check, result)) }</p> }),
         _ if store.input.files.len() == 2 => narration(html! { <p>{ "Checking every path…" }</p> }),
         _ => narration(html! {
             <div class="choices">
@@ -34,18 +35,6 @@ pub fn band(check: &Check, store: &Store) -> Html {
 
 fn narration(words: Html) -> Html {
     html! { <div class="stepper"><div class="narration" tabindex="0" data-narration="" aria-live="polite">{ words }</div></div> }
-}
-
-/// What stands between backquotes is code.
-pub fn coded(text: &str) -> Html {
-    let part = |(index, part): (usize, &str)| {
-        if index % 2 == 1 {
-            html! { <code>{ part }</code> }
-        } else {
-            part.into()
-        }
-    };
-    text.split('`').enumerate().map(part).collect()
 }
 
 pub fn glyph(conclusion: Conclusion) -> &'static str {
@@ -63,8 +52,7 @@ fn tools(result: &Checking, store: &Store) -> Html {
     html! {
         <>
             if let Some(it) = conclusion { <b class="conclusion" data-verdict={it.name()}>{ glyph(it) }{ it.name() }</b> }
-            <span class="hint">{ format!("{} → {}", result.names[0], result.names[1]) }</span>
-            { button("outlined", "Swap", store.callback(move |_| Check::action(CheckMessage::Ask(swapped)))) }
+            { button("outlined", "Swap the files", store.callback(move |_| Check::action(CheckMessage::Ask(swapped)))) }
         </>
     }
 }

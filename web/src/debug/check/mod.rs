@@ -6,8 +6,8 @@ mod view;
 
 pub use job::{CheckJob, PairChecker};
 
-use super::parts::{Cursor, stepping_key};
-use crate::components::{LegendEntry, Move};
+use super::parts::stepping_key;
+use crate::components::{Cursor, LegendEntry, Move};
 use crate::keep::pack;
 use crate::state::{Action, Mode, Reducer, State, Store};
 use job::{Checking, Shown};
@@ -86,8 +86,6 @@ impl Check {
             let classes =
                 marks(role).map(|mark| mark.class).chain(role.is_added.then_some("invented"));
             overlay.classes.insert(block, classes.collect());
-            let glyphs = String::from_iter(marks(role).map(|mark| mark.glyph));
-            overlay.badges.extend((!glyphs.is_empty()).then_some((Subject::Block(block), glyphs)));
         }
         overlay
     }

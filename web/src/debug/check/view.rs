@@ -1,10 +1,10 @@
 //! The two graphs, and beside them the path to a difference or what AFTER has added.
 
-use super::band::{coded, glyph};
+use super::band::glyph;
 use super::job::{CheckJob, Checking, Shown};
 use super::{Check, CheckMessage, step};
 use crate::canvas::GraphView;
-use crate::components::{LegendEntry, panel};
+use crate::components::{LegendEntry, panel, with_code};
 use crate::debug::parts::{Timeline, section};
 use crate::state::{Action, ByAddress, Reducer, Store};
 use crate::widgets::{counted, grouped, progress};
@@ -39,7 +39,7 @@ fn graph(check: &Check, result: &Checking, shown: &Shown, side: Side, store: &St
 }
 
 fn details(check: &Check, result: &Checking, store: &Store) -> Html {
-    let doubts = result.doubts.iter().map(|doubt| html! { <p>{ coded(doubt) }</p> });
+    let doubts = result.doubts.iter().map(|doubt| html! { <p>{ with_code(doubt) }</p> });
     let body = html! {
         <>
             if result.verdicts.len() > 1 { { section("functions-of-pair", "Functions", functions(result, store)) } }

@@ -2,8 +2,8 @@
 
 mod view;
 
-use super::parts::{Cursor, stepping_key};
-use crate::components::Move;
+use super::parts::stepping_key;
+use crate::components::{Cursor, Move};
 use crate::state::{Action, KeyHelp, Mode, Reducer, State, Store};
 use std::rc::Rc;
 use structurizer::analysis::NextEdges;
@@ -189,7 +189,7 @@ impl Mode for Run {
         } else {
             overlay.focus.extend(self.edges(now).map(Subject::Edge));
             let next = self.edges(now).last().map(|edge| Subject::Block(edge.to));
-            overlay.badges.extend(next.map(|next| (next, "next".into())));
+            overlay.badges.extend(next.map(|next| (next, "up next".into())));
         }
         overlay.focus.push(subject);
         if state.is_lowered() {

@@ -168,6 +168,10 @@ impl Mode for Shrink {
         Some(overlay)
     }
 
+    fn shows_result(&self) -> bool {
+        true
+    }
+
     fn key(&self, key: &str, _: &State) -> Option<Action> {
         stepping_key(key, |_| Action::Pass)
     }

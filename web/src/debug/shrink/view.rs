@@ -37,7 +37,11 @@ pub fn panel(shrink: &Shrink, store: &Store) -> Html {
                 message(|| ShrinkMessage::Cancel),
             )
         }
-        (_, Some(_)) => button("primary", "Shrink", message(|| ShrinkMessage::Start)),
+        (_, Some(_)) => button(
+            if shrink.progress.is_some() { "outlined" } else { "primary" },
+            "Shrink",
+            message(|| ShrinkMessage::Start),
+        ),
         _ => "This graph has none of these.".into(),
     };
     let choices = (0..shrink.properties.len()).map(|index| choice(shrink, index, store));

@@ -2,8 +2,8 @@
 
 mod view;
 
-use super::parts::{Cursor, stepping_key};
-use crate::components::Move;
+use super::parts::stepping_key;
+use crate::components::{Cursor, Move};
 use crate::state::{Action, KeyHelp, Mode, Reducer, State, Store};
 use std::rc::Rc;
 use structurizer::analysis::NextEdges;

@@ -1,10 +1,11 @@
 //! What Waves shows beside the ordinary views.
 
 use super::{Waves, WavesMessage};
-use crate::components::{self, Move, mention, sentence};
+use crate::components::{self, Move, mention, sentence, severity_glyph};
 use crate::debug::parts::{self, Timeline, button, number, section, toolbar};
 use crate::state::{Reducer, Store};
 use crate::widgets::{counted, grouped};
+use structurizer::debug::findings::Severity;
 use structurizer::debug::waves::{MAX_LANES, Mask, Operation, Reason};
 use structurizer::ir::{BlockId, Exit};
 use structurizer::trace::Subject;
@@ -113,7 +114,7 @@ fn operations(waves: &Waves) -> Html {
         html! {
             <li>
                 <span><code>{ called }</code>{ " in " }{ name(waves, *block) }</span>
-                if waves.ambiguities[*block].is_some() { <span class="ambiguous">{ "⚠ ambiguous" }</span> }
+                if waves.ambiguities[*block].is_some() { <span class="ambiguous">{ severity_glyph(Severity::Warning) }{ "ambiguous" }</span> }
             </li>
         }
     };
@@ -162,8 +163,8 @@ fn ambiguity(waves: &Waves) -> Html {
         </>
     };
     let heading = match ambiguity.reason {
-        Reason::KeptIn | Reason::Scattered => "⚠ The program can keep these lanes apart",
-        _ => "⚠ The graph does not settle these lanes",
+        Reason::KeptIn | Reason::Scattered => "The program can keep these lanes apart",
+        _ => "The graph does not settle these lanes",
     };
     section("ambiguity", heading, body)
 }

@@ -4,7 +4,7 @@ use super::{Exercise, ExerciseMessage, RoundOptions, parse_seed};
 use crate::components;
 use crate::state::{Action, Direction, Reducer, Store};
 use crate::teach::quiz::{AnswerOutcome, on_single_click};
-use crate::widgets::{counted, segments};
+use crate::widgets::{Tab, TabBar, counted, segments};
 use structurizer::teach::exercise::{Difficulty, Kind};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -15,11 +15,13 @@ pub fn band(exercise: &Exercise, store: &Store) -> Html {
     let tab = |only: Option<Kind>| {
         let (options, is_current) = (RoundOptions { only, ..*options }, only == options.only);
         let done = if is_current { 100 * outcomes.len() / questions.len().max(1) } else { 0 };
-        html! {
-            <button aria-current={is_current.then_some("step")} style={format!("--done:{done}%")}
-                onclick={store.callback(move |_| if is_current { Action::Pass } else { options.enter() })}>
-                { only.map_or("Every kind", Kind::title) }
-            </button>
+        Tab {
+            name: only.map_or("Every kind", Kind::title).into(),
+            tooltip: None,
+            is_current,
+            percent_done: done,
+            onclick: store
+                .callback(move |_| if is_current { Action::Pass } else { options.enter() }),
         }
     };
     let kinds =
@@ -54,7 +56,7 @@ pub fn band(exercise: &Exercise, store: &Store) -> Html {
     });
     html! {
         <>
-            <nav class="stages" aria-label="Kinds of question">{ tab(None) }{ for kinds.map(Some).map(tab) }</nav>
+            <TabBar label="Kinds of question" tabs={Vec::from_iter([None].into_iter().chain(kinds.map(Some)).map(tab))} />
             <div class="stepper">
                 <div class="score"><strong>{ place }</strong><p>{ for marks }</p></div>
                 <div class="narration" tabindex="0" data-narration="" aria-live="polite" aria-atomic="true">{ words }</div>

@@ -4,19 +4,19 @@ use super::{LessonMessage, LessonMode};
 use crate::components::{self, fault, located, phrase, sentence};
 use crate::state::{Action, Direction, Reducer, Store};
 use crate::teach::quiz::{Attempt, on_single_click};
-use crate::widgets::{Icon, icon_button};
+use crate::widgets::{Icon, Tab, TabBar, icon_button};
 use structurizer::strategy::{Irreducible, Options};
 use structurizer::teach::lesson::{Page, prose};
 use yew::prelude::*;
 
 pub fn band(mode: &LessonMode, store: &Store) -> Html {
     let (lesson, page) = (&mode.loaded.lesson, mode.page());
-    let tab = |(index, page): (usize, &Page)| {
-        let done = if index <= mode.page { "--done:100%" } else { "--done:0%" };
-        html! {
-            <button aria-current={(index == mode.page).then_some("step")} title={page.title.clone()} style={done}
-                onclick={store.callback(move |_| LessonMode::action(LessonMessage::Turn(index)))}>{ index + 1 }</button>
-        }
+    let tab = |(index, page): (usize, &Page)| Tab {
+        name: (index + 1).to_string().into(),
+        tooltip: Some(page.title.clone().into()),
+        is_current: index == mode.page,
+        percent_done: if index <= mode.page { 100 } else { 0 },
+        onclick: store.callback(move |_| LessonMode::action(LessonMessage::Turn(index))),
     };
     // While a question is open, a click on a name would answer it.
     let story = store.story().filter(|_| mode.quiz.is_none());
@@ -38,10 +38,7 @@ pub fn band(mode: &LessonMode, store: &Store) -> Html {
     };
     html! {
         <>
-            <nav class="stages" aria-label="Pages">
-                <span class="aside">{ &lesson.title }</span>
-                { for lesson.pages.iter().enumerate().map(tab) }
-            </nav>
+            <TabBar label="Pages" aside={lesson.title.clone()} tabs={Vec::from_iter(lesson.pages.iter().enumerate().map(tab))} />
             <div class="stepper">
                 <div class="turning"><h2>{ &page.title }</h2>{ controls(mode, store) }</div>
                 <div class="narration" tabindex="0">
