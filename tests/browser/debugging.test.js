@@ -189,6 +189,29 @@ scenario("Export and Share give Shrink's result, and none of the input", async (
   assert.equal(await app.download(() => app.click("Save the text as a file")), graph);
 });
 
+scenario("the address holds Shrink's result, and Back leads to the input", async (app, page) => {
+  const input = nest(4);
+  const shrink = async () => {
+    await app.click("Shrink");
+    await page.waitForURL(/name=shrunk/);
+  };
+  await app.type(input);
+  await enter(app, "Shrink");
+  await shrink();
+  const text = new URLSearchParams(page.url().split("#")[1]).get("text");
+  const graph = `${inflateRawSync(Buffer.from(text, "base64url"))}`;
+  assert.equal(graph.trim(), (await app.text(".result pre")).trim());
+  await app.reload();
+  assert.equal(await app.editor.inputValue(), graph);
+  await page.goBack();
+  await page.locator('[data-mode="shrink"]').waitFor();
+  assert.equal(await app.editor.inputValue(), input);
+  await shrink();
+  await app.click("Leave this mode (Esc)");
+  await app.reload();
+  assert.equal(await app.editor.inputValue(), input);
+});
+
 scenario(
   "a long shrink shows its progress, and keeps its best when cancelled",
   async (app, page) => {

@@ -103,11 +103,17 @@ scenario("Back reopens a file too big for a link, or else leaves its entry", asy
   await shows("while.cfg");
   await app.reload();
   await page.goBack();
-  assert.match(await app.text("[role=alert]"), /big\.cfg was too big/i);
+  assert.match(await app.text("[role=alert]"), /big\.cfg\s+was too big/);
   await app.press("Home");
   await page.waitForURL(/name=while.*step=read/);
   await page.goBack();
   assert.match(page.url(), /name=big\.cfg/);
+});
+
+scenario("a reload says that a file too big for a link is not what it shows", async (app) => {
+  await app.open({ "big.cfg": BIG });
+  await app.reload();
+  assert.match(await app.text("[role=alert]"), /^big\.cfg\s+was too big.*not what is shown/);
 });
 
 scenario("a link brings back folds, and the graph's instructions", async (app, page) => {
@@ -179,7 +185,7 @@ scenario("a link brings back the function and the strategy", async (app, page) =
   const other = await stranger(page);
   await other.visit(await app.shared());
   assert.match(await other.text(".subject"), /2 of 2/);
-  assert.equal(await other.text(".strategy > button"), "Strategy: lean");
+  assert.equal(await other.page.locator(".strategy > button").textContent(), "Strategy: lean");
   assert.deepEqual(await other.position(), await app.position());
 });
 

@@ -19,6 +19,8 @@ pub fn link_to(state: &State) -> Link {
     let views = &state.views;
     let panes: Vec<_> = views.shown().map(Pane::key).collect();
     let flag = |is_set: bool| is_set.then_some("1");
+    let has_toggled_instructions =
+        state.row_options().has_instructions != state.starts_with_instructions();
     let text = packed(&state.text);
     let link = Link::new()
         .with("name", Some(state.file_name()))
@@ -36,7 +38,7 @@ pub fn link_to(state: &State) -> Link {
         .with("inspect", flag(views.inspecting))
         .with("views", (views.inspecting || panes.len() < Pane::ALL.len()).then(|| panes.join("-")))
         .with("lowered", flag(views.lowered))
-        .with("instructions", flag(views.instructions))
+        .with("instructions", flag(has_toggled_instructions))
         .with("graph-instructions", flag(state.graph.has_instructions))
         .with("folds", graph_folds(state))
         .with("folded", program_folds(state))
@@ -46,6 +48,16 @@ pub fn link_to(state: &State) -> Link {
         .with("text", text);
     let keys = state.mode.iter().flat_map(|mode| mode.link_keys());
     keys.fold(link, |link, (key, value)| link.with(key, value))
+}
+
+/// What the address bar holds. A mode's result stands in for the input, which may be confidential.
+pub fn of_page(state: &State) -> Link {
+    let link = link_to(state);
+    let Some(result) = state.mode_result() else { return link };
+    Link::new()
+        .with("name", Some(result.name))
+        .with("strategy", link.get("strategy"))
+        .with("text", link::pack(&result.text))
 }
 
 /// Whether a link is to the file of this name as it stands, which was too big to go in.
@@ -62,7 +74,8 @@ pub fn destination(link: &Link) -> Destination {
         (inspect, _) => views.inspecting = inspect,
     }
     views.lowered = link.is_set("lowered");
-    views.instructions = link.is_set("instructions");
+    let toggled = if views.inspecting { &mut views.hides_code } else { &mut views.instructions };
+    *toggled = link.is_set("instructions");
     views.embedded = link.is_set("embed");
     let folded = link.get("folded").unwrap_or_default().split('.');
     Destination {
@@ -145,8 +158,11 @@ fn named_subject(name: &str) -> Option<Subject> {
 
 pub fn file(link: &Link) -> Result<File, Diagnostic> {
     let name = link.get("name").unwrap_or("link");
-    let missing =
-        || Diagnostic::new(format!("{name} was too big for this link"), "open the file itself");
+    let missing = || {
+        let message =
+            format!("`{name}` was too big for the address to hold, so it is not what is shown");
+        Diagnostic::new(message, "open the file itself")
+    };
     Ok(File::text(name, &link::unpack(link.get("text").ok_or_else(missing)?)?))
 }
 

@@ -30,6 +30,8 @@ struct HistoryTracker {
     has_unsaved_entry: bool,
     /// After Back or Forward, until that entry is on screen: the link to what is there instead.
     left_over: Option<Link>,
+    /// While the current entry is that of a mode's result: the origin of the input's entry.
+    input_origin: Option<Origin>,
 }
 
 #[component]
@@ -62,6 +64,7 @@ pub fn HistorySync() -> Html {
 impl HistoryTracker {
     fn leave_entry(&mut self) {
         (self.pending, self.left_over) = (None, Some(address::link_to(&self.state)));
+        self.input_origin = None;
     }
 
     fn follow(&mut self, state: &Store) {
@@ -82,6 +85,7 @@ impl HistoryTracker {
             entry::push();
             self.is_named = false;
         }
+        self.follow_result(&last, state);
         if is_new_entry {
             if !was_left_over {
                 write_address(&last);
@@ -110,6 +114,22 @@ impl HistoryTracker {
         // While an entry of the history is on its way in, the address is already that entry's.
         let is_own_entry = !state.is_opening() && self.left_over.is_none();
         self.pending = is_own_entry.then(|| Timeout::new(PAUSE_MS, move || write_address(&state)));
+    }
+
+    /// A mode's result gets an entry of its own, so that Back still leads to the input. The entry
+    /// becomes the input's again when the result goes.
+    fn follow_result(&mut self, last: &State, state: &State) {
+        let has_result = state.mode_result().is_some();
+        if state.opened != last.opened {
+            self.input_origin = None;
+        } else if has_result && last.mode_result().is_none() {
+            write_address(last);
+            self.input_origin = Some(Origin::current());
+            entry::push();
+            write_address(state);
+        } else if !has_result || state.input != last.input {
+            self.input_origin.take().inspect(Origin::record);
+        }
     }
 
     /// The kept text that an edit of this state's text continues, however that was opened.
@@ -152,5 +172,5 @@ impl HistoryTracker {
 }
 
 fn write_address(state: &State) {
-    entry::set_fragment(&address::link_to(state).fragment());
+    entry::set_fragment(&address::of_page(state).fragment());
 }

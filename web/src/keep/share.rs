@@ -52,7 +52,7 @@ pub fn Share() -> Html {
             { headers }
             <p class="muted">
                 if is_result {
-                    { "The link holds only the result. The address bar still holds your input." }
+                    { "The link holds only the result, and nothing of your input." }
                 } else {
                     { "The link holds the whole text" }
                     if !state.input.macros.is_empty() { { " and your macros" } }

@@ -1,6 +1,7 @@
 //! When the state calls a mode's hooks.
 
 use super::{Action, Mode, State};
+use crate::input::TextFile;
 use std::any::Any;
 use std::rc::Rc;
 use structurizer::trace::Subject;
@@ -13,6 +14,11 @@ impl State {
 
     pub fn is_concealed(&self) -> bool {
         self.mode.as_ref().is_some_and(|mode| mode.conceals())
+    }
+
+    /// The graph that the mode has made and shows, if any.
+    pub fn mode_result(&self) -> Option<TextFile> {
+        self.mode.as_ref()?.result()
     }
 
     /// What the mode that is on makes of a click on a subject, if it wants it.

@@ -105,7 +105,8 @@ pub trait Mode: Any {
     /// Undoes what should not outlast it.
     fn left(&self, _: &mut State) {}
 
-    /// A graph that it has made and shows. Export and Share give that, and nothing of the input.
+    /// A graph that it has made and shows. Export, Share and the address give that, and nothing
+    /// of the input.
     fn result(&self) -> Option<TextFile> {
         None
     }

@@ -19,7 +19,7 @@ pub struct Outgoing {
 #[hook]
 pub fn use_outgoing() -> Outgoing {
     let store = use_store();
-    let result = store.mode.as_ref().and_then(|mode| mode.result());
+    let result = store.mode_result();
     let alone = use_memo((result, store.strategy), |(result, strategy)| {
         Some(Rc::new(State::showing(result.clone()?, *strategy)))
     });
