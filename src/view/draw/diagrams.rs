@@ -1,5 +1,6 @@
 //! A run's geometry, view by view, and where each subject lies in it.
 
+use super::cases::{self, Cases};
 use super::constructs::{Declared, Piece};
 use super::lettering;
 use super::pen::Pen;
@@ -132,12 +133,6 @@ impl GraphPlan {
         captions.map(|(title, lines)| lettering::block_size(&title, &lines)).collect()
     }
 
-    /// Takes the layout of its [graph](Self::graph) at its [sizes](Self::sizes).
-    fn with(self, layout: GraphLayout) -> GraphDiagram {
-        let constructs = self.declared.pieces(&layout, |node| self.head(node).0);
-        GraphDiagram { plan: self, layout, constructs }
-    }
-
     fn head(&self, node: BlockId) -> (BlockId, u32) {
         self.folding.as_ref().map_or((node, 0), |folding| folding.heads[node])
     }
@@ -179,13 +174,16 @@ pub struct GraphDiagram {
     plan: GraphPlan,
     pub layout: GraphLayout,
     pub(super) constructs: Index<Piece>,
+    pub(super) cases: Cases,
 }
 
 impl GraphDiagram {
     pub fn new(story: &Story, is_prepared: bool, options: &GraphOptions) -> Self {
         let plan = GraphPlan::new(story, is_prepared, options);
         let layout = GraphLayout::new(plan.graph(story), &plan.sizes(story));
-        plan.with(layout)
+        let constructs = plan.declared.pieces(&layout, |node| plan.head(node).0);
+        let diagram = Self { plan, layout, constructs, cases: Cases::new() };
+        Self { cases: cases::place(story, &diagram), ..diagram }
     }
 
     pub fn is_prepared(&self) -> bool {

@@ -6,15 +6,11 @@ use super::pen::Pen;
 use super::{Emphasis, GraphDiagram, Scene, constructs};
 use crate::ir::{BlockId, Edge, Exit};
 use crate::trace::{Stage, Subject};
-use crate::view::layout::{Point, Rect, Region, Route};
+use crate::view::layout::{Point, Rect, Region, Route, labels};
 use foldhash::HashMap;
 
-/// A switch with more cases than this has no room to label them.
-const LABELLED_CASES: usize = 256;
 /// Tints add up, so loops nested deeper than this have only an outline.
 const TINTED_LOOPS: u32 = 4;
-/// How far along its edge a letter may stand: beside the block, or past one loop's border or more.
-const LETTER_DISTANCES: [i32; 5] = [8, 14, 23, 32, 41];
 
 pub fn draw(scene: Scene, diagram: &GraphDiagram, pen: &mut Pen) {
     let painter = Painter { scene, diagram, lit_folds: lit_folds(scene, diagram) };
@@ -122,68 +118,24 @@ impl Painter<'_> {
         figure.class_if("dead", self.is_set_aside(edge.from));
         figure.shapes = pen.arrow(points);
         if pen.is_close() && self.diagram.head(route.edge.from).1 == 0 {
-            self.label(edge, points, pen, &mut figure);
+            self.label(route, pen, &mut figure);
         }
         pen.add(figure);
     }
 
     /// Says which of its block's choices an edge is.
-    fn label(&self, edge: Edge, points: &[Point], pen: &Pen, figure: &mut Figure) {
-        let story = self.scene.story;
-        let graph = self.diagram.graph(story);
-        let targets = graph.targets(edge.from);
-        match (graph.exit(edge.from), targets) {
-            (Exit::Branch, &[yes, no]) if yes != no => {
-                let (class, letter) = if edge.to == yes { ("yes", "T") } else { ("no", "F") };
-                figure.classes.push(class);
-                let at = self.beside_start(edge, points);
-                figure.shapes.push(pen.text("choice", Font::Small, at, letter));
-            }
-            (Exit::Switch, _) if targets.len() <= LABELLED_CASES => {
-                let mut own = (0..targets.len()).filter(|&index| targets[index] == edge.to);
-                let first = own.next().and_then(|index| index.checked_sub(1));
-                let value =
-                    |case| story.function.case(story.structure.prepared.uncopied(edge.from), case);
-                let more = if own.next().is_some() { "…" } else { "" };
-                let text = first.map_or("else".into(), value) + more;
-                let text = lettering::short_name(&text);
-                // The cases share their start, so each is named where it has left the others.
-                let at = match *points {
-                    [start, turn, ..] if start.y == turn.y => {
-                        let width = if turn.x < start.x { Font::Small.width(&text) } else { -3 };
-                        Point::new(start.x - width - 2, start.y + 9)
-                    }
-                    [_, turn, end, next, ..] if next.y < end.y => turn.moved(6, -7),
-                    [_, _, corner, ..] => corner.moved(7, 8),
-                    _ => points[1].moved(7, -7),
-                };
-                figure.shapes.push(pen.text("case", Font::Small, at, &text));
-            }
-            _ => {}
+    fn label(&self, route: Route, pen: &Pen, figure: &mut Figure) {
+        let (edge, graph) =
+            (self.diagram.original(route.edge), self.diagram.graph(self.scene.story));
+        if let Some((at, text)) = self.diagram.cases.get(&route.edge) {
+            figure.shapes.push(pen.text("case", Font::Small, *at, text));
+        } else if let (Exit::Branch, &[yes, no]) = (graph.exit(edge.from), graph.targets(edge.from))
+            && yes != no
+        {
+            let (class, letter) = if edge.to == yes { ("yes", "T") } else { ("no", "F") };
+            figure.classes.push(class);
+            let at = labels::letter(&self.diagram.layout, route);
+            figure.shapes.push(pen.text("choice", Font::Small, at, letter));
         }
-    }
-
-    /// A place for one letter, on the side of an edge's start that its block's other edge leaves free.
-    fn beside_start(&self, edge: Edge, points: &[Point]) -> Point {
-        let (start, next) = (points[0], points[1]);
-        let block = self.diagram.node(edge.from).map(|it| self.diagram.layout.blocks[it]);
-        let is_left = next.x < block.unwrap_or_default().centre().x;
-        let place = |distance: i32| {
-            let near = start.towards(next, distance);
-            let turn = points.get(2).filter(|_| distance > LETTER_DISTANCES[0]);
-            match (start.y == next.y, turn.map_or(is_left, |turn| turn.x > next.x)) {
-                // An edge that climbs comes back above its start, at once if its block loops alone.
-                (true, _) if points[2].y < start.y => near.moved(0, 8),
-                (true, _) => near.moved(0, -7),
-                (false, true) => near.moved(-7, 0),
-                (false, false) => near.moved(7, 0),
-            }
-        };
-        let is_off_borders = |&at: &Point| {
-            let letter = Rect::at(at).grown(4, 4);
-            self.diagram.layout.region_index.within(letter).all(|it| it.rect.holds(letter))
-        };
-        let places = LETTER_DISTANCES.map(place);
-        places.into_iter().find(is_off_borders).unwrap_or(places[0])
     }
 }

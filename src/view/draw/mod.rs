@@ -3,6 +3,7 @@
 //! [`Diagrams`] holds a run's geometry, which never changes between steps. A [`Scene`] adds the
 //! moment and what is lit, and draws the part that is in sight. [`STYLE`] gives the classes a look.
 
+mod cases;
 mod constructs;
 mod diagrams;
 mod exporter;

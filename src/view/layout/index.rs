@@ -41,18 +41,30 @@ impl<T: Copy> Index<T> {
 
     /// The items whose boxes meet `area`, small ones first.
     pub fn within(&self, area: Rect) -> impl Iterator<Item = T> {
-        let mut todo = Vec::from_iter(self.bounds().map(|_| (self.levels.len() - 1, 0)));
+        let mut next = self.bounds().map(|_| (self.levels.len() - 1, 0));
         std::iter::from_fn(move || {
             loop {
-                match todo.pop()? {
-                    (level, node) if !self.levels[level][node].meets(area) => {}
-                    (0, node) => return Some(self.items[node]),
-                    (level, node) => {
-                        todo.extend(self.below(level, node).rev().map(|child| (level - 1, child)));
-                    }
+                let (level, node) = next?;
+                let meets = self.levels[level][node].meets(area);
+                if meets && level > 0 {
+                    next = Some((level - 1, node * FAN_OUT));
+                    continue;
+                }
+                next = self.after(level, node);
+                if meets {
+                    return Some(self.items[node]);
                 }
             }
         })
+    }
+
+    /// The next sibling of a node, or of its nearest ancestor that has one.
+    #[inline]
+    fn after(&self, mut level: usize, mut node: usize) -> Option<(usize, usize)> {
+        while node + 1 == self.levels.get(level)?.len() || (node + 1).is_multiple_of(FAN_OUT) {
+            (level, node) = (level + 1, node / FAN_OUT);
+        }
+        Some((level, node + 1))
     }
 
     /// At most `budget` items or crowds that cover everything in `area`.

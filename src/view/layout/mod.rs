@@ -6,6 +6,7 @@ mod geometry;
 mod graph;
 mod index;
 mod intervals;
+pub(super) mod labels;
 mod tree;
 
 pub use folding::Folding;

@@ -120,6 +120,39 @@ fn no_letter_of_the_opening_example_lies_on_a_loops_border() {
     }
 }
 
+/// Checks the graph as read, in which switches are still whole, and counts its cases.
+fn assert_labels_apart(function: Function) -> usize {
+    let story = Story::record(function, Strategy::default());
+    let exporter = Exporter::new(&story, &GraphOptions::default(), RowOptions::default());
+    let figures = exporter.whole(View::Graph, &story.moment(0), &Light::default()).figures;
+    let (mut taken, mut cases) = (Vec::<Rect>::new(), 0);
+    for shape in figures.iter().flat_map(|figure| &figure.shapes) {
+        let rect = match (shape.class, &shape.form) {
+            ("choice", &Form::Text(at, _)) => Rect::at(at.moved(0, -4)).grown(3, 4),
+            ("case", Form::Text(at, text)) => {
+                cases += 1;
+                Rect::new(at.x, at.y - 8, Size::new(text.chars().count() as i32 * 20 / 3, 8))
+            }
+            ("plate", Form::Outlines(outlines)) => Rect::around(boxes(outlines)),
+            _ => continue,
+        };
+        assert_eq!(taken.iter().find(|it| it.meets(rect)), None, "{shape:?}");
+        taken.push(rect);
+    }
+    cases
+}
+
+#[test]
+fn labels_keep_off_each_other_and_off_blocks() {
+    let cycle = "e -> a, b, c\na -> x, b, c, a\nb -> x, c, a, y\nc -> x, a, b, y\ny -> x";
+    assert_eq!(assert_labels_apart(crate::graphs::parse(cycle)), 15);
+    let mut cases = 0;
+    for_many(300, 70, |graph| {
+        cases += assert_labels_apart(Function::numbered("main", graph.clone()))
+    });
+    assert!(cases > 800, "{cases}");
+}
+
 fn boxes(outlines: &[Geometry]) -> impl Iterator<Item = Rect> {
     outlines
         .iter()

@@ -122,6 +122,11 @@ impl GraphLayout {
         found.ok().map(|index| self.routes[index])
     }
 
+    pub fn routes_from(&self, block: BlockId) -> &[Route] {
+        let rest = &self.routes[self.routes.partition_point(|route| route.edge.from < block)..];
+        &rest[..rest.iter().take_while(|route| route.edge.from == block).count()]
+    }
+
     /// A route's corners, from the source's border to the target's.
     pub fn points(&self, route: Route) -> &[Point] {
         &self.points[route.id]

@@ -231,5 +231,5 @@ fn side_exit(graph: &Graph, rows: &Rows, block: BlockId, branches: &[Branch]) ->
     let link = std::cmp::max_by_key(a, b, |&link| rows.of[rows.links[link].lower]);
     let is_outermost = [branches.first(), branches.last()].contains(&Some(&Branch::Link(link)));
     let is_plain = graph.exit(block) == Exit::Branch && !rows.links[link].climbs;
-    (is_plain && is_outermost && rows.is_long(link)).then_some(link)
+    (is_plain && is_outermost && rows.is_long(link) && !rows.spins[block]).then_some(link)
 }
