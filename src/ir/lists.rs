@@ -68,10 +68,6 @@ impl<I: Id, T> Lists<I, T> {
     pub fn items(&self) -> &[T] {
         &self.items
     }
-
-    pub fn items_mut(&mut self) -> &mut [T] {
-        &mut self.items
-    }
 }
 
 impl<I: Id, T> Default for Lists<I, T> {

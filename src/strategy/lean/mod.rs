@@ -64,6 +64,7 @@ mod sweep;
 mod switches;
 mod wraps;
 
+use super::vkd3d::{BUILD, INTERVALS, OPTIMISE, ORDER};
 use super::{About, Context, Deferral, Draft, Frame, Method, Options, Strategy};
 use crate::analysis::{LoopId, Loops, Order, declared_members};
 use crate::ir::{BlockId, Edge, Graph, IdVec, Lists};
@@ -77,11 +78,7 @@ use successors::Successors;
 use sweep::sweep;
 use switches::Switches;
 
-const ORDER: Stage = Stage::Own("Order", StageKind::Planning);
-const INTERVALS: Stage = Stage::Own("Intervals", StageKind::Planning);
-const BUILD: Stage = Stage::Own("Build", StageKind::Writing);
 const LAUNCHERS: Stage = Stage::Own("Launchers", StageKind::Rewriting);
-const OPTIMISE: Stage = Stage::Own("Optimise", StageKind::Rewriting);
 
 /// What it takes to write the program again, with only some of the last decisions made.
 #[derive(Clone, Debug)]
