@@ -7,6 +7,7 @@ use super::letters::Letters;
 use super::lexer::Lexer;
 use super::macros::Macros;
 use super::predefined;
+use super::shaderlab::Program;
 use super::tokens::{Kind, Token};
 use crate::ir::{Diagnostic, Span};
 use crate::read::text::quote;
@@ -29,6 +30,7 @@ pub fn preprocess<'a>(
         headers: Headers::new(find),
         hiding: Hiding::default(),
         file: File::default(),
+        program: None,
         tokens: Vec::with_capacity((source.len() / 3).min(1 << 22)),
         unexpanded: Vec::new(),
         parentheses: 0,
@@ -46,6 +48,8 @@ pub struct Preprocessor<'a, 'f> {
     pub headers: Headers<'f>,
     pub hiding: Hiding,
     pub file: File,
+    /// The one of a ShaderLab file that is being read.
+    pub program: Option<Program>,
     tokens: Vec<Token>,
     unexpanded: Vec<Token>,
     /// How many are open in `unexpanded`.
@@ -119,7 +123,10 @@ impl Preprocessor<'_, '_> {
                 _ if is_in_directive => line.push(token),
                 Kind::Hash if token.starts_line => is_in_directive = true,
                 _ if !self.is_reading() => self.leave_out(),
-                _ => self.code(token)?,
+                _ => {
+                    self.watch_programs(token)?;
+                    self.code(token)?;
+                }
             }
         }
     }
@@ -254,7 +261,7 @@ impl Preprocessor<'_, '_> {
         Ok(())
     }
 
-    fn flush(&mut self) -> Result<(), Diagnostic> {
+    pub fn flush(&mut self) -> Result<(), Diagnostic> {
         self.macros.expand(&self.unexpanded, &mut self.tokens, 0)?;
         self.unexpanded.clear();
         self.parentheses = 0;

@@ -23,6 +23,8 @@ pub struct Headers<'f> {
     /// By path, in the order of their ids.
     found: IndexMap<Rc<str>, Found>,
     missing: IndexSet<String>,
+    /// Those that are not to be read again, in the order in which they said so.
+    pub once: IndexSet<HeaderId>,
     /// Whether the file itself says `#pragma once`. Its headers may include it.
     is_file_read_once: bool,
     readings: usize,
@@ -37,7 +39,6 @@ struct Name {
 
 struct Found {
     text: Rc<str>,
-    is_read_once: bool,
     guard: Guard,
 }
 
@@ -57,6 +58,7 @@ impl<'f> Headers<'f> {
             answers: HashMap::default(),
             found: IndexMap::new(),
             missing: IndexSet::new(),
+            once: IndexSet::new(),
             is_file_read_once: false,
             readings: 0,
             bytes: 0,
@@ -65,7 +67,7 @@ impl<'f> Headers<'f> {
 
     pub fn read_once(&mut self, header: Option<HeaderId>) {
         match header {
-            Some(header) => self.found[header.index()].is_read_once = true,
+            Some(header) => _ = self.once.insert(header),
             None => self.is_file_read_once = true,
         }
     }
@@ -85,11 +87,7 @@ impl<'f> Headers<'f> {
             let Header { path, bytes } = (self.find)(include)?;
             let entry = self.found.entry(path.into());
             let id = HeaderId::new(entry.index());
-            entry.or_insert_with(|| Found {
-                text: decode(&bytes).into(),
-                is_read_once: false,
-                guard: Guard::Unknown,
-            });
+            entry.or_insert_with(|| Found { text: decode(&bytes).into(), guard: Guard::Unknown });
             Some(id)
         })
     }
@@ -139,7 +137,7 @@ impl Preprocessor<'_, '_> {
     /// Whether to read a header again would add nothing.
     fn is_spent(&self, header: HeaderId) -> bool {
         let found = &self.headers.found[header.index()];
-        found.is_read_once
+        self.headers.once.contains(&header)
             || matches!(found.guard, Guard::Macro(name) if self.macros.is_macro(name))
             || self.headers.is_file_read_once && *found.text == *self.macros.letters.source
     }

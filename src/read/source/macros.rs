@@ -34,6 +34,8 @@ struct Macro {
 pub struct Macros<'a> {
     pub letters: Letters<'a>,
     names: HashMap<Box<str>, Meaning>,
+    /// Each name whose meaning was changed, with the one that it had.
+    changes: Vec<(Box<str>, Option<Meaning>)>,
     macros: IdVec<MacroId, Macro>,
     /// How many more tokens and pasted bytes may be made. A few lines can ask for billions.
     budget: usize,
@@ -55,6 +57,7 @@ impl<'a> Macros<'a> {
         let mut macros = Self {
             letters: Letters::new(source),
             names: computed.into_iter().map(|(name, meaning)| (name.into(), meaning)).collect(),
+            changes: Vec::new(),
             macros: IdVec::default(),
             budget: 4_000_000,
             line_shift: 0,
@@ -81,7 +84,21 @@ impl<'a> Macros<'a> {
     }
 
     pub fn undefine(&mut self, name: &str) {
-        self.names.remove(name);
+        self.changes.push((name.into(), self.names.remove(name)));
+    }
+
+    pub fn change_count(&self) -> usize {
+        self.changes.len()
+    }
+
+    /// Takes back all definitions and removals but the first `kept`.
+    pub fn undo(&mut self, kept: usize) {
+        for (name, meaning) in self.changes.drain(kept..).rev() {
+            match meaning {
+                Some(meaning) => self.names.insert(name, meaning),
+                None => self.names.remove(&name),
+            };
+        }
     }
 
     pub fn define(&mut self, name: Token, mut body: &[Token]) -> Result<(), Diagnostic> {
@@ -105,7 +122,8 @@ impl<'a> Macros<'a> {
         }
         let body = body.iter().map(|&token| (token, indexes.get(text(token)).copied())).collect();
         let id = self.macros.push(Macro { parameters, is_variadic, body, is_expanding: false });
-        self.names.insert(text(name).into(), Meaning::Defined(id));
+        let old = self.names.insert(text(name).into(), Meaning::Defined(id));
+        self.changes.push((text(name).into(), old));
         Ok(())
     }
 

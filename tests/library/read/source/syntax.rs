@@ -2,6 +2,7 @@
 
 use super::body;
 use crate::read::{graph, instructions, names, read};
+use structurizer::read::{Header, Include, Source};
 
 #[test]
 fn types_may_stand_in_expressions() {
@@ -72,4 +73,22 @@ fn shaderlab_is_read_for_its_programs() {
     {
         assert_eq!(graph(shader(start, end)), "entry>if6.then,if6.end if6.then> if6.end>");
     }
+}
+
+#[test]
+fn each_shaderlab_pass_has_macros_of_its_own() {
+    let pass = |name: &str, first: &str| {
+        format!(
+            "Pass {{ CGPROGRAM\n{first}\n#include \"clip.h\"\nvoid {name}() {{\n\
+             #ifdef FOG\nSKIP(fog);\n#endif\n#ifdef SHARED\nSKIP(all);\n#endif\n}}\nENDCG }}\n"
+        )
+    };
+    let passes = [pass("fog", "#define FOG"), pass("bare", "#undef SHARED"), pass("plain", "")];
+    let text =
+        format!("Shader \"Demo\" {{ CGINCLUDE\n#define SHARED\nENDCG\n{} }}", passes.concat());
+    let header = b"#pragma once\n#define SKIP(c) if (c) return";
+    let find = |_: Include| Some(Header { path: "clip.h".into(), bytes: header.into() });
+    let module = Source::of_text(&text).unwrap().parse_with(&[], find).module.unwrap();
+    let sizes = Vec::from_iter(module.functions.iter().map(|function| function.graph.len()));
+    assert_eq!(sizes, [5, 1, 3]);
 }
