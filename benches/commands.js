@@ -17,23 +17,25 @@ const folder = mkdtempSync(path.join(tmpdir(), "structurizer-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 process.chdir(folder);
 
-/** @param {string} line Words with blanks between, of which `structurize` is our program. */
-function run(line) {
+/** Its output, or nothing if it had to be stopped.
+ * @param {string} line Words with blanks between, of which `structurize` is our program.
+ * @param {import("node:child_process").SpawnSyncOptions} [options] */
+function run(line, options) {
   const [command, ...words] = line.split(" ").map((it) => (it === "structurize" ? ours : it));
-  return spawnSync(command, words, { maxBuffer: 2 ** 30, timeout: PATIENCE_MS });
+  const result = spawnSync(command, words, { maxBuffer: 2 ** 30, ...options });
+  if (result.error?.message.includes("ETIMEDOUT")) return undefined;
+  // Status 3 is a finding or a difference.
+  if (result.status === 0 || result.status === 3) return result.stdout ?? "";
+  throw new Error(`${line}: ${result.error ?? result.stderr}`);
 }
 
-/** The best time of a command, which must exit with `status`. Infinite if it is stopped.
- * @param {string} line */
-function time(line, status = 0) {
-  const times = [];
-  for (const start = performance.now(); times.length < RUNS; ) {
+/** The best time of a command, which is infinite if it has to be stopped. @param {string} line */
+function time(line) {
+  const [start, times] = [performance.now(), /** @type {number[]} */ ([])];
+  while (times.length < RUNS && performance.now() - start < PATIENCE_MS) {
     const began = performance.now();
-    const result = run(line);
-    if (result.signal === "SIGTERM") return Infinity;
-    if (result.status !== status) throw new Error(`${line}: ${result.error ?? result.stderr}`);
-    times.push(performance.now() - began);
-    if (performance.now() - start > PATIENCE_MS) break;
+    const output = run(line, { stdio: ["ignore", "ignore", "pipe"], timeout: PATIENCE_MS });
+    times.push(output === undefined ? Infinity : performance.now() - began);
   }
   return Math.min(...times);
 }
@@ -42,11 +44,11 @@ function time(line, status = 0) {
 const shown = (time) => (time < Infinity ? ms(time) : `over ${PATIENCE_MS / 1000} s`);
 
 /** A row of our times, and one of the peer's. `@` stands for the name of each size's files.
- * @param {string} line @param {{ status?: number, peer?: string, quoted?: number[] }} options */
-function compare(line, { status, peer, quoted } = {}) {
-  /** @param {string} line @param {number} [status] */
-  const times = (line, status) => SIZES.map((it) => time(line.replaceAll("@", `${it}`), status));
-  const own = times(`structurize ${line}`, status);
+ * @param {string} line @param {string} [peer] @param {number[]} [quoted] The peer's times. */
+function compare(line, peer, quoted) {
+  /** @param {string} line */
+  const times = (line) => SIZES.map((size) => time(line.replaceAll("@", String(size))));
+  const own = times(`structurize ${line}`);
   row([`\`${line.replaceAll("@", "FILE")}\``, ...own.map(shown)]);
   if (!peer) return;
   const cells = (quoted ?? times(peer)).map((time, size) =>
@@ -56,37 +58,35 @@ function compare(line, { status, peer, quoted } = {}) {
 }
 
 // One of the passes that `structurizecfg` needs has had two names.
-const lowering = run("opt --print-passes").stdout.includes("lower-switch") ? "-switch" : "switch";
+const lowering = run("opt --print-passes")?.includes("lower-switch") ? "-switch" : "switch";
 const opt = `opt -S -passes=mergereturn,lower${lowering},unify-loop-exits,structurizecfg`;
 for (const size of SIZES) {
   writeFileSync(`${size}.ll`, program("llvm", "shader", size));
   writeFileSync(`${size}.spv`, program("spirv", "shader", size));
-  writeFileSync(`${size}-repaired.spv`, run(`structurize repair ${size}.spv`).stdout);
+  writeFileSync(`${size}-repaired.spv`, run(`structurize repair ${size}.spv`) ?? "");
   run(`${opt} ${size}.ll -o ${size}-opt.ll`);
   const flipped = readFileSync(`${size}-opt.ll`, "utf8").replace(/(.*)\[ true,/s, "$1[ false,");
   writeFileSync(`${size}-flipped.ll`, flipped);
 }
 
 table(`Commands: the best of ${RUNS} processes (SEED=${seed})`, ["blocks", ...SIZES.map(String)]);
-compare("@.ll --emit ir", { peer: `${opt} @.ll` });
-compare("@-repaired.spv --emit code", { peer: "spirv-cross --vulkan-semantics @-repaired.spv" });
-compare("lint @-repaired.spv", { peer: "spirv-val @-repaired.spv" });
-compare("repair @.spv", { peer: "SPIR-T, quoted", quoted: SPIR_T });
+compare("@.ll --emit ir", `${opt} @.ll`);
+compare("@-repaired.spv --emit code", "spirv-cross --vulkan-semantics @-repaired.spv");
+compare("lint @-repaired.spv", "spirv-val @-repaired.spv");
+compare("repair @.spv", "SPIR-T, quoted", SPIR_T);
 compare("check @.spv @-repaired.spv");
 compare("check @.ll @-opt.ll");
-compare("check @.ll @-flipped.ll", { status: 3 });
+compare("check @.ll @-flipped.ll");
 
 const shaders = ["bytecode.dxil", "search.dxil", "swap.dxil", "terrain.dxil", "loop.spv"];
 for (let index = 0; index < 1000; index++) {
   cpSync(path.join(root, "tests/data/files", shaders[index % shaders.length]), `small/${index}`);
 }
 table("Many small programs", ["job", "time"]);
-row(["`lint` of 1,000 shaders", shown(time("structurize lint small", 3))]);
-row([
-  "`judge` of `opt`, 100 programs",
-  shown(time(`structurize judge --as llvm --reducible -- ${opt}`)),
-]);
-row([
-  "`judge` of `repair`, 100 programs",
-  shown(time("structurize judge --as spirv -- structurize repair")),
-]);
+for (const [job, line] of [
+  ["`lint` of 1,000 shaders", "lint small"],
+  ["`judge` of `opt`, 100 programs", `judge --as llvm --reducible -- ${opt}`],
+  ["`judge` of `repair`, 100 programs", "judge --as spirv -- structurize repair"],
+]) {
+  row([job, shown(time(`structurize ${line}`))]);
+}
