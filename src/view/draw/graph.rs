@@ -124,10 +124,14 @@ impl Painter<'_> {
     }
 
     /// Says which of its block's choices an edge is.
-    fn label(&self, route: Route, pen: &Pen, figure: &mut Figure) {
+    fn label(&self, route: Route, pen: &mut Pen, figure: &mut Figure) {
         let (edge, graph) =
             (self.diagram.original(route.edge), self.diagram.graph(self.scene.story));
         if let Some((at, text)) = self.diagram.cases.get(&route.edge) {
+            let room = labels::text_box(*at, Font::Small.width(text));
+            if pen.shows(room) {
+                pen.make_room(room);
+            }
             figure.shapes.push(pen.text("case", Font::Small, *at, text));
         } else if let (Exit::Branch, &[yes, no]) = (graph.exit(edge.from), graph.targets(edge.from))
             && yes != no

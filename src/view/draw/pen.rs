@@ -49,6 +49,10 @@ impl Pen {
         self.scale >= NAME_SCALE && blocks.within(self.drawing.area).nth(self.budget).is_none()
     }
 
+    pub fn shows(&self, rect: Rect) -> bool {
+        self.drawing.area.meets(rect)
+    }
+
     pub fn is_close(&self) -> bool {
         self.scale >= SMALL_SCALE
     }

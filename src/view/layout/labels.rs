@@ -148,7 +148,8 @@ impl Surroundings {
     }
 }
 
-fn text_box(start: Point, width: i32) -> Rect {
+/// The room that a case takes.
+pub fn text_box(start: Point, width: i32) -> Rect {
     Rect::new(start.x, start.y, Size::new(width, 0)).grown(0, 5)
 }
 

@@ -124,7 +124,8 @@ fn no_letter_of_the_opening_example_lies_on_a_loops_border() {
 fn assert_labels_apart(function: Function) -> usize {
     let story = Story::record(function, Strategy::default());
     let exporter = Exporter::new(&story, &GraphOptions::default(), RowOptions::default());
-    let figures = exporter.whole(View::Graph, &story.moment(0), &Light::default()).figures;
+    let Drawing { area, figures, .. } =
+        exporter.whole(View::Graph, &story.moment(0), &Light::default());
     let (mut taken, mut cases) = (Vec::<Rect>::new(), 0);
     for shape in figures.iter().flat_map(|figure| &figure.shapes) {
         let rect = match (shape.class, &shape.form) {
@@ -137,6 +138,7 @@ fn assert_labels_apart(function: Function) -> usize {
             _ => continue,
         };
         assert_eq!(taken.iter().find(|it| it.meets(rect)), None, "{shape:?}");
+        assert!(shape.class != "case" || area.holds(rect), "{shape:?} is cut off");
         taken.push(rect);
     }
     cases

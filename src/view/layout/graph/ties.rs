@@ -11,6 +11,10 @@ use super::rows::{RowId, Rows};
 use crate::analysis::{LoopId, Loops};
 use crate::ir::{BlockId, Id, IdVec, Lists};
 
+/// A crossing costs the product of its edges' weights. In a draw, a loop's outline stays whole.
+const LINK: i32 = 8;
+const BACK_EDGE: i32 = 9;
+
 /// A cycle of more than `patience` forks is left to chance.
 pub fn find(
     loops: &Loops,
@@ -36,8 +40,8 @@ pub fn find(
         row.iter().for_each(|&block| sweep.leave(loops, block));
         for &latch in row {
             for &id in &latched[latch] {
-                sweep.close(forks.of_loop[id], latch);
-                sweep.add(forks.of_loop[id], -1);
+                sweep.close(forks.of_loop[id], latch, BACK_EDGE);
+                sweep.add(forks.of_loop[id], -BACK_EDGE);
             }
         }
     }
@@ -49,7 +53,7 @@ struct Sweep<'a> {
     rows: &'a Rows,
     forks: &'a Forks,
     patience: usize,
-    /// The number of edges that run along each line at this height, kept at its first leaf.
+    /// The weight of the edges that run along each line at this height, kept at its first leaf.
     open: RangeSums,
     /// For each line, an ancestor such that all siblings on the way there have ended.
     shortcuts: IdVec<LineId, LineId>,
@@ -59,8 +63,8 @@ struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    fn add(&mut self, line: LineId, edges: i32) {
-        self.open.add(self.forks.lines[line].leaves().start, edges);
+    fn add(&mut self, line: LineId, weight: i32) {
+        self.open.add(self.forks.lines[line].leaves().start, weight);
     }
 
     fn arrive(&mut self, block: BlockId) {
@@ -69,22 +73,25 @@ impl Sweep<'_> {
         let joining = joining.map(|&link| forks.of_link[link]);
         // Edges to one block merge, so none of them is in another's way.
         for line in joining.clone() {
-            self.add(line, -1);
-            self.add(forks.of_block[block], 1);
+            self.add(line, -LINK);
+            self.add(forks.of_block[block], LINK);
         }
-        joining.for_each(|line| self.close(line, block));
+        joining.for_each(|line| self.close(line, block, LINK));
     }
 
     fn leave(&mut self, loops: &Loops, block: BlockId) {
-        self.add(self.forks.of_block[block], -(self.rows.above[block].len() as i32));
+        self.add(self.forks.of_block[block], -LINK * self.rows.above[block].len() as i32);
         for &branch in &self.forks.branches[block] {
-            let edges = if let Branch::Climb(id) = branch { loops.latches(id).len() } else { 1 };
-            self.add(self.forks.of_branch(branch), edges as i32);
+            let weight = match branch {
+                Branch::Link(_) => LINK,
+                Branch::Climb(id) => BACK_EDGE * loops.latches(id).len() as i32,
+            };
+            self.add(self.forks.of_branch(branch), weight);
         }
     }
 
     /// Ties the forks on the way from a leaf to the block that it joins.
-    fn close(&mut self, leaf: LineId, block: BlockId) {
+    fn close(&mut self, leaf: LineId, block: BlockId, weight: i32) {
         let (lines, row) = (&self.forks.lines, self.rows.of[block]);
         let mut ends = [leaf, self.forks.of_block[block]].map(|end| self.contested(end, row));
         self.passed.clear();
@@ -94,7 +101,7 @@ impl Sweep<'_> {
                 return;
             }
             if a.parent == b.parent {
-                return self.tie_passed([b, a]);
+                return self.tie_passed([b, a], weight);
             }
             let side = usize::from(b.depth > a.depth);
             self.passed.push((ends[side], side));
@@ -103,12 +110,12 @@ impl Sweep<'_> {
     }
 
     /// `facing` has, for each side of the cycle, the line that leaves its top for the other side.
-    fn tie_passed(&mut self, facing: [&Line; 2]) {
+    fn tie_passed(&mut self, facing: [&Line; 2], weight: i32) {
         let lines = &self.forks.lines;
         for &(id, side) in &self.passed {
             let Line { parent, is_first, sibling, .. } = lines[id];
-            let edges = i64::from(self.open.sum(lines[sibling].leaves()));
-            let worth = if is_first == facing[side].is_first { edges } else { -edges };
+            let cost = i64::from(weight * self.open.sum(lines[sibling].leaves()));
+            let worth = if is_first == facing[side].is_first { cost } else { -cost };
             self.ties.extend((worth != 0).then_some(Tie::new(parent, facing[side].parent, worth)));
         }
     }
