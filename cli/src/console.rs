@@ -7,6 +7,11 @@ pub fn show(text: &str) {
     io::stderr().write_all(text.as_bytes()).ok();
 }
 
+/// "1 block", "2 blocks".
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// Writes a line.
 pub fn say(line: &str) {
     show(&format!("{line}\n"));

@@ -1,6 +1,7 @@
 //! `structurize lint`: lists the findings of files and folders.
 
 use crate::arguments::strategies;
+use crate::console::counted;
 use crate::failure::{Failure, contain_panic};
 use crate::headers::Preprocessor;
 use crate::input::{Chosen, Input};
@@ -24,7 +25,7 @@ pub struct Options {
     /// Write the findings as JSON
     #[arg(long)]
     json: bool,
-    /// Whose program is held against the limits of nesting
+    /// The strategy whose depth of nesting and grouping of lanes are judged
     #[arg(long, default_value = "vkd3d", value_parser = strategies())]
     strategy: Strategy,
     #[command(flatten)]
@@ -114,7 +115,6 @@ fn write(reports: &[Report], functions: usize, is_json: bool) -> io::Result<()> 
 
 /// "3 errors, 1 note in 40 functions of 12 files".
 fn summary(total: Tally, functions: usize, files: usize) -> String {
-    let counted = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     let found = Vec::from_iter(total.found().map(|(it, count)| counted(count, it.name())));
     let found = if found.is_empty() { "no findings".into() } else { found.join(", ") };
     format!("{found} in {} of {}", counted(functions, "function"), counted(files, "file"))

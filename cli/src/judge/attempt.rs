@@ -1,6 +1,7 @@
 //! One run of the structurizer, and its grade.
 
 use super::link::link;
+use crate::console::counted;
 use crate::runner::{Ending, Run, Runner};
 use std::io::{self, Write};
 use std::path::Path;
@@ -132,7 +133,8 @@ impl Attempt {
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let (names, texts) = (self.names(), [&self.question, &self.run.stdout].map(|it| text(it)));
         let reporters = [0, 1].map(|side| Reporter::new(&names[side], &texts[side]));
-        writeln!(out, "{}, of {} blocks:\n\n{}", names[0], self.case.size(self.form), texts[0])?;
+        let size = counted(self.case.size(self.form), "block");
+        writeln!(out, "{}, of {size}:\n\n{}", names[0], texts[0])?;
         match &self.marked {
             Some(Ok(marked)) => report::write(out, &marked.report, reporters.each_ref()),
             Some(Err(problem)) => write!(out, "invalid output:\n{}", reporters[1].error(problem)),

@@ -112,10 +112,10 @@ fn try_all(options: &Options, runner: &Runner) -> io::Result<Tally> {
 
 fn shrink_first(mut tally: Tally, options: &Options, runner: &Runner) -> io::Result<Tally> {
     let Some((number, first)) = &mut tally.first else { return Ok(tally) };
-    let (family, size) =
-        (format!("{:?}", first.case.family).to_lowercase(), first.case.size(options.form));
+    let family = format!("{:?}", first.case.family).to_lowercase();
+    let size = console::counted(first.case.size(options.form), "block");
     console::say(&format!(
-        "program {number} ({family}, {size} blocks): {}; shrinking it",
+        "program {number} ({family}, {size}): {}; shrinking it",
         first.grade.name()
     ));
     // The last to fail is kept, since a command may not do the same twice.
