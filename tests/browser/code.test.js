@@ -93,6 +93,16 @@ scenario("a tool that is started in Inspect keeps its readable code", async (app
   assert.match(await masked.innerText(), /●{8}/);
 });
 
+scenario("code is readable too where the last step is about a temporary", async (app, page) => {
+  await app.bring({ "search.dxil": data("search.dxil") });
+  const code = app.pane("structure").locator(".row.statement .syntax-literal").first();
+  await code.waitFor();
+  await app.click("Debug");
+  await page.locator(".menu-item", { hasText: "Run" }).first().click();
+  await page.locator(".toolbar").waitFor();
+  await code.waitFor();
+});
+
 scenario("Steps and Inspect each keep their own choice of instructions", async (app) => {
   const toggle = app.page.getByRole("button", { name: "Show instructions", exact: true });
   await open(app);

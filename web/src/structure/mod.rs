@@ -60,12 +60,12 @@ pub fn StructurePane() -> Html {
     let lowered = analysis.clone().filter(|_| options.is_lowered);
     let in_ssa = use_memo(lowered, |analysis| analysis.as_ref()?.story.in_ssa().map(Rc::new));
     // Steps that change the program, and lessons that point at its statements, need it as it is.
-    let is_settled = moment.as_ref().is_some_and(|moment| {
-        moment.stage().kind() == StageKind::Lowered
-            && !matches!(moment.event, Event::Undominated(_))
-    });
     let shows_result =
         use_selector(|state| state.mode.as_ref().is_some_and(|it| it.shows_result()));
+    let is_settled = moment.as_ref().is_some_and(|moment| {
+        moment.stage().kind() == StageKind::Lowered
+            && (shows_result || !matches!(moment.event, Event::Undominated(_)))
+    });
     let is_plain = is_presented || overlay.is_some() && !shows_result;
     let wants_code = options.has_instructions && is_settled && !is_plain;
     let code =
