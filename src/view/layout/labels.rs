@@ -6,6 +6,8 @@ use foldhash::HashMap;
 
 /// How far along its edge a letter may stand: beside the block, or past one loop's border or more.
 const LETTER_DISTANCES: [i32; 5] = [8, 14, 23, 32, 41];
+/// A letter avoids the borders of so many loops. To look at all around it would be quadratic.
+const MOST_REGIONS: usize = 32;
 /// How far a case may move from its usual place. It looks further only if it has to.
 const REACHES: [i32; 2] = [24, 96];
 const STEP: usize = 4;
@@ -34,7 +36,7 @@ pub fn letter(layout: &GraphLayout, route: Route) -> Point {
     };
     let is_off_borders = |&at: &Point| {
         let letter = letter_box(at);
-        layout.region_index.within(letter).all(|it| it.rect.holds(letter))
+        layout.region_index.within(letter).take(MOST_REGIONS).all(|it| it.rect.holds(letter))
     };
     let places = LETTER_DISTANCES.map(place);
     places.into_iter().find(is_off_borders).unwrap_or(places[0])
