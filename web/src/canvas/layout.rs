@@ -2,7 +2,6 @@
 //! overview come laid out with the analysis.
 
 use super::content::PaneContent;
-use crate::input::Input;
 use crate::state::{Action, ByAddress, use_dispatcher};
 use crate::worker::{Analysis, JobEvent, LayOut, use_worker};
 use std::rc::Rc;
@@ -57,8 +56,8 @@ pub fn use_layout(content: Option<&PaneContent>, options: Option<Rc<GraphOptions
             });
             redraw.force_update();
         };
-        let job = LayOut { story: analysis.story.clone(), is_prepared, options };
-        worker.run(&job, &Input::default(), hear.into());
+        let job = LayOut { is_prepared, options };
+        worker.run(&job, analysis.story.input(), hear.into());
     });
     let last = last.borrow().clone();
     match (wanted, last) {

@@ -8,6 +8,7 @@ use crate::widgets::progress;
 use crate::worker::{Export, ExportReply, Form, JobEvent, use_worker};
 use js_sys::Array;
 use structurizer::ir::Diagnostic;
+use structurizer::story::Story;
 use structurizer::view::draw::View;
 use wasm_bindgen::UnwrapThrowExt;
 use wasm_bindgen_futures::spawn_local;
@@ -18,6 +19,7 @@ use yew::prelude::*;
 pub struct Task {
     name: String,
     job: Export,
+    input: Input,
 }
 
 impl Task {
@@ -26,7 +28,6 @@ impl Task {
         let (analysis, moment) = state.analysis.as_ref().zip(state.moment.as_ref())?;
         let job = Export {
             form,
-            story: analysis.story.clone(),
             step: moment.step,
             lit: (moment.event, moment.focus.clone(), moment.witnesses.clone()),
             selection: state.selection,
@@ -35,12 +36,16 @@ impl Task {
             rows: state.row_options(),
             folds: (*state.program_folds).clone(),
         };
-        Some(Self { name: file_name(&job), job })
+        Some(Self {
+            name: file_name(&analysis.story, &job),
+            job,
+            input: analysis.story.input().clone(),
+        })
     }
 }
 
 /// Such as `main-graph-41.svg`.
-fn file_name(Export { story, form, step, .. }: &Export) -> String {
+fn file_name(story: &Story, Export { form, step, .. }: &Export) -> String {
     let tame = |character: char| if character.is_alphanumeric() { character } else { '_' };
     let stem = String::from_iter(story.function.name.chars().take(60).map(tame));
     let at_step = |view: View, ending| format!("-{}-{}.{ending}", view.name(), step + 1);
@@ -70,7 +75,7 @@ pub fn Saving(SavingProps { task, on_end }: &SavingProps) -> Html {
     let worker = use_worker();
     use_effect_with(task.clone(), {
         let on_end = on_end.clone();
-        move |task| worker.run(&task.job, &Input::default(), receiver(task.name.clone(), on_end))
+        move |task| worker.run(&task.job, &task.input, receiver(task.name.clone(), on_end))
     });
     progress(&format!("Writing {}", task.name), None, on_end.reform(|_| None))
 }

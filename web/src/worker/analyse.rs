@@ -1,6 +1,6 @@
 //! The job behind the panes: reads a file, then structurizes, lays out and checks one function.
 
-use super::{Drawn, Encoded, Files, Job};
+use super::{Drawn, Files, Job, StoredStory};
 use crate::input::{Choice, is_header};
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
@@ -70,7 +70,7 @@ fn may_hide_code(Dependencies { hiding, missing, .. }: &Dependencies) -> bool {
 /// All that the panes need of one function.
 #[derive(Serialize, Deserialize)]
 pub struct Analysis {
-    pub story: Encoded<Story>,
+    pub story: StoredStory,
     /// Or why the function is not drawn.
     pub diagrams: Result<Rc<Diagrams>, Diagnostic>,
     pub findings: Vec<Finding>,
@@ -131,7 +131,7 @@ impl Job for Analyse {
         let story = Story::record(function.clone(), self.options);
         reply(&AnalysisReply::Structurized);
         let analysis = Analysis::of(story, &linter);
-        let story = analysis.story.clone();
+        let story = analysis.story.value.clone();
         reply(&AnalysisReply::Analysed(analysis.into()));
         reply(&AnalysisReply::Checked(check(&function.graph, &story.structure.program)));
     }

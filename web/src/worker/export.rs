@@ -1,6 +1,6 @@
 //! The job that makes a file with the library's writers, which the command line uses too.
 
-use super::{Encoded, Files, Job};
+use super::{Files, Job};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::io::{self, BufWriter, Write};
@@ -37,11 +37,11 @@ pub enum Form {
     Wat,
 }
 
-/// A form to write, and all that decides what is on screen.
+/// A form to write, and all that decides what is on screen. Its input is that of a
+/// [`StoredStory`](super::StoredStory).
 #[derive(Serialize, Deserialize)]
 pub struct Export {
     pub form: Form,
-    pub story: Encoded<Story>,
     pub step: usize,
     /// The moment's event, focus and witnesses, which in Inspect are those of a finding.
     pub lit: (Event, Vec<Subject>, Vec<Subject>),
@@ -66,31 +66,31 @@ impl Job for Export {
     const NAME: &str = "export";
     type Reply = ExportReply;
 
-    fn run(self, _: &mut Files, reply: &dyn Fn(&ExportReply)) {
-        let ending = self.write(&mut BufWriter::with_capacity(PART_BYTES, Parts(reply)));
+    fn run(self, files: &mut Files, reply: &dyn Fn(&ExportReply)) {
+        let ending =
+            self.write(files.story(), &mut BufWriter::with_capacity(PART_BYTES, Parts(reply)));
         reply(&ending.unwrap_or_else(ExportReply::Refused));
     }
 }
 
 impl Export {
-    fn write(&self, out: &mut impl Write) -> Result<ExportReply, Diagnostic> {
-        let story = &*self.story;
+    fn write(&self, story: &Story, out: &mut impl Write) -> Result<ExportReply, Diagnostic> {
         let (function, program) = (&story.function, &story.structure.program);
         let mut ending = ExportReply::Written;
         let written = match self.form {
-            Form::Svg(view) => svg::write(out, &[(function.name.clone(), self.draw(view)?)]),
+            Form::Svg(view) => svg::write(out, &[(function.name.clone(), self.draw(story, view)?)]),
             Form::Png(view) => {
-                let drawing = self.draw(view)?;
+                let drawing = self.draw(story, view)?;
                 ending = ExportReply::Drawn(png_size(drawing.area.size())?);
                 svg::write(out, &[(String::new(), drawing)])
             }
             Form::Tikz(view) => {
-                let drawing = self.draw(view)?;
+                let drawing = self.draw(story, view)?;
                 tikz::check(&drawing)?;
                 tikz::write(out, &drawing)
             }
             Form::Handout => {
-                let (exporter, stage) = (self.exporter()?, story.stage_at(self.step));
+                let (exporter, stage) = (self.exporter(story)?, story.stage_at(self.step));
                 handout::check(story, stage)?;
                 handout::write(out, &exporter, stage)
             }
@@ -110,16 +110,16 @@ impl Export {
         Ok(ending)
     }
 
-    fn exporter(&self) -> Result<Exporter<'_>, Diagnostic> {
-        GraphLayout::check(&self.story.function.graph)?;
-        Ok(Exporter::new(&self.story, &self.graph, self.rows))
+    fn exporter<'a>(&self, story: &'a Story) -> Result<Exporter<'a>, Diagnostic> {
+        GraphLayout::check(&story.function.graph)?;
+        Ok(Exporter::new(story, &self.graph, self.rows))
     }
 
-    fn draw(&self, view: View) -> Result<Drawing, Diagnostic> {
-        let mut moment = self.story.moment(self.step);
+    fn draw(&self, story: &Story, view: View) -> Result<Drawing, Diagnostic> {
+        let mut moment = story.moment(self.step);
         (moment.event, moment.focus, moment.witnesses) = self.lit.clone();
-        let light = light(&self.story, &moment, self.selection, self.overlay.as_deref());
-        Ok(self.exporter()?.folding(self.folds.clone()).whole(view, &moment, &light))
+        let light = light(story, &moment, self.selection, self.overlay.as_deref());
+        Ok(self.exporter(story)?.folding(self.folds.clone()).whole(view, &moment, &light))
     }
 }
 

@@ -1,12 +1,15 @@
 //! The input as a worker sees it. The file last read stays, so that its next function opens at once.
 
+use super::decode;
 use crate::input::{Choice, Content, HeaderIndex, Input, Macros};
 use js_sys::{Array, Uint8Array};
 use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
 use structurizer::Strategy;
 use structurizer::debug::findings::Linter;
 use structurizer::ir::{Diagnostic, Function, Module};
 use structurizer::read::{Dependencies, Format, Header, Parsed, Source, check_size};
+use structurizer::story::Story;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, FileReaderSync};
 
@@ -42,6 +45,7 @@ pub struct Files {
     contents: Array,
     headers: HeaderIndex,
     last: Option<(usize, Result<ReadFile, Diagnostic>)>,
+    story: OnceCell<Story>,
 }
 
 /// A file that has a text, though perhaps a faulty one.
@@ -62,7 +66,7 @@ impl Files {
     pub(super) fn update(&mut self, manifest: Manifest, contents: Array) {
         if manifest.revision != self.manifest.revision {
             let headers = HeaderIndex::new(&manifest.paths);
-            *self = Self { manifest, contents, headers, last: None };
+            *self = Self { manifest, contents, headers, last: None, story: OnceCell::new() };
         }
     }
 
@@ -77,6 +81,11 @@ impl Files {
     /// A function as read, with its log, unless the input has none such.
     pub fn function(&mut self, choice: Choice) -> Option<&Function> {
         self.read(choice.file).ok()?.module.as_ref().ok()?.functions.get(choice.function)
+    }
+
+    /// The story of an input that a [`StoredStory`](super::StoredStory) gave.
+    pub fn story(&self) -> &Story {
+        self.story.get_or_init(|| decode(&self.bytes(0).expect("the page keeps the blob")))
     }
 
     pub fn read(&mut self, file: usize) -> Result<&ReadFile, &Diagnostic> {

@@ -1,14 +1,13 @@
 //! The job that groups a graph into its folds and lays it out, with or without instructions.
 
-use super::{Encoded, Files, Job};
+use super::{Files, Job};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use structurizer::story::Story;
 use structurizer::view::draw::{GraphDiagram, GraphOptions};
 
+/// Its input is that of a [`StoredStory`](super::StoredStory).
 #[derive(Serialize, Deserialize)]
 pub struct LayOut {
-    pub story: Encoded<Story>,
     pub is_prepared: bool,
     pub options: Rc<GraphOptions>,
 }
@@ -17,7 +16,7 @@ impl Job for LayOut {
     const NAME: &str = "layout";
     type Reply = GraphDiagram;
 
-    fn run(self, _: &mut Files, reply: &dyn Fn(&GraphDiagram)) {
-        reply(&GraphDiagram::new(&self.story, self.is_prepared, &self.options));
+    fn run(self, files: &mut Files, reply: &dyn Fn(&GraphDiagram)) {
+        reply(&GraphDiagram::new(files.story(), self.is_prepared, &self.options));
     }
 }

@@ -4,23 +4,23 @@
 mod analyse;
 mod client;
 mod drawn;
-mod encoded;
 mod export;
 mod files;
 mod layout;
 mod repair;
 mod server;
+mod story;
 mod survey;
 
 pub use analyse::{Analyse, Analysis, AnalysisReply, FileSummary};
 pub use client::{JobEvent, WorkerScript, use_job, use_worker};
 pub use drawn::Drawn;
-pub use encoded::Encoded;
 pub use export::{Export, ExportReply, Form, light};
 pub use files::Files;
 pub use layout::LayOut;
 pub use repair::{Fate, Repair, RepairResult};
 pub use server::{Handler, handler, serve};
+pub use story::StoredStory;
 pub use survey::{MEASURES, Survey, SurveyRow, title};
 
 use serde::Serialize;
