@@ -181,3 +181,14 @@ scenario("a program that is ready for a GPU is not on the ready list", async (ap
   assert.match(await app.narration(), /ready for a GPU/);
   assert.equal(await page.locator(".term", { hasText: "ready" }).count(), 0);
 });
+
+scenario("a row keeps its element while a growing program scrolls", async (app) => {
+  await app.open({ "deep.cfg": nest(200) });
+  await app.stage("Optimise");
+  await app.press(...Array(9).fill("ArrowLeft"));
+  const last = app.pane("structure").locator(".row[data-block]").last();
+  const [row, name] = [await last.elementHandle(), await last.getAttribute("data-block")];
+  await app.press(...Array(5).fill("ArrowRight"));
+  assert.notEqual(await last.getAttribute("data-block"), name);
+  assert.equal(await row.evaluate((it) => it.isConnected && it.dataset.block), name);
+});

@@ -135,6 +135,7 @@ pub fn ProgramView(props: &ProgramViewProps) -> Html {
         None => row::words(story, &visible.rows[index]),
     };
     let visited = visit.map(|visit| visit.index).filter(|_| symbol.is_some());
+    let key = window.keys();
     let rows = |positions| {
         let slice = RowsInSight::new(&visible, positions);
         let rows = slice.positions.clone().map(|position| {
@@ -148,7 +149,7 @@ pub fn ProgramView(props: &ProgramViewProps) -> Html {
                 Vec::from_iter(others),
                 (visited == Some(index)).then_some("focus")
             );
-            view(
+            let row = view(
                 props,
                 &slice,
                 position,
@@ -156,7 +157,8 @@ pub fn ProgramView(props: &ProgramViewProps) -> Html {
                 &highlights,
                 &toggle,
                 words(index, Some(&choose_name)),
-            )
+            );
+            html! { <key={key(position)}>{ row }</> }
         });
         html! { <>{ slice.boxes(story, classes) }<div class="rows">{ for rows }</div>{ route::view(&slice, &stops) }</> }
     };
@@ -366,13 +368,14 @@ fn use_reveal(
     }
     let (visible, window, folds, set_folds) =
         (visible.clone(), window.clone(), folds.clone(), set_folds.clone());
+    let drawn = window.rows();
     use_effect(move || {
         let subjects = wanted.take();
         let Some(index) = found else { return };
         let position = visible.position(index);
         if visible.index(position) == index {
             window.reveal(uncovered(position));
-            let slice = RowsInSight::new(&visible, window.rows());
+            let slice = RowsInSight::new(&visible, drawn);
             if slice.positions.contains(&position) {
                 window.reveal_column(slice.left(visible.at(position)), 32);
             } else {

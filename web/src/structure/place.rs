@@ -17,10 +17,11 @@ pub fn use_place(
     window: &ListWindow,
 ) -> bool {
     let last = use_mut_ref(|| None);
-    let last = last.replace(Some((story.clone(), visible.clone(), window.in_sight())));
+    let last = last.replace(Some((story.clone(), visible.clone(), window.clone())));
     let last = last.filter(|(old, ..)| old != story && old.function.graph == story.function.graph);
     let top = use_memo(story.clone(), |_| {
-        let (_, old, sight) = last.as_ref()?;
+        let (_, old, old_window) = last.as_ref()?;
+        let sight = old_window.in_sight();
         let is_input = |it: &Subject| matches!(*it, Subject::Block(block) if story.structure.prepared.is_input(block));
         let anchor = sight.clone().map(|position| old.at(position).subject).find(is_input)?;
         let position = |rows: &UnfoldedRows| Some(rows.position(rows.find(anchor)?));

@@ -3,6 +3,7 @@
 use crate::browser::ResizeListener;
 use std::cell::Cell;
 use std::ops::Range;
+use std::rc::Rc;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -13,7 +14,7 @@ const SPARE_ROWS: usize = 6;
 /// A list this short is drawn whole, so that screen readers and the browser's search see it all.
 const WHOLE_ROWS: usize = 250;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct ScrollArea {
     top: f64,
     height: f64,
@@ -24,23 +25,29 @@ pub struct ListWindow {
     node: NodeRef,
     count: usize,
     row_height: f64,
-    viewport: UseStateHandle<ScrollArea>,
-    /// The scroll position that this render is for.
-    drawn_at: Cell<f64>,
+    /// Where the element is scrolled to, or is about to be.
+    viewport: Rc<Cell<ScrollArea>>,
+    /// The rows that were last given keys, and what was added to their positions.
+    keyed: Rc<Cell<(Range<usize>, isize)>>,
+    redraw: UseForceUpdateHandle,
 }
 
 /// Follows a scrolling element, which the component must always draw with [`ListWindow::view`].
 /// Its stylesheet finds the row height in the variable `--row`.
 #[hook]
 pub fn use_list_window(count: usize, row_height: u32) -> ListWindow {
-    let (node, viewport) = (use_node_ref(), use_state_eq(ScrollArea::default));
-    let drawn_at = Cell::new(viewport.top);
-    let window = ListWindow { node, count, row_height: row_height.into(), viewport, drawn_at };
+    let (node, viewport) = (use_node_ref(), use_memo((), |()| Cell::default()));
+    let (keyed, redraw) = (use_memo((), |()| Cell::default()), use_force_update());
+    let window = ListWindow { node, count, row_height: row_height.into(), viewport, keyed, redraw };
     use_effect_with((), {
         let window = window.clone();
         move |()| {
             let element = window.node.cast::<Element>();
-            let listener = element.map(|it| ResizeListener::new(&it, move || window.measure()));
+            let resize = move || {
+                window.measure();
+                window.redraw.force_update();
+            };
+            let listener = element.map(|it| ResizeListener::new(&it, resize));
             move || drop(listener)
         }
     });
@@ -60,8 +67,19 @@ impl ListWindow {
     /// The rows that can be seen, in whole or in part.
     pub fn in_sight(&self) -> Range<usize> {
         let first = (self.top() * self.speed() / self.row_height) as usize;
-        let end = first + (self.viewport.height / self.row_height) as usize + 1;
+        let end = first + (self.viewport.get().height / self.row_height) as usize + 1;
         first.min(self.count)..end.min(self.count)
+    }
+
+    /// Gives the key of the row at a position, for lists whose rows differ in shape. A row that
+    /// stays keeps its element, and after a far jump the new rows take over the old ones' elements.
+    pub fn keys(&self) -> impl Fn(usize) -> isize + use<> {
+        let (rows, (last, mut offset)) = (self.rows(), self.keyed.take());
+        if rows.start >= last.end || last.start >= rows.end {
+            offset += last.start as isize - rows.start as isize;
+        }
+        self.keyed.set((rows, offset));
+        move |position| position as isize + offset
     }
 
     /// The scrolling element. `rows` are those of [`Self::rows`]; `overlay` spans the whole list.
@@ -72,14 +90,13 @@ impl ListWindow {
         rows: Html,
         overlay: Html,
     ) -> Html {
-        let offset = self.rows().start as f64 * self.row_height - self.top() * (self.speed() - 1.0);
         let window = self.clone();
         html! {
             <div ref={&self.node} class={classes!("window", class)} role="group" aria-label={label}
                 tabindex="0" style={format!("--row:{}px", self.row_height)}
                 onscroll={move |_| window.measure()}>
                 <div class="window-track" style={format!("height:{}px", self.height() as u32)}>
-                    <div class="window-rows" style={format!("top:{}px", offset as i32)}>{ rows }</div>
+                    <div class="window-rows" style={format!("top:{}px", self.offset())}>{ rows }</div>
                     { overlay }
                 </div>
             </div>
@@ -92,8 +109,8 @@ impl ListWindow {
         let (top, height) = (element.scroll_top().into(), element.client_height().into());
         if let Some(top) = self.top_showing(rows, ScrollArea { top, height }) {
             element.set_scroll_top(top as i32);
-            self.measure();
         }
+        self.measure();
     }
 
     /// Puts a row at the top.
@@ -103,10 +120,11 @@ impl ListWindow {
         self.measure();
     }
 
-    /// Makes this render for where [`Self::reveal`] is about to scroll, so that the browser lays
-    /// out new rows once and not twice.
+    /// Makes this render for where [`Self::reveal`] is about to scroll, so that new rows are
+    /// drawn and laid out once and not twice.
     pub fn anticipate(&self, rows: Range<usize>) {
-        self.top_showing(rows, *self.viewport).inspect(|&top| self.drawn_at.set(top));
+        let now = self.viewport.get();
+        self.top_showing(rows, now).inspect(|&top| self.viewport.set(ScrollArea { top, ..now }));
     }
 
     fn top_showing(
@@ -138,10 +156,20 @@ impl ListWindow {
         self.node.cast()
     }
 
+    /// Where in the track the drawn rows start.
+    fn offset(&self) -> i32 {
+        (self.rows().start as f64 * self.row_height - self.top() * (self.speed() - 1.0)) as i32
+    }
+
+    /// Follows the element, and draws again if that shows other rows.
     fn measure(&self) {
         if let Some(element) = self.element() {
             let (top, height) = (element.scroll_top().into(), element.client_height().into());
+            let drawn = (self.in_sight(), self.offset());
             self.viewport.set(ScrollArea { top, height });
+            if drawn != (self.in_sight(), self.offset()) {
+                self.redraw.force_update();
+            }
         }
     }
 
@@ -151,12 +179,13 @@ impl ListWindow {
 
     /// The scroll position, which may be out of date just after the list has shrunk.
     fn top(&self) -> f64 {
-        self.drawn_at.get().min(self.height() - self.viewport.height).max(0.0)
+        let ScrollArea { top, height } = self.viewport.get();
+        top.min(self.height() - height).max(0.0)
     }
 
     /// Pixels of the list for each pixel scrolled.
     fn speed(&self) -> f64 {
-        let hidden = self.count as f64 * self.row_height - self.viewport.height;
-        (hidden / (MAX_HEIGHT - self.viewport.height)).max(1.0)
+        let height = self.viewport.get().height;
+        ((self.count as f64 * self.row_height - height) / (MAX_HEIGHT - height)).max(1.0)
     }
 }
