@@ -1,8 +1,9 @@
 //! A rewrite's before and after, as two short excerpts.
 
 use super::{Line, Row, Rows};
-use crate::program::{Crossings, Label, Program, StatementId};
+use crate::program::{Label, Op, Program, StatementId};
 use crate::story::Moment;
+use std::ops::Range;
 
 /// The most rows in a row that an excerpt shows between those that the rewrite touches.
 const CONTEXT: usize = 2;
@@ -33,9 +34,12 @@ impl Change {
 }
 
 fn excerpt(program: &Program, touched: &[StatementId], span: &[StatementId]) -> Vec<Row> {
-    let rows = Rows::new(None).marked(program, &Crossings::default(), |_| true);
+    let is_named =
+        |statement: &StatementId| touched.contains(statement) || span.contains(statement);
+    let ops = whole_statements(program, |at| is_named(&program.provenance(at).statement));
+    let rows = Rows::new(None).part(program, ops);
     let is_touched = |row: &Row| touched.contains(&row.statement);
-    let is_spanned = |row: &Row| is_touched(row) || span.contains(&row.statement);
+    let is_spanned = |row: &Row| is_named(&row.statement);
     let (Some(first), Some(last)) =
         (rows.iter().position(is_spanned), rows.iter().rposition(is_spanned))
     else {
@@ -57,4 +61,24 @@ fn excerpt(program: &Program, touched: &[StatementId], span: &[StatementId]) -> 
         .into_iter()
         .map(|row| Row { depth: row.depth - base, parent: None, closer: None, ..row })
         .collect()
+}
+
+/// The shortest run of ops that holds all those wanted, and cuts no construct.
+fn whole_statements(program: &Program, is_wanted: impl Fn(usize) -> bool) -> Range<usize> {
+    let mut wanted = (0..program.ops.len()).filter(|&at| is_wanted(at));
+    let Some(first) = wanted.next() else { return 0..0 };
+    let last = wanted.next_back().unwrap_or(first);
+    let nesting = |op: Op| i32::from(op.is_opener()) - i32::from(op == Op::End);
+    let (mut start, mut end, mut depth) = (first, first, 0);
+    while end <= last || depth > 0 {
+        if depth == 0 && matches!(program.ops[end], Op::Else | Op::Case(_) | Op::End) {
+            while depth < 1 {
+                start -= 1;
+                depth += nesting(program.ops[start]);
+            }
+        }
+        depth += nesting(program.ops[end]);
+        end += 1;
+    }
+    start..end
 }

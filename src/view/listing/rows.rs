@@ -8,6 +8,7 @@ use crate::story::{Moment, Story};
 use crate::trace::Subject;
 use crate::transform::values::{self, EdgeCopies};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Line {
@@ -175,22 +176,27 @@ impl<'a> Rows<'a> {
         crossings: &Crossings,
         is_shown: impl Fn(StatementId) -> bool,
     ) -> Vec<Row> {
-        self.list(program, Some(crossings), is_shown)
+        self.list(program, 0..program.ops.len(), Some(crossings), is_shown)
+    }
+
+    /// Some whole statements of a program, as they are before anything is marked.
+    pub(super) fn part(self, program: &Program, ops: Range<usize>) -> Vec<Row> {
+        self.list(program, ops, Some(&Crossings::default()), |_| true)
     }
 
     pub fn lowered(self, program: &Program) -> Vec<Row> {
-        self.list(program, None, |_| true)
+        self.list(program, 0..program.ops.len(), None, |_| true)
     }
 
     fn list(
         mut self,
         program: &Program,
+        mut indices: Range<usize>,
         crossings: Option<&Crossings>,
         is_shown: impl Fn(StatementId) -> bool,
     ) -> Vec<Row> {
-        self.rows.reserve(program.ops.len());
+        self.rows.reserve(indices.len());
         let mut open = Vec::<Open>::new();
-        let mut indices = 0..program.ops.len();
         while let Some(at) = indices.next() {
             let (op, statement) = (program.ops[at], program.provenance(at).statement);
             let is_conditional = program.is_conditional_jump(at);
