@@ -102,6 +102,9 @@ test("the minimap appears for a big graph, and a click on it goes there", async 
   await page.mouse.click(x + width / 2, y + height * 0.75);
   assert((await drawn(app)).every((name) => /^[hb]7\d\d$/.test(name)));
   assert((await drawn(app)).length > 5);
+  assert.equal(await page.locator(".minimap").count(), 1);
+  await app.pane("intervals").hover();
+  await app.pane("intervals").locator(".minimap").waitFor();
 });
 
 test("a search and a step bring their block into sight", async (app, page) => {

@@ -8,7 +8,7 @@ use super::gestures::{self, Gesture, Listeners, ZOOM_STEP};
 use super::minimap::Minimap;
 use super::pointers::Pointers;
 use crate::input::Choice;
-use crate::state::ByAddress;
+use crate::state::{ByAddress, Pane};
 use crate::widgets::{Icon, icon_button};
 use std::rc::Rc;
 use structurizer::ir::BlockId;
@@ -47,6 +47,8 @@ pub struct Canvas {
     /// What `drawing` covers, unless it is out of date.
     drawn: Option<Viewport>,
     overview: Option<Rc<Drawing>>,
+    /// A pointer has been over it.
+    is_visited: bool,
     hovered: Option<Subject>,
     /// What the last press was on. It is in sight already when it becomes the selection.
     pressed: Option<Subject>,
@@ -61,8 +63,11 @@ impl Component for Canvas {
     }
 
     fn update(&mut self, context: &Context<Self>, input: Gesture) -> bool {
-        let looks = |view: &Self| (view.control.camera, view.hovered, view.pointers.is_dragging());
+        let looks = |view: &Self| {
+            (view.control.camera, view.hovered, view.pointers.is_dragging(), view.is_visited)
+        };
         let before = looks(self);
+        self.is_visited |= matches!(input, Gesture::Move(..) | Gesture::Press(..));
         self.obey(context.props(), input);
         self.refresh(context);
         before != looks(self)
@@ -229,9 +234,12 @@ impl Canvas {
         self.drawing.figure_at(Point::new(x, y), (SLACK / camera.scale) as i32)?.subject
     }
 
+    /// The small panes show theirs only under a pointer, so it is not made before one comes.
     fn needs_minimap(&self, content: &PaneContent) -> bool {
         let camera = self.control.camera;
-        camera.fitting(content.diagram().bounds()).scale < camera.scale * 0.7 && !content.is_early()
+        camera.fitting(content.diagram().bounds()).scale < camera.scale * 0.7
+            && !content.is_early()
+            && (self.is_visited || content.pane == Pane::Graph)
     }
 
     fn minimap(&self, context: &Context<Self>) -> Option<Html> {

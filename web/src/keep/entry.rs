@@ -68,8 +68,9 @@ impl Origin {
     }
 }
 
-pub fn push() {
-    history().push_state(&JsValue::NULL, "").ok();
+/// Adds an entry, with the address of the current one unless it is given another.
+pub fn push(fragment: Option<&str>) {
+    history().push_state_with_url(&JsValue::NULL, "", fragment).ok();
 }
 
 pub fn fragment() -> String {

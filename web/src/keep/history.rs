@@ -82,7 +82,7 @@ impl HistoryTracker {
         };
         let was_left_over = self.left_over.take_if(has_moved_on).is_some();
         if was_left_over && !is_arrival {
-            entry::push();
+            entry::push(None);
             self.is_named = false;
         }
         self.follow_result(&last, state);
@@ -90,8 +90,7 @@ impl HistoryTracker {
             if !was_left_over {
                 write_address(&last);
             }
-            entry::push();
-            write_address(state);
+            entry::push(Some(&address::link_to(state).fragment()));
             storage::set(LAST_KEPT, None);
         }
         let is_new_text = state.generation != last.generation;
@@ -125,8 +124,7 @@ impl HistoryTracker {
         } else if has_result && last.mode_result().is_none() {
             write_address(last);
             self.input_origin = Some(Origin::current());
-            entry::push();
-            write_address(state);
+            entry::push(Some(&address::link_to(state).fragment()));
         } else if !has_result || state.input != last.input {
             self.input_origin.take().inspect(Origin::record);
         }
