@@ -125,12 +125,12 @@ async function useTools(page, blocks) {
     const [whole, longest] = await watch.evaluate((it) => it.times);
     cells.set(name, `${ms(whole)}, ${ms(longest)}`);
   };
-  /** @param {string} name */
+  /** @param {string | RegExp} name */
   const click = (name) => page.getByRole("button", { name }).last().click();
   await open(page, graph("shader", blocks), "a");
   await app.press("b");
   await time("fold to a neighbourhood", ".folded", () => click("Focus on the selection"));
-  await app.press("Escape", "Home", "End");
+  await app.press("n", "Escape", "Home", "End");
   await click("Export");
   await time("export the graph as SVG", "main", () => click("Control-flow graph as SVG"));
   await click("Export");
@@ -140,7 +140,7 @@ async function useTools(page, blocks) {
   const broken = withoutMerges(valid);
   await time("open that in Inspect", ".row.statement", () => app.bring({ "a.spv": valid }));
   await page.locator(".strategy > button").click();
-  await time("change the strategy", ".row.statement", () => click("ramsey"));
+  await time("change the strategy", ".row.statement", () => click(/^ramsey/));
   await app.bring({ "b.spv": broken });
   await time("repair it without merges", "dialog .lines", () => click("Repair the module"));
   await app.press("Escape");
