@@ -70,7 +70,7 @@ viewing("a link with no room for the text opens the file only if unedited", BIG,
   await app.press("Home");
   await app.page.waitForURL(/step=read/);
   await follow(app, app.page.url());
-  assert.match(await app.text("[role=alert]"), /too big for this link/);
+  assert.match(await app.text("[role=alert]"), /too big for the address/);
 });
 
 const LESSON = readFileSync(path.join(root, "tests/data/lessons/version-1.lesson"), "utf8");
