@@ -75,16 +75,22 @@ async function opening() {
   ];
   for (const [family, blocks, repeats, goal] of cases) {
     const texts = Array.from({ length: repeats + 1 }, (_, run) => graph(family, blocks, run));
-    const [first, ...later] = await onFreshPage(async (page) => {
-      const times = [];
-      for (const [run, text] of texts.entries()) {
-        // Nobody picks a file sooner, and the browser is still busy with the last one.
-        await page.waitForTimeout(1000);
-        times.push(await open(page, text, "abcdef"[run]));
-      }
-      return times;
-    });
-    row([`${family} ${blocks.toLocaleString("en")}`, ms(first), ms(quantile(later, 0.5)), goal]);
+    /** @param {string[]} texts */
+    const openInTurn = (texts) =>
+      onFreshPage(async (page) => {
+        const times = [];
+        for (const [run, text] of texts.entries()) {
+          // Nobody picks a file sooner, and the browser is still busy with the last one.
+          await page.waitForTimeout(1000);
+          times.push(await open(page, text, "abcdef"[run]));
+        }
+        return times;
+      });
+    const [first, ...later] = await openInTurn(texts);
+    const firsts = [first];
+    for (const text of texts.slice(2)) firsts.push(...(await openInTurn([text])));
+    const medians = [firsts, later].map((times) => ms(quantile(times, 0.5)));
+    row([`${family} ${blocks.toLocaleString("en")}`, ...medians, goal]);
   }
 }
 

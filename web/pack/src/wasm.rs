@@ -8,6 +8,10 @@ use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
+/// Keeps LLVM from inlining whole passes into their one caller. A browser optimises a function once
+/// any loop in it is hot, and with such giants that took longer than opening a file.
+const SMALL_FUNCTIONS: &str = "-Cllvm-args=-inline-max-stacksize=32";
+
 /// Where and how to compile.
 pub struct Build {
     pub workspace: PathBuf,
@@ -42,6 +46,8 @@ impl Build {
 
     fn compile(&self, package: &str) -> Result<PathBuf> {
         let (profile, folder) = if self.release { ("page", "page") } else { ("dev", "debug") };
+        let mut flags = path_remapping();
+        flags.extend(self.release.then(|| SMALL_FUNCTIONS.into()));
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo
             .current_dir(&self.workspace)
@@ -49,7 +55,7 @@ impl Build {
             .arg("--target-dir")
             .arg(&self.target_dir)
             // These replace an outer build's flags, which are meant for the host.
-            .env("CARGO_ENCODED_RUSTFLAGS", flags().join("\x1f"));
+            .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         ensure!(
             cargo.status().context("cannot run cargo")?.success(),
             "the page did not compile. If the target is missing, run `rustup target add {TARGET}`, \
@@ -61,7 +67,7 @@ impl Build {
 }
 
 /// Hides the builder's folders: a panic's message names its file, and the page is published.
-fn flags() -> Vec<String> {
+fn path_remapping() -> Vec<String> {
     let mut private: Vec<_> =
         env::home_dir().into_iter().chain(env::var_os("CARGO_HOME").map(PathBuf::from)).collect();
     // Otherwise the flags depend on how the build was started, and a change rebuilds every crate.
