@@ -146,7 +146,7 @@ async function useTools(page, blocks) {
   const broken = withoutMerges(valid);
   await time("open that in Inspect", ".row.statement", () => app.bring({ "a.spv": valid }));
   await page.locator(".strategy > button").click();
-  await time("change the strategy", ".row.statement", () => click(/^ramsey/));
+  await time("change the strategy", "main[aria-busy=false] .row", () => click(/^ramsey/));
   await app.bring({ "b.spv": broken });
   await time("repair it without merges", "dialog .lines", () => click("Repair the module"));
   await app.press("Escape");
