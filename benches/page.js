@@ -1,11 +1,12 @@
 // The built page in headless Chromium: layout beside its peers, opening, frames, tools and loading.
+import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { App, dist, launch, serve } from "../tests/browser/harness.js";
+import { App, dist, launch, root, serve } from "../tests/browser/harness.js";
 import { PEERS, timePeer } from "./peers.js";
 import { timeFirstStep, timeFrames, timeLayouts, timeOpening, timeTask } from "./probes.js";
-import { graph, ms, row, seed, table } from "./support.js";
+import { graph, ms, program, row, seed, table } from "./support.js";
 
 /** iongraph is no package, so its figures are quoted: see docs/speed.md. */
 const IONGRAPH = new Map([
@@ -107,16 +108,6 @@ async function frames() {
   });
 }
 
-/** A SPIR-V module without its OpLoopMerge and OpSelectionMerge. @param {Buffer} bytes */
-function withoutMerges(bytes) {
-  const kept = [bytes.subarray(0, 20)];
-  for (let at = 20, end = 0; at < bytes.length; at = end) {
-    end = at + 4 * bytes.readUInt16LE(at + 2);
-    if (![246, 247].includes(bytes.readUInt16LE(at))) kept.push(bytes.subarray(at, end));
-  }
-  return Buffer.concat(kept);
-}
-
 /**
  * Uses each tool once, on a graph and then on the SPIR-V that the page exports for it.
  * @param {import("playwright-core").Page} page @param {number} blocks
@@ -140,11 +131,15 @@ async function useTools(page, blocks) {
   await click("Export");
   await time("export the graph as SVG", "main", () => click("Control-flow graph as SVG"));
   await click("Export");
-  const saved = page.waitForEvent("download", (it) => it.suggestedFilename().endsWith(".spv"));
   await time("export SPIR-V", "main", () => click("SPIR-V"));
-  const valid = readFileSync(await (await saved).path());
-  const broken = withoutMerges(valid);
-  await time("open that in Inspect", ".row.statement", () => app.bring({ "a.spv": valid }));
+  const broken = program("spirv", "shader", blocks);
+  const structurize = path.join(root, "target/release/structurize");
+  const valid = execFileSync(structurize, ["repair", "-"], {
+    input: broken,
+    maxBuffer: 2 ** 28,
+    stdio: "pipe",
+  });
+  await time("open SPIR-V in Inspect", ".row.statement", () => app.bring({ "a.spv": valid }));
   await page.locator(".strategy > button").click();
   await time("change the strategy", "main[aria-busy=false] .row", () => click(/^ramsey/));
   await app.bring({ "b.spv": broken });
