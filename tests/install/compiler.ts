@@ -98,6 +98,10 @@ assert.deepEqual([findings[0].kind, findings[0].severity], ["miscompile", "error
 assert(findings[0].line && findings[0].block);
 assert.deepEqual(lint(file("swap.dxil"), { only: ["wave"] }), { findings: [], problems: [] });
 assert.equal(lint(tangle).findings[0].kind, "refusal");
+const twoEntries = "void main() { if (a) goto y; x: f(); y: WaveActiveSum(1); if (b) goto x; }";
+const loopOfWave = (irreducible: "dispatch" | "split") =>
+  lint(twoEntries, { strategy: "lean", irreducible }).findings[0].message.match(/loop \d/)?.[0];
+assert.deepEqual([loopOfWave("dispatch"), loopOfWave("split")], ["loop 0", "loop 1"]);
 assert.throws(() => lint(spin, { only: ["typo" as never] }), /no kind named typo/);
 
 const [LOOP_MERGE, HEADER_WORDS] = [246, 5];

@@ -21,9 +21,8 @@ pub fn lint(
 ) -> Result<JsValue, JsValue> {
     let options = Options::new(options)?;
     Content::new(content)?.read(|module, format, text| {
-        let strategy = options.structurizing()?.strategy;
-        let linter =
-            Linter::new(format, text.text.unwrap_or_default(), strategy).only(&options.kinds()?);
+        let linter = Linter::new(format, text.text.unwrap_or_default(), options.structurizing()?)
+            .only(&options.kinds()?);
         let mut found = Vec::new();
         for function in &module.functions {
             found.extend(linter.check(function).into_iter().map(|finding| (function, finding)));
