@@ -2,9 +2,9 @@
 //! A fourth argument, `llvm` or `spirv`, makes it a program that computes.
 
 use std::error::Error;
-use std::io::{self, BufWriter, Write, stdout};
+use std::io::{BufWriter, Write, stdout};
 use structurizer::generate::{Computation, Family};
-use structurizer::ir::{Exit, Graph};
+use structurizer::write::cfg;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -17,24 +17,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (graph, mut out) = (family.generate(blocks.parse()?, seed), BufWriter::new(stdout()));
     let computation = || Computation::new(&graph, |block| seed << 32 | u64::from(block.number()));
     match form.first().map(String::as_str) {
-        None => write_notation(&mut out, &graph)?,
+        None => out.write_all(cfg::to_string(&graph).as_bytes())?,
         Some("llvm") => out.write_all(computation().llvm().as_bytes())?,
         Some("spirv") => out.write_all(&computation().spirv())?,
         Some(_) => return Err("there is no such form".into()),
     }
     Ok(out.flush()?)
-}
-
-fn write_notation(out: &mut impl Write, graph: &Graph) -> io::Result<()> {
-    for block in graph.blocks() {
-        let keyword = match graph.exit(block) {
-            Exit::Return => "return",
-            Exit::Switch => "switch ",
-            Exit::Jump | Exit::Branch => "",
-        };
-        let targets: Vec<_> =
-            graph.targets(block).iter().map(|to| to.number().to_string()).collect();
-        writeln!(out, "{} -> {keyword}{}", block.number(), targets.join(", "))?;
-    }
-    Ok(())
 }

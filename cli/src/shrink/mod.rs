@@ -3,6 +3,7 @@
 mod trial;
 
 use crate::arguments::{Emit, Form};
+use crate::console::counted;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::runner::Interrupt;
@@ -141,8 +142,7 @@ fn nothing_to_keep(reason: &str) -> io::Error {
 }
 
 fn size(graph: &Graph) -> String {
-    let plural = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    format!("{} and {}", plural(graph.len(), "block"), plural(graph.target_count(), "edge"))
+    format!("{} and {}", counted(graph.len(), "block"), counted(graph.target_count(), "edge"))
 }
 
 /// One line that changes on a terminal, and otherwise a new line now and then.
